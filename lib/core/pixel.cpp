@@ -1,0 +1,32 @@
+#include "core/pixel.hpp"
+
+namespace climg {
+
+std::size_t size_of(PixelType type) {
+    return dispatch(type, [](auto pixel) { return sizeof(pixel); });
+}
+
+std::string to_string(PixelType type) {
+    return text(is_float(type) ? "float" : is_signed(type) ? "int" : "uint", 8 * size_of(type));
+}
+
+bool holds(PixelType type, const Scalar& value) {
+    return dispatch(type, [&]<class T>(T) {
+        return std::visit(
+            []<class Number>(Number number) {
+                using Limits = std::numeric_limits<T>;
+                if constexpr (std::is_floating_point_v<T>) {
+                    return std::isinf(static_cast<T>(number)) == std::isinf(number);
+                } else if constexpr (std::is_integral_v<Number>) {
+                    return std::in_range<T>(number);
+                } else {
+                    return number == std::floor(number) &&
+                           number >= static_cast<double>(Limits::min()) &&
+                           number < std::ldexp(1.0, Limits::digits);
+                }
+            },
+            value.value());
+    });
+}
+
+} // namespace climg

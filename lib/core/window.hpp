@@ -1,0 +1,25 @@
+#pragma once
+
+#include <climg/image.hpp>
+
+namespace climg {
+
+/// The part of an image that is in memory while one tile is computed. A whole image is the window
+/// with origin 0.
+///
+/// An input window lies on a torus, so that a tile under a wrapping border can see the far edge:
+/// along z, y and x it may run past the image's end and go on at index 0. Index i of the whole
+/// image is at `modulo(i - origin, whole)` in `pixels`. An output window never wraps.
+///
+/// Inputs and outputs of a step cover the same frames and channels. Pixels are aligned, and rows
+/// are contiguous.
+template <class View> struct BasicWindow {
+    View pixels;
+    Position origin;
+    Shape whole;
+};
+
+using InputWindow = BasicWindow<ConstImageView>;
+using OutputWindow = BasicWindow<ImageView>;
+
+} // namespace climg

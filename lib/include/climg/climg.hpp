@@ -1,0 +1,8 @@
+#pragma once
+
+// All of libclimg, except the opt-in <climg/opencl.hpp>. Start reading at context.hpp.
+
+#include <climg/context.hpp>
+#include <climg/error.hpp>
+#include <climg/geometry.hpp>
+#include <climg/morphology.hpp>

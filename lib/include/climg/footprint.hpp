@@ -1,0 +1,54 @@
+#pragma once
+
+#include <climg/export.hpp>
+#include <climg/image.hpp>
+#include <climg/per_axis.hpp>
+
+#include <memory>
+#include <variant>
+
+namespace climg {
+
+/// The neighbours that a filter looks at. Make one with box(), box_of_size(), ball() or mask().
+class Footprint {
+public:
+    struct Box {
+        PerAxis<Length> radius = {};
+    };
+    struct SizedBox {
+        PerAxis<Index> size = {};
+    };
+    struct Ball {
+        PerAxis<Length> radius = {};
+    };
+    struct Mask {
+        std::shared_ptr<const Image> pixels = {}; ///< uint8, 0 or 1
+    };
+    using Form = std::variant<Box, SizedBox, Ball, Mask>;
+
+    /// Limits: the radius in pixels, and the rows (z times y) of a ball or mask.
+    static constexpr Index max_radius = Index{1} << 20;
+    static constexpr Index max_rows = Index{1} << 22;
+
+    explicit Footprint(Form form) : form_(std::move(form)) {}
+
+    [[nodiscard]] const Form& form() const { return form_; }
+
+private:
+    Form form_;
+};
+
+/// A box that spans 2 * floor(radius) + 1 pixels: `box(3)`, `box({0, 10, 10})`.
+CLIMG_API Footprint box(PerAxis<Length> radius);
+
+/// A box of any size. As in SciPy, its centre is at index size / 2.
+CLIMG_API Footprint box_of_size(PerAxis<Index> size);
+
+/// All offsets d with sum((d / radius)^2) <= 1: a disk, ball or ellipsoid, never an approximation.
+CLIMG_API Footprint ball(PerAxis<Length> radius);
+
+/// The pixels of a 2D or 3D image that are not zero, centred at index size / 2.
+/// Throws InvalidArgument if there are none.
+CLIMG_API Footprint mask(const ConstImageView& pixels);
+
+} // namespace climg

@@ -1,0 +1,20 @@
+find_package(Catch2 REQUIRED)
+
+# Catch2 2 is a header that one source turns into main(); Catch2 3 is a library.
+add_library(climg_catch STATIC support/catch_main.cpp)
+target_include_directories(climg_catch PUBLIC .)
+target_link_libraries(climg_catch PUBLIC Catch2::Catch2)
+target_compile_definitions(climg_catch PUBLIC CLIMG_CATCH_VERSION=${Catch2_VERSION_MAJOR})
+target_compile_options(climg_catch PRIVATE -O0)
+
+# climg_add_test(NAME sources...) builds the program test_NAME, which CTest runs as NAME.
+# Tests spend their time in the library, so optimising them would only slow the build.
+function(climg_add_test name)
+  add_executable(test_${name} ${ARGN})
+  target_link_libraries(test_${name} PRIVATE climg_internal climg_catch)
+  target_compile_options(test_${name} PRIVATE -O0)
+  set_target_properties(test_${name} PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/tests)
+  add_test(NAME ${name} COMMAND test_${name})
+endfunction()
+
+add_subdirectory(core)

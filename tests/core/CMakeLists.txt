@@ -1,0 +1,1 @@
+climg_add_test(core images.cpp)
