@@ -1,0 +1,17 @@
+find_package(CLI11 2.1 REQUIRED)
+if(NOT CLIMG_TIFF)
+  message(FATAL_ERROR "The programs read TIFF files: set CLIMG_TIFF=ON or CLIMG_APPS=OFF")
+endif()
+
+# What both programs share. A static library cannot pass on an object library's objects, so each
+# program links climg_internal itself as well.
+add_library(climg_apps STATIC EXCLUDE_FROM_ALL
+  common/arguments.cpp
+  common/command_line.cpp
+  common/console.cpp)
+target_include_directories(climg_apps PUBLIC .)
+target_link_libraries(climg_apps PUBLIC climg_internal CLI11::CLI11)
+target_compile_definitions(climg_apps PUBLIC CLIMG_VERSION="${PROJECT_VERSION}")
+
+# Optimising CLI11 takes longer than all the parsing that it will ever do.
+set_source_files_properties(common/command_line.cpp PROPERTIES COMPILE_OPTIONS -O0)

@@ -1,0 +1,91 @@
+#include "common/arguments.hpp"
+
+#include "core/text.hpp"
+
+#include <climg/error.hpp>
+#include <climg/tiff.hpp>
+
+#include <algorithm>
+#include <cmath>
+#include <filesystem>
+#include <fstream>
+
+namespace climg::apps {
+namespace {
+
+bool exists(const std::string& path) {
+    std::error_code ignored;
+    return std::filesystem::exists(path, ignored);
+}
+
+ops::Value read_matrix_file(const ops::Parameter& parameter, const std::string& path) {
+    constexpr std::size_t longest = 65536;
+    std::string words(longest + 1, '\0');
+    std::ifstream file(path, std::ios::binary);
+    file.read(words.data(), static_cast<std::streamsize>(words.size()));
+    words.resize(static_cast<std::size_t>(file.gcount()));
+    if (words.size() > longest) {
+        throw FileError(text(quote(path), " is longer than ", format_bytes(longest),
+                             "; expected a text file of one matrix"));
+    }
+    if (!file.eof()) {
+        throw FileError(text("cannot read the matrix file ", quote(path)));
+    }
+    try {
+        return ops::parse_value(parameter, words);
+    } catch (const InvalidArgument& error) {
+        throw InvalidArgument(text(quote(path), ": ", error.what()));
+    }
+}
+
+ops::Value read_matrix(const ops::Parameter& parameter, const std::string& words) {
+    if (exists(words)) {
+        return read_matrix_file(parameter, words);
+    }
+    if (words.find_first_of(",; \t\n") == std::string::npos) {
+        throw InvalidArgument(text("the matrix ", quote(words),
+                                   " is neither a file nor rows of numbers such as '1,0,5;0,1,0'"));
+    }
+    return ops::parse_value(parameter, words);
+}
+
+ops::Value read_value(const ops::Parameter& parameter, const std::string& words) {
+    using Kind = ops::Parameter::Kind;
+    if (parameter.kind == Kind::matrix) {
+        return read_matrix(parameter, words);
+    }
+    if (parameter.kind == Kind::mask && words.find_first_not_of("01,;/ ") != std::string::npos) {
+        const Image pixels = read_tiff(words);
+        return mask(pixels);
+    }
+    return ops::parse_value(parameter, words);
+}
+
+} // namespace
+
+ops::Arguments read_arguments(const ops::Entry& entry, const ops::Example& typed) {
+    ops::Arguments arguments;
+    for (const auto& [name, words] : typed) {
+        arguments.emplace(name, read_value(entry.parameter(name), words));
+    }
+    return arguments;
+}
+
+std::size_t parse_bytes(std::string_view words, std::string_view option) {
+    const std::string lower = lowercase(trim(words));
+    const std::size_t digits = std::min(lower.find_first_not_of("0123456789."), lower.size());
+    std::string_view unit = trim(std::string_view(lower).substr(digits));
+    double bytes = parse_double(lower.substr(0, digits)).value_or(0);
+    const std::size_t prefix = std::string_view("kmgt").find(unit.empty() ? ' ' : unit.front());
+    if (prefix != std::string_view::npos) {
+        bytes *= std::pow(1024.0, static_cast<double>(prefix + 1));
+        unit.remove_prefix(unit.ends_with("ib") ? 2 : 1);
+    }
+    if (bytes < 1 || bytes > 0x1p62 || !(unit.empty() || unit == "b")) {
+        throw InvalidArgument(
+            text(option, " is ", quote(words), "; expected a size such as 512K, 64M or 1.5G"));
+    }
+    return static_cast<std::size_t>(bytes);
+}
+
+} // namespace climg::apps

@@ -1,0 +1,168 @@
+#include "common/command_line.hpp"
+
+#include "common/arguments.hpp"
+#include "common/console.hpp"
+#include "core/text.hpp"
+
+#include <climg/error.hpp>
+
+#include <CLI/CLI.hpp>
+
+#include <iostream>
+
+namespace climg::apps {
+namespace {
+
+using Kind = ops::Parameter::Kind;
+
+std::string placeholder(Kind kind) {
+    switch (kind) {
+    case Kind::integer: return "N";
+    case Kind::number: return "NUMBER";
+    case Kind::integers:
+    case Kind::numbers:
+    case Kind::lengths: return "Z,Y,X";
+    case Kind::matrix: return "ROWS|FILE";
+    case Kind::mask: return "TIFF";
+    case Kind::flag:
+    case Kind::choice: break;
+    }
+    return "NAME";
+}
+
+std::string help(const ops::Parameter& parameter) {
+    std::string words = parameter.help;
+    if (!parameter.choices.empty()) {
+        words += text(" [", join(parameter.choices, ", "), "]");
+    }
+    if (!parameter.fallback.empty()) {
+        words += text(" (default: ", parameter.fallback, ")");
+    }
+    return words;
+}
+
+constexpr std::size_t help_column = 26;
+
+/// CLI11 wraps descriptions only from version 2.5 on.
+std::string wrapped(std::string_view words) {
+    return join(wrap(words, 79 - help_column), "\n");
+}
+
+void add_text_option(CLI::App& command, const std::string& name, const std::string& value_name,
+                     const std::string& description, const std::string& group,
+                     const std::function<void(const std::string&)>& take) {
+    command.add_option_function<std::string>("--" + name, take, wrapped(description))
+        ->type_name(value_name)
+        ->group(group);
+}
+
+Precision parse_precision(const std::string& word) {
+    if (word != "auto" && word != "float" && word != "double") {
+        throw InvalidArgument(
+            text("--precision is ", quote(word), "; expected auto, float or double"));
+    }
+    return word == "auto"    ? Precision::automatic
+           : word == "float" ? Precision::float32
+                             : Precision::float64;
+}
+
+/// CLI11 would only say that a subcommand is required.
+void check_subcommand(const CLI::App& app, const std::string& word) {
+    std::vector<std::string> names;
+    for (const CLI::App* command : app.get_subcommands({})) {
+        if (command->check_name(word)) {
+            return;
+        }
+        names.push_back(command->get_name());
+    }
+    throw InvalidArgument(
+        text("there is no command ", quote(word), "; expected one of ", join(names, ", ")));
+}
+
+int parse_and_run(CLI::App& app, int argc, const char* const* argv) {
+    if (argc < 2) {
+        std::cerr << app.help();
+        return exit_bad_usage;
+    }
+    if (argv[1][0] != '-') {
+        check_subcommand(app, argv[1]);
+    }
+    try {
+        app.parse(argc, argv);
+        return exit_success;
+    } catch (const CLI::RuntimeError& status) {
+        return status.get_exit_code();
+    } catch (const CLI::Success& request) {
+        return app.exit(request);
+    } catch (const CLI::ParseError& error) {
+        const auto commands = app.get_subcommands();
+        const std::string command = commands.empty() ? "" : " " + commands.front()->get_name();
+        throw InvalidArgument(text(error.what(), " (see '", app.get_name(), command, " --help')"));
+    }
+}
+
+} // namespace
+
+void add_parameters(CLI::App& command, const ops::Entry& entry, ops::Example& typed) {
+    const std::string group = "Operation";
+    for (const ops::Parameter& parameter : entry.parameters) {
+        const std::string& name = parameter.name;
+        if (parameter.kind == Kind::flag) {
+            const bool negated = parameter.fallback == "true";
+            command
+                .add_flag_callback(
+                    (negated ? "--no-" : "--") + name,
+                    [&typed, name, negated] { typed[name] = negated ? "false" : "true"; },
+                    wrapped((negated ? "Turn off: " : "") + parameter.help))
+                ->group(group);
+        } else {
+            add_text_option(command, name, placeholder(parameter.kind), help(parameter), group,
+                            [&typed, name](const std::string& words) { typed[name] = words; });
+        }
+    }
+}
+
+void add_context_options(CLI::App& command, ContextOptions& options) {
+    const std::string group = "Device";
+    options.log = print_notice;
+    add_text_option(command, "device", "WHICH",
+                    "An index from 'clbench devices', gpu, cpu, part of a name, or reference for "
+                    "the CPU path (default: CLIMG_DEVICE, or else the best)",
+                    group, [&options](const std::string& words) { options.device = words; });
+    add_text_option(
+        command, "precision", "NAME",
+        "For work that calls for doubles: float does it in float, double insists on double, and "
+        "auto uses double where the device has it (default: auto)",
+        group, [&options](const std::string& word) { options.precision = parse_precision(word); });
+    add_text_option(
+        command, "memory", "SIZE",
+        "The most working memory, such as 256M (default: a safe share of the machine's)", group,
+        [&options](const std::string& words) { options.memory = parse_bytes(words, "--memory"); });
+}
+
+int report(const std::exception& error) {
+    const bool exhausted = dynamic_cast<const std::bad_alloc*>(&error) != nullptr;
+    print_error(exhausted ? "out of memory" : error.what());
+    return dynamic_cast<const InvalidArgument*>(&error) != nullptr ? exit_bad_usage : exit_failure;
+}
+
+int run_program(const char* name, const char* summary, int argc, const char* const* argv,
+                const std::function<void(CLI::App&)>& describe) {
+    try {
+        CLI::App app(summary, name);
+        app.get_formatter()->column_width(help_column);
+        app.set_version_flag("--version", text(name, ' ', CLIMG_VERSION));
+        app.require_subcommand(1);
+        describe(app);
+        const int status = parse_and_run(app, argc, argv);
+        if (!std::cout.flush()) {
+            throw FileError("cannot write to standard output");
+        }
+        return status;
+    } catch (const std::exception& error) {
+        std::cout.flush();
+        return report(error);
+    }
+}
+
+} // namespace climg::apps

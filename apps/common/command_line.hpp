@@ -1,0 +1,38 @@
+#pragma once
+
+#include "ops/registry.hpp"
+
+#include <climg/context.hpp>
+
+#include <exception>
+#include <functional>
+
+// The options and manners that both programs share. The variables that an option fills must outlive
+// the parsing.
+
+namespace CLI {
+class App;
+}
+
+namespace climg::apps {
+
+inline constexpr int exit_success = 0;
+inline constexpr int exit_failure = 1; ///< Also a wrong result, or a regression.
+inline constexpr int exit_bad_usage = 2;
+
+/// One option for each of an operation's parameters. Those that the user gives arrive in `typed`,
+/// for read_arguments(). It is Entry::make() that refuses a missing one.
+void add_parameters(CLI::App& command, const ops::Entry& entry, ops::Example& typed);
+
+/// --device, --precision and --memory. Also sends the context's notices to standard error.
+void add_context_options(CLI::App& command, ContextOptions& options);
+
+/// Prints an error on one line, and returns the exit status that it calls for.
+int report(const std::exception& error);
+
+/// The whole of main(). `describe` adds subcommands and their callbacks to an application that has
+/// --help and --version. A callback that throws ends the program through report().
+int run_program(const char* name, const char* summary, int argc, const char* const* argv,
+                const std::function<void(CLI::App&)>& describe);
+
+} // namespace climg::apps
