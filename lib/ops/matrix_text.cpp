@@ -1,0 +1,164 @@
+#include "ops/matrix_text.hpp"
+
+#include "core/text.hpp"
+#include "core/unicode.hpp"
+
+#include <climg/error.hpp>
+
+#include <algorithm>
+
+namespace climg::ops {
+namespace {
+
+using Rows = std::vector<std::string_view>;
+
+std::string to_utf8(std::string_view bytes) {
+    if (bytes.starts_with("\xfe\xff") || bytes.starts_with('\0')) {
+        return utf16_to_utf8(bytes, std::endian::big);
+    }
+    if (bytes.starts_with("\xff\xfe") || (bytes.size() > 1 && bytes[1] == '\0')) {
+        return utf16_to_utf8(bytes, std::endian::little);
+    }
+    return std::string(bytes);
+}
+
+/// Undoes what editors and spreadsheets do to plain characters.
+char32_t plain(char32_t character) {
+    switch (character) {
+    case U'\r': return U'\n';
+    case U'(':
+    case U'{': return U'[';
+    case U')':
+    case U'}': return U']';
+    case U'\u2013': // en dash
+    case U'\u2212': return U'-';
+    case U'"':
+    case U'\t':
+    case U'\x1a':   // the end of a DOS file
+    case U'\u00a0': // no-break space
+    case U'\ufeff': return U' ';
+    default: return character;
+    }
+}
+
+std::string without_comments(std::string_view contents) {
+    std::u32string characters = decode_utf8(to_utf8(contents));
+    std::transform(characters.begin(), characters.end(), characters.begin(), plain);
+    const std::string lines = encode_utf8(characters);
+    std::string result;
+    for (const std::string_view line : split(lines, '\n')) {
+        // MATLAB's comment sign might also follow a number, as a percentage.
+        const std::size_t end = std::min({line.find('#'), line.find("//"), line.find(" %")});
+        if (!line.starts_with('%') && !line.starts_with("sep=")) {
+            result += text(line.substr(0, end), '\n');
+        }
+    }
+    return result;
+}
+
+Rows filled_pieces(std::string_view words, char separator) {
+    Rows pieces = split(words, separator);
+    std::erase_if(pieces, [](std::string_view piece) {
+        return piece.find_first_not_of(" ,;\n") == std::string_view::npos;
+    });
+    return pieces;
+}
+
+/// On one line, semicolons end rows. On several, they part cells or merely end the lines.
+Rows split_rows(std::string_view words) {
+    const Rows lines = filled_pieces(words, '\n');
+    return lines.size() == 1 ? filled_pieces(lines.front(), ';') : lines;
+}
+
+void check_brackets(std::string_view words) {
+    int depth = 0;
+    for (const char character : words) {
+        depth += character == '[' ? 1 : character == ']' ? -1 : 0;
+        if (depth < 0) {
+            break;
+        }
+    }
+    if (depth != 0) {
+        throw InvalidArgument(text("matrix ", quote(trim(words)), " has unbalanced brackets"));
+    }
+}
+
+/// Whether text outside the innermost brackets is only punctuation, or code such as
+/// `m = np.array(` and `, dtype=float32)`. A number there would be lost.
+bool is_decoration(std::string_view words) {
+    constexpr std::string_view punctuation = " ,;\n[]=";
+    for (std::size_t i = 0; i < words.size(); ++i) {
+        const bool starts_word = i == 0 || punctuation.find(words[i - 1]) != std::string_view::npos;
+        if (starts_word && words.substr(i, 1).find_first_of("0123456789+-.") == 0) {
+            return false;
+        }
+    }
+    return true;
+}
+
+/// Each innermost pair of brackets is a row, unless there is only one.
+Rows find_rows(std::string_view words) {
+    check_brackets(words);
+    Rows groups;
+    std::string_view rest = words;
+    while (words.find('[') != std::string_view::npos && !rest.empty()) {
+        const std::size_t close = std::min(rest.find(']'), rest.size());
+        const std::size_t open = std::min(rest.rfind('[', close), close);
+        if (!is_decoration(rest.substr(0, open))) {
+            throw InvalidArgument(text("matrix has ", quote(trim(rest.substr(0, open))),
+                                       " outside the brackets of its rows"));
+        }
+        if (open < close) {
+            groups.push_back(rest.substr(open + 1, close - open - 1));
+        }
+        rest.remove_prefix(std::min(close + 1, rest.size()));
+    }
+    return groups.size() > 1 ? groups : split_rows(groups.empty() ? words : groups.front());
+}
+
+std::vector<double> parse_row(std::string_view row, std::size_t number) {
+    const auto refusal = [&](const auto&... cause) {
+        return InvalidArgument(text("matrix row ", number, ", ", quote(trim(row)), ", ", cause...));
+    };
+    std::string cells(row.substr(0, row.find_last_not_of(" ,;\n") + 1));
+    std::replace(cells.begin(), cells.end(), '\n', ' ');
+    const bool has_comma = cells.find(',') != std::string::npos;
+    std::vector<double> values;
+    for (const std::string_view cell : split(cells, has_comma ? ',' : ';')) {
+        if (has_comma && trim(cell).find_first_of(" ;") != std::string_view::npos) {
+            throw refusal(
+                "mixes commas with other separators; write decimals with a point, as 0.5");
+        }
+        if (trim(cell).empty()) {
+            throw refusal("has an empty entry; expected a number");
+        }
+        for (const std::string_view word : filled_pieces(cell, ' ')) {
+            const auto value = parse_double(word);
+            if (!value) {
+                throw refusal("has ", quote(word), "; expected a number");
+            }
+            values.push_back(*value);
+        }
+    }
+    return values;
+}
+
+} // namespace
+
+Matrix parse_matrix(std::string_view contents) {
+    if (contents.size() > max_matrix_text) {
+        throw InvalidArgument(text("matrix is ", format_bytes(contents.size()),
+                                   " of text; expected at most ", format_bytes(max_matrix_text)));
+    }
+    const std::string words = without_comments(contents);
+    std::vector<std::vector<double>> rows;
+    for (const std::string_view row : find_rows(words)) {
+        rows.push_back(parse_row(row, rows.size() + 1));
+    }
+    if (rows.empty()) {
+        throw InvalidArgument("matrix is empty; expected rows of numbers, such as '1,0;0,1'");
+    }
+    return Matrix(rows);
+}
+
+} // namespace climg::ops
