@@ -6,3 +6,7 @@
 #include <climg/error.hpp>
 #include <climg/geometry.hpp>
 #include <climg/morphology.hpp>
+
+#ifdef CLIMG_TIFF
+#include <climg/tiff.hpp>
+#endif

@@ -1,0 +1,97 @@
+#pragma once
+
+#include <climg/export.hpp>
+#include <climg/image.hpp>
+#include <climg/log.hpp>
+#include <climg/per_axis.hpp>
+#include <climg/stream.hpp>
+
+#include <filesystem>
+#include <functional>
+#include <memory>
+#include <optional>
+#include <string>
+
+// TIFF files as microscopes, ImageJ, Bio-Formats and tifffile write them. What cannot be read
+// rightly, or written whole, is a FileError that names the file and the cause.
+
+namespace climg {
+
+struct TiffReadOptions {
+    /// What the file's dimensions are, slowest first, whatever it says itself: "TYX", "ZCYX".
+    std::string axes = {};
+    /// Replaces the file's voxel size along the axes given.
+    PerAxis<Length> spacing = {};
+    /// Which image of an OME-TIFF that holds several, from 0.
+    std::optional<Index> series = {};
+    /// Bytes of decompressed strips or tiles to keep. One is kept however large it is.
+    std::size_t memory = std::size_t{16} << 20;
+    Log log = {};
+};
+
+/// All are lossless. ImageJ itself reads all but zstd.
+enum class TiffCompression { none, deflate, lzw, zstd };
+
+struct TiffWriteOptions {
+    TiffCompression compression = TiffCompression::none;
+    /// False makes an existing file an error.
+    bool overwrite = true;
+    /// Bytes for compressing strips side by side. One is compressed however large it is.
+    std::size_t memory = std::size_t{16} << 20;
+    /// Called with the fraction compressed, after the last write. Returning false throws Cancelled.
+    std::function<bool(double done)> progress = {};
+};
+
+/// Reads a file, or a folder of numbered slices, without its thumbnails and pyramid levels.
+/// Values are as stored: palettes are not applied. Packed and half-precision pixels are widened.
+[[nodiscard]] CLIMG_API Image read_tiff(const std::filesystem::path& path,
+                                        Allocator allocator = {});
+[[nodiscard]] CLIMG_API Image read_tiff(const std::filesystem::path& path,
+                                        const TiffReadOptions& options, Allocator allocator = {});
+
+/// Writes ImageJ's format where it can hold the image, and OME-TIFF otherwise or if the name ends
+/// in .ome.tif. The file appears under its name only once it is complete.
+CLIMG_API void write_tiff(const std::filesystem::path& path, const ConstImageView& image,
+                          const TiffWriteOptions& options = {});
+
+/// What read_tiff() reads, a region at a time.
+class CLIMG_API TiffSource final : public Source {
+public:
+    /// Checks the whole file's structure, but reads no pixels.
+    explicit TiffSource(const std::filesystem::path& path, const TiffReadOptions& options = {});
+    TiffSource(TiffSource&&) noexcept;
+    TiffSource& operator=(TiffSource&&) noexcept;
+    ~TiffSource() override;
+
+    [[nodiscard]] const ImageInfo& info() const override;
+    void read(const Position& origin, const ImageView& pixels) override;
+    [[nodiscard]] std::size_t working_memory() const override;
+
+    /// Whether z counts pages or files that nothing labels, and which might as well be frames.
+    [[nodiscard]] bool z_is_assumed() const;
+
+private:
+    struct State;
+    std::unique_ptr<State> state_;
+};
+
+/// What write_tiff() writes, a region at a time. Without commit() it leaves nothing behind.
+class CLIMG_API TiffSink final : public Sink {
+public:
+    /// Throws FileError at once if the file could not be made.
+    explicit TiffSink(const std::filesystem::path& path, const TiffWriteOptions& options = {});
+    TiffSink(TiffSink&&) noexcept;
+    TiffSink& operator=(TiffSink&&) noexcept;
+    ~TiffSink() override;
+
+    void open(const ImageInfo& info) override;
+    void write(const Position& origin, const ConstImageView& pixels) override;
+    void commit() override;
+    [[nodiscard]] std::size_t working_memory() const override;
+
+private:
+    struct State;
+    std::unique_ptr<State> state_;
+};
+
+} // namespace climg

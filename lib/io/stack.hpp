@@ -1,0 +1,24 @@
+#pragma once
+
+#include "io/metadata.hpp"
+
+#include <climg/tiff.hpp>
+
+namespace climg::io {
+
+/// The pages of one image, all of one format, and what their files say about them.
+struct Stack {
+    std::vector<std::filesystem::path> files = {};
+    std::vector<Page> pages = {}; ///< In the order of `metadata.dimensions`.
+    Metadata metadata = {};
+};
+
+Stack open_file(const std::filesystem::path& path, const TiffReadOptions& options);
+
+/// The TIFF files of a folder in natural order, as one more dimension.
+Stack open_folder(const std::filesystem::path& path, const TiffReadOptions& options);
+
+/// Whether the name ends in .tif, .tiff or another extension of TIFF files, in any case.
+bool has_tiff_extension(const std::filesystem::path& path);
+
+} // namespace climg::io
