@@ -18,3 +18,6 @@ function(climg_add_test name)
 endfunction()
 
 add_subdirectory(core)
+if(CLIMG_TIFF)
+  add_subdirectory(io)
+endif()

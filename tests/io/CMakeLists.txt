@@ -1,0 +1,1 @@
+climg_add_test(io tiff.cpp)
