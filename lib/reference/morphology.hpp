@@ -14,7 +14,8 @@ namespace climg::reference {
 void extremum(const Extremum& filter, const InputWindow& input, const OutputWindow& output);
 
 /// An upper bound on the bytes that extremum() allocates.
-std::size_t extremum_scratch(const Extremum& filter, PixelType type, const Shape& output_tile);
+std::size_t extremum_scratch(const Extremum& filter, PixelType type, const Shape& whole,
+                             const Shape& output_tile);
 
 /// a - b, saturating. The three windows may have different origins.
 void subtract(const InputWindow& a, const InputWindow& b, const OutputWindow& output);
