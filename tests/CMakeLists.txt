@@ -21,3 +21,7 @@ add_subdirectory(core)
 if(CLIMG_TIFF)
   add_subdirectory(io)
 endif()
+# The layer stands on PoCL, which Apple's framework does not load.
+if(NOT APPLE)
+  add_subdirectory(layer)
+endif()
