@@ -43,19 +43,6 @@ std::string help(const ops::Parameter& parameter) {
 
 constexpr std::size_t help_column = 26;
 
-/// CLI11 wraps descriptions only from version 2.5 on.
-std::string wrapped(std::string_view words) {
-    return join(wrap(words, 79 - help_column), "\n");
-}
-
-void add_text_option(CLI::App& command, const std::string& name, const std::string& value_name,
-                     const std::string& description, const std::string& group,
-                     const std::function<void(const std::string&)>& take) {
-    command.add_option_function<std::string>("--" + name, take, wrapped(description))
-        ->type_name(value_name)
-        ->group(group);
-}
-
 Precision parse_precision(const std::string& word) {
     if (word != "auto" && word != "float" && word != "double") {
         throw InvalidArgument(
@@ -102,6 +89,18 @@ int parse_and_run(CLI::App& app, int argc, const char* const* argv) {
 }
 
 } // namespace
+
+std::string wrapped(std::string_view words) {
+    return join(wrap(words, 79 - help_column), "\n");
+}
+
+void add_text_option(CLI::App& command, const std::string& name, const std::string& value_name,
+                     const std::string& description, const std::string& group,
+                     const std::function<void(const std::string&)>& take) {
+    command.add_option_function<std::string>("--" + name, take, wrapped(description))
+        ->type_name(value_name)
+        ->group(group);
+}
 
 void add_parameters(CLI::App& command, const ops::Entry& entry, ops::Example& typed) {
     const std::string group = "Operation";

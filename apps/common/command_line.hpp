@@ -20,6 +20,14 @@ inline constexpr int exit_success = 0;
 inline constexpr int exit_failure = 1; ///< Also a wrong result, or a regression.
 inline constexpr int exit_bad_usage = 2;
 
+/// A description broken into lines for --help, which CLI11 does only from version 2.5 on.
+std::string wrapped(std::string_view words);
+
+/// `--name VALUE_NAME`, whose text goes to `take`.
+void add_text_option(CLI::App& command, const std::string& name, const std::string& value_name,
+                     const std::string& description, const std::string& group,
+                     const std::function<void(const std::string&)>& take);
+
 /// One option for each of an operation's parameters. Those that the user gives arrive in `typed`,
 /// for read_arguments(). It is Entry::make() that refuses a missing one.
 void add_parameters(CLI::App& command, const ops::Entry& entry, ops::Example& typed);
