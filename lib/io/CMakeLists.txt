@@ -7,4 +7,3 @@ target_sources(climg_internal PRIVATE
   metadata.cpp metamorph.cpp ome.cpp page.cpp page_reader.cpp pending_file.cpp raster.cpp shaped.cpp
   sink.cpp source.cpp stack.cpp strip_compressor.cpp xml.cpp)
 target_link_libraries(climg_internal PRIVATE TIFF::TIFF pugixml::pugixml nlohmann_json::nlohmann_json)
-target_compile_definitions(climg_internal PUBLIC CLIMG_TIFF)

@@ -15,7 +15,7 @@ namespace fs = std::filesystem;
 constexpr mode_t readable_and_writable = 0666;
 
 [[noreturn]] void refuse_to_overwrite() {
-    refuse("it exists, and overwriting was not asked for");
+    refuse("it exists; expected a new name, or --overwrite");
 }
 
 /// The file that `path` leads to, so that a symbolic link is written through and not replaced.

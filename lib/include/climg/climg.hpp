@@ -6,7 +6,4 @@
 #include <climg/error.hpp>
 #include <climg/geometry.hpp>
 #include <climg/morphology.hpp>
-
-#ifdef CLIMG_TIFF
 #include <climg/tiff.hpp>
-#endif

@@ -14,6 +14,7 @@
 
 // TIFF files as microscopes, ImageJ, Bio-Formats and tifffile write them. What cannot be read
 // rightly, or written whole, is a FileError that names the file and the cause.
+// A library built with CLIMG_TIFF=OFF lacks all of this.
 
 namespace climg {
 
