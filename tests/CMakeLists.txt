@@ -17,6 +17,8 @@ function(climg_add_test name)
   add_test(NAME ${name} COMMAND test_${name})
 endfunction()
 
+include(${PROJECT_SOURCE_DIR}/apps/common/conformance.cmake)
+
 add_subdirectory(core)
 if(CLIMG_TIFF)
   add_subdirectory(io)

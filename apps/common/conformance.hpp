@@ -1,0 +1,47 @@
+#pragma once
+
+#include "ops/registry.hpp"
+
+#include <climg/context.hpp>
+
+#include <functional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+// What every registered operation must do on every device: agree with the CPU path, in each kernel
+// variant, in tiles as in one piece, and on resident images, writing every pixel of its output.
+
+namespace climg::apps {
+
+enum class Effort {
+    small,  ///< Tiny images and few kernels, for emulators and sanitizers.
+    normal, ///< Every example of every operation.
+    full,   ///< Every example with every pixel type, and larger images.
+};
+
+/// "small", "normal" or "full". Throws InvalidArgument.
+Effort parse_effort(std::string_view word);
+
+struct ConformanceOptions {
+    Effort effort = Effort::normal;
+    /// The context was made with Precision::float32.
+    bool force_float = false;
+    /// Called after each case with the fraction done. It may throw to stop the run.
+    std::function<void(double done)> progress = {};
+};
+
+struct ConformanceResult {
+    int cases = 0;       ///< Combinations of arguments, shape and pixel type.
+    int tiled_cases = 0; ///< Of those, how many also ran in several tiles.
+    int comparisons = 0;
+    /// One line each, with all that it takes to repeat the case.
+    std::vector<std::string> failures = {};
+};
+
+/// Checks one entry of ops::registry(). The cases depend only on the entry and the effort. Errors
+/// of the device are reported as failures, not thrown.
+ConformanceResult check_conformance(const Context& context, const ops::Entry& entry,
+                                    const ConformanceOptions& options = {});
+
+} // namespace climg::apps
