@@ -33,7 +33,8 @@ private:
 };
 
 /// A pipeline. It equals running `first` and then `second`, rounding included, but what passes
-/// between them stays on the device, a tile at a time.
+/// between them stays on the device, a tile at a time. If `second` takes several images, the
+/// others follow those of `first`.
 CLIMG_API Operation operator|(const Operation& first, const Operation& second);
 
 } // namespace climg

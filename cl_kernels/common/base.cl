@@ -1,0 +1,46 @@
+// What every kernel file starts from. All are OpenCL C 1.2.
+//
+// GROUP   work-items in a group, which is always a single row of them
+// LANES   neighbours along x that one work-item handles as a vector: 1 or 16
+
+// A result must not depend on what a compiler chooses to fuse.
+#pragma OPENCL FP_CONTRACT OFF
+
+#ifdef cl_khr_fp64
+#pragma OPENCL EXTENSION cl_khr_fp64 : enable
+#endif
+
+#define PASTE(a, b) a##b
+#define JOIN(a, b) PASTE(a, b)
+#define UNROLL _Pragma("unroll")
+
+#define KERNEL kernel __attribute__((reqd_work_group_size(GROUP, 1, 1))) void
+
+#if LANES == 1
+#define VECTOR(type) type
+#define load_lanes(pointer) (*(pointer))
+#define store_lanes(value, pointer) (*(pointer) = (value))
+#else
+#define VECTOR(type) JOIN(type, LANES)
+#define load_lanes(pointer) JOIN(vload, LANES)(0, pointer)
+#define store_lanes(value, pointer) JOIN(vstore, LANES)(value, 0, pointer)
+#endif
+
+// Some devices allow barriers only in groups of one, and some run them slowly even there.
+#if GROUP == 1
+#define synchronize()
+#define this_item() 0
+#else
+#define synchronize() barrier(CLK_LOCAL_MEM_FENCE)
+#define this_item() ((int)get_local_id(0))
+#endif
+
+// A long launch comes in parts, each told where its groups begin.
+static inline int3 this_group(int4 first_group) {
+    return first_group.xyz +
+           (int3)((int)get_group_id(0), (int)get_group_id(1), (int)get_group_id(2));
+}
+
+static inline int divide_up(int value, int divisor) {
+    return (value + divisor - 1) / divisor;
+}

@@ -1,0 +1,70 @@
+// Tiles: the part of an image that a buffer holds, and how to find a pixel in it.
+//
+// Kernels work in the coordinates of the whole image, so that no result depends on the tiling.
+//
+// WIDE_OFFSETS   whether a volume has too many pixels for 32-bit offsets
+
+#include "common/base.cl"
+
+#if WIDE_OFFSETS
+typedef long Offset;
+#else
+typedef int Offset;
+#endif
+
+// Packed by device::Argument, and unpacked by window_of() and the two functions after it.
+typedef long16 Tile;
+
+// One volume of a tile. An input may run past the image's end and go on at index 0.
+typedef struct {
+    long start; // the offset of its first pixel in the buffer
+    Offset plane_stride;
+    Offset row_stride;
+    int3 origin;
+    int3 size;
+    int3 whole; // the size of the image
+} Window;
+
+static inline Window window_of(Tile tile, int volume) {
+    Window window;
+    window.start = tile.s0 + volume * tile.s1;
+    window.plane_stride = (Offset)tile.s2;
+    window.row_stride = (Offset)tile.s3;
+    window.origin = convert_int3(tile.s456);
+    window.size = convert_int3(tile.s789);
+    window.whole = convert_int3(tile.sabc);
+    return window;
+}
+
+// Volume number v is channel v % channels of frame v / channels.
+static inline int frames_of(Tile tile) {
+    return (int)tile.sd;
+}
+static inline int channels_of(Tile tile) {
+    return (int)tile.se;
+}
+
+// A work-group's share of the output, when launched with device::cover().
+typedef struct {
+    int volume;
+    int3 origin; // in the whole image
+    int3 size;   // cut off at the end of the tile
+} Block;
+
+static inline Block this_block(int4 first_group, Tile output, int3 size) {
+    const Window window = window_of(output, 0);
+    int3 group = this_group(first_group);
+    const uint layers = divide_up(window.size.z, size.z);
+    Block block;
+    block.volume = (uint)group.z / layers;
+    group.z -= block.volume * layers;
+    block.origin = window.origin + group * size;
+    block.size = min(size, window.size - group * size);
+    return block;
+}
+
+// The offset from `start` of a pixel, in a window that holds it and does not wrap.
+static inline Offset offset_of(Window window, int3 pixel) {
+    pixel -= window.origin;
+    return pixel.z * window.plane_stride + pixel.y * window.row_stride + pixel.x;
+}

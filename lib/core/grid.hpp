@@ -1,0 +1,42 @@
+#pragma once
+
+#include "core/axes.hpp"
+
+#include <algorithm>
+
+namespace climg {
+
+/// An image cut into equal blocks, which are smaller at its far edges.
+struct Grid {
+    Shape whole = {};
+    Shape block = {};
+
+    [[nodiscard]] Index count(Axis axis) const { return divide_up(whole[axis], block[axis]); }
+
+    [[nodiscard]] Index count() const {
+        return count(Axis::t) * count(Axis::c) * count(Axis::z) * count(Axis::y) * count(Axis::x);
+    }
+
+    /// Blocks are numbered in the order of their first pixels.
+    Region operator[](Index number) const {
+        Region region;
+        for (auto axis = all_axes.rbegin(); axis != all_axes.rend(); ++axis) {
+            region.origin[*axis] = number % count(*axis) * block[*axis];
+            region.shape[*axis] = std::min(block[*axis], whole[*axis] - region.origin[*axis]);
+            number /= count(*axis);
+        }
+        return region;
+    }
+};
+
+/// The largest blocks of at most `pixels` that are contiguous in a dense image.
+inline Grid contiguous_blocks(const Shape& whole, Index pixels) {
+    Grid grid{.whole = whole};
+    for (auto axis = all_axes.rbegin(); axis != all_axes.rend(); ++axis) {
+        grid.block[*axis] = std::clamp<Index>(pixels, 1, whole[*axis]);
+        pixels /= whole[*axis];
+    }
+    return grid;
+}
+
+} // namespace climg

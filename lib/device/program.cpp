@@ -1,0 +1,49 @@
+#include "device/program.hpp"
+
+#include "core/pixel.hpp"
+#include "device/sources.hpp"
+
+#include <array>
+#include <limits>
+
+namespace climg::device {
+
+std::string_view type_name(PixelType type) {
+    constexpr std::array names{"uchar", "char",  "ushort", "short", "uint",
+                               "int",   "ulong", "long",   "float", "double"};
+    return names.at(static_cast<std::size_t>(type));
+}
+
+Program::Program(std::string_view file, int group, int lanes) : file_(file), group_(group) {
+    define("GROUP", group).define("LANES", lanes);
+}
+
+Program& Program::define(std::string_view name, PixelType type) {
+    return define(name, type_name(type))
+        .define(text(name, "_BITS"), 8 * size_of(type))
+        .define(text(name, "_IS_FLOAT"), is_float(type))
+        .define(text(name, "_IS_SIGNED"), is_signed(type));
+}
+
+Program& Program::address(const Shape& shape) {
+    wide_ = wide_ || shape.z * shape.y * shape.x > std::numeric_limits<std::int32_t>::max() / 2;
+    return *this;
+}
+
+Program& Program::generate(std::string identity, std::function<std::string()> write) {
+    identity_ = std::move(identity);
+    write_ = std::move(write);
+    return *this;
+}
+
+std::string Program::key() const {
+    return text(file_, wide_, macros_, '\0', identity_);
+}
+
+std::string Program::source() const {
+    // Macros go in the source because some drivers mangle build options.
+    return text(macros_, "#define WIDE_OFFSETS ", wide_, '\n', write_ ? write_() : "", '\n',
+                kernel_source(file_));
+}
+
+} // namespace climg::device

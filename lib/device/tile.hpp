@@ -1,0 +1,50 @@
+#pragma once
+
+#include "core/axes.hpp"
+#include "device/buffer.hpp"
+
+#include <climg/pixel.hpp>
+
+namespace climg::device {
+
+/// A window of an image (see core/window.hpp) in a buffer. Offsets and strides count pixels.
+/// Its frames and channels are evenly spaced, so kernels see them as one run of volumes.
+struct Tile {
+    const Buffer* buffer = nullptr;
+    PixelType type = PixelType::uint8;
+    Index offset = 0;
+    Position strides = {}; ///< Along x it is 1.
+    Region window = {};
+    Shape whole = {};
+
+    [[nodiscard]] const Shape& shape() const { return window.shape; }
+    [[nodiscard]] Index volumes() const { return shape().t * shape().c; }
+
+    /// The part that holds `region`. It keeps all of an axis where that part would come in two.
+    [[nodiscard]] Tile crop(const Region& region) const {
+        Tile part = *this;
+        for (const Axis axis : all_axes) {
+            const Index start = modulo(region.origin[axis] - window.origin[axis], whole[axis]);
+            if (start + region.shape[axis] <= window.shape[axis]) {
+                part.offset += start * strides[axis];
+                part.window.origin[axis] = region.origin[axis];
+                part.window.shape[axis] = region.shape[axis];
+            }
+        }
+        return part;
+    }
+
+    /// The same pixels with z and y exchanged if `swap`, so that one kernel serves both axes.
+    [[nodiscard]] Tile transposed(bool swap) const {
+        Tile other = *this;
+        if (swap) {
+            std::swap(other.strides.z, other.strides.y);
+            std::swap(other.window.origin.z, other.window.origin.y);
+            std::swap(other.window.shape.z, other.window.shape.y);
+            std::swap(other.whole.z, other.whole.y);
+        }
+        return other;
+    }
+};
+
+} // namespace climg::device

@@ -1,0 +1,54 @@
+#include "device/tuning.hpp"
+
+#include <algorithm>
+#include <bit>
+
+namespace climg::device {
+
+Quirks quirks_of(const DeviceInfo& device) {
+    Quirks quirks;
+    // Mesa maps through a copy that it frees at each unmap.
+    quirks.stable_mappings = device.platform != "rusticl";
+    if (device.name.starts_with("llvmpipe")) {
+        quirks.largest_group = 32;
+        quirks.loop_limit = 65535;
+    }
+    return quirks;
+}
+
+std::vector<Tuning> tunings_for(const DeviceInfo& device) {
+    constexpr std::size_t kib = 1024;
+    const Quirks quirks = quirks_of(device);
+    std::vector<Tuning> tunings;
+
+    // An Apple M1's limits. Larger groups or tiles gained nothing on an NVIDIA H100.
+    const std::size_t largest =
+        std::min(device.largest_group, quirks.largest_group > 0 ? quirks.largest_group : 256);
+    const std::size_t local = std::min(device.local_memory, 32 * kib);
+
+    // llvmpipe is a CPU that runs groups as a GPU does, and cannot take a strip's long loops.
+    if (device.kind == DeviceKind::cpu && quirks.loop_limit == 0) {
+        // Strips of rows that stay in the second-level cache, chosen with PoCL on an AMD Zen 4.
+        tunings.push_back({.name = "vector",
+                           .lanes = 16,
+                           .local_memory = std::min(device.local_memory, 256 * kib),
+                           .resident_items = 4 * device.compute_units});
+    } else if (largest >= 32 && local >= 16 * kib) {
+        Tuning tuning{.name = "specialised",
+                      .group = static_cast<int>(std::bit_floor(largest)),
+                      .local_memory = local,
+                      .specialised = true,
+                      .resident_items = 1024 * device.compute_units};
+        tunings.push_back(tuning);
+        tuning.name = "general";
+        tuning.specialised = false;
+        tuning.group = std::min(tuning.group, 128);
+        tunings.push_back(tuning);
+    }
+    tunings.push_back({.name = "plain",
+                       .local_memory = std::min(local, 16 * kib),
+                       .resident_items = 4 * device.compute_units});
+    return tunings;
+}
+
+} // namespace climg::device

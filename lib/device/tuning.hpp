@@ -1,0 +1,40 @@
+#pragma once
+
+#include <climg/device.hpp>
+
+#include <cstddef>
+#include <string_view>
+#include <vector>
+
+namespace climg::device {
+
+/// One variant: how kernels are shaped for a device. A tuning never changes what they compute.
+struct Tuning {
+    std::string_view name = {};
+    /// Work-items in a group: 1, which needs no barriers, or a power of two from 32.
+    int group = 1;
+    /// Neighbours along x that a work-item handles as one vector: 1 or 16.
+    int lanes = 1;
+    std::size_t local_memory = 0;
+    /// Whether a footprint is worth a program of its own.
+    bool specialised = false;
+    /// About how many work-items it takes to keep the device busy.
+    int resident_items = 1;
+};
+
+/// Where drivers differ in ways that they do not report.
+struct Quirks {
+    /// The largest group that kernels really get. 0 if it is the device's.
+    std::size_t largest_group = 0;
+    /// The loop iterations after which a work-item silently stops. 0 if it never does.
+    int loop_limit = 0;
+    /// Whether a buffer keeps its address when it is unmapped and mapped again.
+    bool stable_mappings = true;
+};
+
+Quirks quirks_of(const DeviceInfo& device);
+
+/// The variants that a device can run, fastest first.
+std::vector<Tuning> tunings_for(const DeviceInfo& device);
+
+} // namespace climg::device
