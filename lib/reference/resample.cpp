@@ -58,9 +58,10 @@ public:
         for (Index i = output.origin[name]; i < output.origin[name] + count; ++i) {
             if (resampling.averaged[axis]) {
                 sampled.area_taps(i, output.whole[name], taps_);
-            } else if (const auto at = sampled.map(map[axis] * static_cast<double>(i) + map[3])) {
+            } else {
+                const double coordinate = map[axis] * static_cast<double>(i) + map[3];
                 SplineTaps spline{};
-                sampled.spline_taps(*at, spline);
+                sampled.spline_taps({&coordinate, 1}, &spline);
                 taps_.insert(taps_.end(), spline.begin(), spline.end());
             }
             ends_.push_back(taps_.size());
@@ -233,60 +234,69 @@ private:
         });
     }
 
-    /// Calls `visit(x, plane, taps)` for each plane that each pixel of an output row reads.
-    /// It is not called for a pixel that is the fill value outright.
+    /// Calls `visit(x, plane, rows, columns)` for each plane that each pixel of an output row
+    /// reads, and so not at all for a pixel that is the fill value outright.
     template <class Visit> void trace(const Position& start, Visit visit) const {
-        Zyx<double> row_start{};
-        for (std::size_t i = 0; i < 3; ++i) {
-            const auto& map = resampling_.map[i];
-            row_start[i] = map[0] * static_cast<double>(output_.origin.z + start.z) +
-                           map[1] * static_cast<double>(output_.origin.y + start.y);
+        // Taps are found for many pixels at once, so that their long chains of arithmetic overlap.
+        constexpr std::size_t batch = 32;
+        std::array<double, batch> coordinates;
+        Zyx<std::array<SplineTaps, batch>> taps;
+        const auto width = static_cast<std::size_t>(shape_.x);
+        for (std::size_t first = 0; first < width; first += batch) {
+            const std::size_t count = std::min(batch, width - first);
+            for (std::size_t axis = 0; axis < 3; ++axis) {
+                const auto [per_z, per_y, per_x, offset] = resampling_.map[axis];
+                const double across = per_z * static_cast<double>(output_.origin.z + start.z) +
+                                      per_y * static_cast<double>(output_.origin.y + start.y);
+                for (std::size_t i = 0; i < count; ++i) {
+                    const Index x = output_.origin.x + static_cast<Index>(first + i);
+                    coordinates[i] = across + per_x * static_cast<double>(x) + offset;
+                }
+                axes_[axis].spline_taps({coordinates.data(), count}, taps[axis].data());
+            }
+            for (std::size_t i = 0; i < count; ++i) {
+                if (taps[1][i].count > 0 && taps[2][i].count > 0) {
+                    for_planes(taps[0][i], taps[1][i], [&](const Tap& plane, const auto& rows) {
+                        visit(first + i, plane, rows, taps[2][i]);
+                    });
+                }
+            }
         }
-        Zyx<SplineTaps> taps{};
-        auto& [planes, rows, columns] = taps;
-        double last_z = HUGE_VAL;
-        for (Index x = 0; x < shape_.x; ++x) {
-            const auto coordinate = [&](std::size_t i) {
-                const auto& map = resampling_.map[i];
-                return axes_[i].map(row_start[i] +
-                                    map[2] * static_cast<double>(output_.origin.x + x) + map[3]);
-            };
-            const auto at_z = coordinate(0);
-            const auto at_y = coordinate(1);
-            const auto at_x = coordinate(2);
-            if (!at_z || !at_y || !at_x) {
+    }
+
+    template <class Visit>
+    void for_planes(const SplineTaps& planes, const SplineTaps& rows, Visit visit) const {
+        for (std::size_t k = 0; k < planes.count; ++k) {
+            if (resampling_.plane_shear == 0) {
+                visit(planes.taps[k], rows);
                 continue;
             }
-            if (*at_z != std::exchange(last_z, *at_z)) {
-                axes_[0].spline_taps(*at_z, planes);
-            }
-            axes_[2].spline_taps(*at_x, columns);
-            for (Index k = planes.first; const Tap& plane : planes) {
-                if (k == planes.first || resampling_.plane_shear != 0) {
-                    const double slip = (*at_z - static_cast<double>(k)) * resampling_.plane_shear;
-                    axes_[1].spline_taps(*at_y + slip, rows);
-                }
-                visit(static_cast<std::size_t>(x), plane, taps);
-                ++k;
-            }
+            const auto plane = static_cast<double>(planes.first + static_cast<Index>(k));
+            SplineTaps sheared{};
+            axes_[1].unmapped_taps(
+                rows.coordinate + (planes.coordinate - plane) * resampling_.plane_shear, sheared);
+            visit(planes.taps[k], sheared);
         }
     }
 
     void find_nearest(const Position& start, std::span<const std::byte*> pixels) const {
         std::fill(pixels.begin(), pixels.end(), nullptr);
-        trace(start, [&](std::size_t x, const Tap& plane, const Zyx<SplineTaps>& taps) {
-            pixels[x] = address(start, plane.place, taps[1].taps[0].place, taps[2].taps[0].place);
+        trace(start, [&](std::size_t x, const Tap& plane, const auto& rows, const auto& columns) {
+            pixels[x] = address(start, plane.place, rows.taps[0].place, columns.taps[0].place);
         });
     }
 
     void gather(const Position& start, std::span<double> values) const {
         const auto sum = dispatch(source_.pixels.type(), []<class T>(T) { return sum_plane<T>; });
+        const std::byte* volume = address(start, 0, 0, 0);
+        const Strides strides = source_.pixels.strides();
         std::fill(values.begin(), values.end(), fill_);
-        trace(start, [&](std::size_t x, const Tap& plane, const Zyx<SplineTaps>& taps) {
-            const std::byte* pixels = address(start, plane.place, 0, 0);
-            const double value =
-                pixels ? sum(pixels, source_.pixels.strides().y, taps[1], taps[2], fill_) : fill_;
-            values[x] = (&plane == taps[0].begin() ? 0 : values[x]) + plane.weight * value;
+        std::size_t begun = values.size();
+        trace(start, [&](std::size_t x, const Tap& plane, const auto& rows, const auto& columns) {
+            const double value = plane.place == no_pixel ? fill_
+                                                         : sum(volume + plane.place * strides.z,
+                                                               strides.y, rows, columns, fill_);
+            values[x] = (std::exchange(begun, x) == x ? values[x] : 0) + plane.weight * value;
         });
     }
 

@@ -37,6 +37,18 @@ template <std::size_t Order> std::array<double, Order + 1> spline_weights(double
     return weights;
 }
 
+/// Calls a function with the order as a constant, so that the loops over its taps unroll.
+template <class Function> void with_order(int order, Function function) {
+    switch (order) {
+    case 0: return function(std::integral_constant<std::size_t, 0>());
+    case 1: return function(std::integral_constant<std::size_t, 1>());
+    case 2: return function(std::integral_constant<std::size_t, 2>());
+    case 3: return function(std::integral_constant<std::size_t, 3>());
+    case 4: return function(std::integral_constant<std::size_t, 4>());
+    default: return function(std::integral_constant<std::size_t, 5>());
+    }
+}
+
 } // namespace
 
 SampledAxis::SampledAxis(const Resampling& resampling, std::size_t axis, const InputWindow& source)
@@ -46,21 +58,12 @@ SampledAxis::SampledAxis(const Resampling& resampling, std::size_t axis, const I
       origin_(modulo(source.origin[axis_], padded_length_)), extent_(source.pixels.shape()[axis_]) {
 }
 
-std::optional<double> SampledAxis::map(double coordinate) const {
-    coordinate = snap(coordinate);
-    if (coordinate >= 0 && coordinate <= static_cast<double>(length_ - 1)) {
-        return coordinate;
-    }
-    return map_outside(coordinate);
-}
-
 std::optional<double> SampledAxis::map_outside(double coordinate) const {
     const auto last = static_cast<double>(length_ - 1);
     const double edge = std::clamp(coordinate, 0.0, last);
     const bool on_edge = std::abs(coordinate - edge) <= Resampling::edge_tolerance;
     const auto repeat =
         border_ == Border::wrap ? last : static_cast<double>(period(border_, length_));
-    const auto phase = [&] { return coordinate - repeat * std::floor(coordinate / repeat); };
 
     switch (border_) {
     case Border::constant: return on_edge ? std::optional(edge) : std::nullopt;
@@ -72,7 +75,7 @@ std::optional<double> SampledAxis::map_outside(double coordinate) const {
     if (length_ == 1) {
         return 0;
     }
-    const double within = phase();
+    const double within = coordinate - repeat * std::floor(coordinate / repeat);
     switch (border_) {
     case Border::wrap: return on_edge ? edge : within == 0 && coordinate < 0 ? last : within;
     case Border::reflect: return within <= last + 0.5 ? within : repeat - 1 - within;
@@ -100,9 +103,9 @@ Index SampledAxis::locate(Index index) const {
 }
 
 template <std::size_t Order>
-void SampledAxis::taps_of_order(double mapped, SplineTaps& result) const {
+inline void SampledAxis::taps_at(double mapped, SplineTaps& result) const {
     constexpr auto order = static_cast<Index>(Order);
-    const double knot = snap(mapped) + (Order % 2 == 0 ? 0.5 : 0);
+    const double knot = mapped + (Order % 2 == 0 ? 0.5 : 0);
     const Index interval = floor_index(knot);
     const auto weights = spline_weights<Order>(knot - static_cast<double>(interval));
     const Index first = interval - order / 2;
@@ -111,23 +114,36 @@ void SampledAxis::taps_of_order(double mapped, SplineTaps& result) const {
 
     // On a knot the last weight is 0, and no other ever is.
     const std::size_t count = weights[Order] == 0 ? Order : Order + 1;
-    for (std::size_t i = 0; i < count; ++i) {
-        const auto step = static_cast<Index>(i);
-        result.taps[i] = {straight ? place + step : locate(first + step), weights[i]};
+    for (std::size_t i = 0; i <= Order; ++i) {
+        result.taps[i] = {place + static_cast<Index>(i), weights[i]};
+    }
+    for (std::size_t i = 0; !straight && i < count; ++i) {
+        result.taps[i].place = locate(first + static_cast<Index>(i));
     }
     result.count = count;
     result.first = first;
+    result.coordinate = mapped;
 }
 
-void SampledAxis::spline_taps(double mapped, SplineTaps& result) const {
-    switch (order_) {
-    case 0: return taps_of_order<0>(mapped, result);
-    case 1: return taps_of_order<1>(mapped, result);
-    case 2: return taps_of_order<2>(mapped, result);
-    case 3: return taps_of_order<3>(mapped, result);
-    case 4: return taps_of_order<4>(mapped, result);
-    default: return taps_of_order<5>(mapped, result);
-    }
+void SampledAxis::spline_taps(std::span<const double> coordinates, SplineTaps* result) const {
+    const auto last = static_cast<double>(length_ - 1);
+    with_order(order_, [&](auto order) {
+        for (const double exact : coordinates) {
+            const double coordinate = snap(exact);
+            if (coordinate >= 0 && coordinate <= last) {
+                taps_at<order>(coordinate, *result);
+            } else if (const auto mapped = map_outside(coordinate)) {
+                taps_at<order>(*mapped, *result);
+            } else {
+                result->count = 0;
+            }
+            ++result;
+        }
+    });
+}
+
+void SampledAxis::unmapped_taps(double coordinate, SplineTaps& result) const {
+    with_order(order_, [&](auto order) { taps_at<order>(snap(coordinate), result); });
 }
 
 void SampledAxis::area_taps(Index part, Index parts, std::vector<Tap>& result) const {
