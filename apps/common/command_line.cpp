@@ -94,6 +94,11 @@ std::string wrapped(std::string_view words) {
     return join(wrap(words, 79 - help_column), "\n");
 }
 
+CLI::App& add_command(CLI::App& app, const std::string& name, const std::string& summary,
+                      const std::string& group) {
+    return *app.add_subcommand(name, wrapped(summary))->group(group);
+}
+
 void add_text_option(CLI::App& command, const std::string& name, const std::string& value_name,
                      const std::string& description, const std::string& group,
                      const std::function<void(const std::string&)>& take) {

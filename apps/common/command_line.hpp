@@ -23,6 +23,10 @@ inline constexpr int exit_bad_usage = 2;
 /// A description broken into lines for --help, which CLI11 does only from version 2.5 on.
 std::string wrapped(std::string_view words);
 
+/// A subcommand, which help lists under the heading `group`.
+CLI::App& add_command(CLI::App& app, const std::string& name, const std::string& summary,
+                      const std::string& group);
+
 /// `--name VALUE_NAME`, whose text goes to `take`.
 void add_text_option(CLI::App& command, const std::string& name, const std::string& value_name,
                      const std::string& description, const std::string& group,

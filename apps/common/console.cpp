@@ -31,15 +31,6 @@ std::size_t terminal_width(int descriptor) {
     return ioctl(descriptor, TIOCGWINSZ, &size) == 0 && size.ws_col > 0 ? size.ws_col : 80;
 }
 
-/// File names and driver logs can hold line breaks, and sequences that a terminal would obey.
-std::string without_controls(std::string_view words) {
-    std::string result(trim(words));
-    std::replace_if(
-        result.begin(), result.end(),
-        [](unsigned char code) { return code < 0x20 || code == 0x7f; }, ' ');
-    return result;
-}
-
 /// One insertion, so that lines from different threads do not mix.
 void print_line(std::string_view kind, std::string_view message) {
     std::cerr << text(shows_progress() ? erase_line : "", kind, ": ", without_controls(message),
@@ -69,6 +60,14 @@ std::string shortened(std::string words, std::size_t longest) {
 }
 
 } // namespace
+
+std::string without_controls(std::string_view words) {
+    std::string result(trim(words));
+    std::replace_if(
+        result.begin(), result.end(),
+        [](unsigned char code) { return code < 0x20 || code == 0x7f; }, ' ');
+    return result;
+}
 
 void print_notice(std::string_view message) {
     print_line("notice", message);

@@ -10,6 +10,9 @@
 
 namespace climg::apps {
 
+/// File names and driver logs can hold line breaks, and sequences that a terminal would obey.
+std::string without_controls(std::string_view words);
+
 /// "notice: ..." and "error: ...", on one line whatever the message holds.
 void print_notice(std::string_view message);
 void print_error(std::string_view message);
