@@ -33,8 +33,9 @@ Metadata parse_stk(const Bytes& bytes, const std::optional<Tag>& settings,
         case pixel_width: width = bytes.ratio(value); break;
         case pixel_height: height = bytes.ratio(value); break;
         case unit_name:
-            unit_word =
-                trim(bytes.fetch(value + 4, std::min(bytes.number(value, 4), longest_unit)));
+            unit_word = bytes.fetch(value + 4, std::min(bytes.number(value, 4), longest_unit));
+            // What follows the terminator is left over from a longer name.
+            unit_word.resize(std::min(unit_word.size(), unit_word.find('\0')));
             break;
         default: break;
         }
