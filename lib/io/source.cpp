@@ -105,10 +105,6 @@ void TiffSource::read(const Position& origin, const ImageView& pixels) {
     }
 }
 
-Image read_tiff(const std::filesystem::path& path, Allocator allocator) {
-    return read_tiff(path, TiffReadOptions{}, std::move(allocator));
-}
-
 Image read_tiff(const std::filesystem::path& path, const TiffReadOptions& options,
                 Allocator allocator) {
     TiffSource source(path, options);

@@ -25,8 +25,8 @@ Image noise(const ImageInfo& info) {
 }
 
 bool same_pixels(const Image& a, const Image& b) {
-    return a.shape() == b.shape() && std::equal(a.bytes().begin(), a.bytes().end(),
-                                                b.bytes().begin(), b.bytes().end());
+    return a.shape() == b.shape() &&
+           std::equal(a.bytes().begin(), a.bytes().end(), b.bytes().begin(), b.bytes().end());
 }
 
 /// Blocks that cover a shape, cut at random along every axis, in random order.
@@ -113,6 +113,16 @@ TEST_CASE("blocks of any shape are written and read in any order") {
         source.read(block.origin, back.view().crop(block));
     }
     CHECK(back.info() == info);
+    CHECK(same_pixels(back, image));
+}
+
+TEST_CASE("an image is read into the allocator's memory") {
+    const ScratchFolder folder;
+    const Image image = noise(small);
+    write_tiff(folder / "a.tif", image);
+    const auto memory = std::make_shared<std::array<std::uint16_t, 3 * 5 * 7>>();
+    const Image back = read_tiff(folder / "a.tif", [&](std::size_t) { return memory; });
+    CHECK(back.pixels<std::uint16_t>().data() == memory->data());
     CHECK(same_pixels(back, image));
 }
 

@@ -6,6 +6,7 @@
 #include <climg/per_axis.hpp>
 #include <climg/stream.hpp>
 
+#include <concepts>
 #include <filesystem>
 #include <functional>
 #include <memory>
@@ -46,9 +47,14 @@ struct TiffWriteOptions {
 /// Reads a file, or a folder of numbered slices, without its thumbnails and pyramid levels.
 /// Values are as stored: palettes are not applied. Packed and half-precision pixels are widened.
 [[nodiscard]] CLIMG_API Image read_tiff(const std::filesystem::path& path,
+                                        const TiffReadOptions& options = {},
                                         Allocator allocator = {});
-[[nodiscard]] CLIMG_API Image read_tiff(const std::filesystem::path& path,
-                                        const TiffReadOptions& options, Allocator allocator = {});
+
+/// `read_tiff(path, context.allocator())`. As a template, it never competes for options in braces.
+template <std::convertible_to<Allocator> Function>
+[[nodiscard]] Image read_tiff(const std::filesystem::path& path, Function allocator) {
+    return read_tiff(path, {}, std::move(allocator));
+}
 
 /// Writes ImageJ's format where it can hold the image, and OME-TIFF otherwise or if the name ends
 /// in .ome.tif. The file appears under its name only once it is complete.
