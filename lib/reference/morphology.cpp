@@ -146,7 +146,9 @@ public:
           lines_(2, line_length_, pixel_size_) {}
 
     void box() {
-        const auto [z_reach, y_reach, x_reach] = reach_;
+        const Stretch z_reach = reach_[0];
+        const Stretch y_reach = reach_[1];
+        const Stretch x_reach = reach_[2];
         const Index row_bytes = shape_.x * pixel_size_;
         Slider rows(extremum_, y_reach.length, shape_.x, pixel_size_);
         const auto filter_plane = [&](Index z, std::byte* to, Index stride) {
