@@ -79,7 +79,7 @@ std::size_t parse_bytes(std::string_view words, std::string_view option) {
     const std::size_t prefix = std::string_view("kmgt").find(unit.empty() ? ' ' : unit.front());
     if (prefix != std::string_view::npos) {
         bytes *= std::pow(1024.0, static_cast<double>(prefix + 1));
-        unit.remove_prefix(unit.ends_with("ib") ? 2 : 1);
+        unit.remove_prefix(unit.substr(1) == "ib" ? 2 : 1);
     }
     if (bytes < 1 || bytes > 0x1p62 || !(unit.empty() || unit == "b")) {
         throw InvalidArgument(

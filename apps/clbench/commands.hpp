@@ -1,0 +1,44 @@
+#pragma once
+
+#include "clbench/measure.hpp"
+#include "ops/registry.hpp"
+
+#include <climg/context.hpp>
+
+// What each command does once its options are read. All print their results to standard output,
+// and throw to fail.
+
+namespace climg::bench {
+
+/// What the timing commands share.
+struct Settings {
+    ContextOptions context = {};
+    Pace pace = {};
+    std::string json = {};    ///< The result file, if any.
+    std::string variant = {}; ///< See RunOptions::variant.
+    /// Which of the ways to run an operation are timed. Empty means all.
+    std::vector<std::string> modes = {};
+};
+
+struct SuiteChoice {
+    std::vector<std::string> names = {}; ///< With * and ? as in a shell.
+    bool quick = false;
+    bool extra = false;
+    bool scaling = false;
+    bool list = false;
+};
+
+/// `file` is empty for the standard workload.
+void time_operation(const Settings& settings, const ops::Entry& entry, const ops::Example& typed,
+                    const std::string& file);
+void time_suite(const Settings& settings, const SuiteChoice& choice);
+void time_transfers(const Settings& settings);
+void time_fusion(const Settings& settings, const std::string& shape);
+
+void list_devices(const ContextOptions& options);
+void test_device(const ContextOptions& options, const std::string& effort);
+
+void compare_files(const std::string& old_file, const std::string& new_file);
+void write_report(const std::vector<std::string>& files, const std::string& page);
+
+} // namespace climg::bench

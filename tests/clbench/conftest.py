@@ -1,0 +1,37 @@
+"""Runs clbench as a user would. CLIMG_BIN names the folder of the programs."""
+
+import os
+import subprocess
+from pathlib import Path
+
+import pytest
+
+ROOT = Path(__file__).parents[2]
+PROGRAMS = Path(os.environ.get("CLIMG_BIN", ROOT / "build/bin")).resolve()
+
+
+@pytest.fixture
+def root():
+    return ROOT
+
+
+@pytest.fixture
+def program():
+    return PROGRAMS / "clbench"
+
+
+@pytest.fixture
+def clbench(program, tmp_path):
+    def run(*arguments, status=0, profile=None, **variables):
+        environment = {**os.environ, "COLUMNS": "80", **variables}
+        if profile:
+            environment["LD_PRELOAD"] = str(PROGRAMS / "../tests/libclimg_test_layer.so")
+            environment["CLIMG_TEST_PROFILE"] = profile
+        result = subprocess.run(
+            [program, *arguments], capture_output=True, text=True, cwd=tmp_path, env=environment
+        )
+        assert result.returncode == status, result.stdout + result.stderr
+        result.words = " ".join(result.stdout.split())
+        return result
+
+    return run
