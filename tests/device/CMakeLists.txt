@@ -1,0 +1,13 @@
+climg_add_test(device process.cpp)
+target_compile_definitions(test_device PRIVATE KERNEL_FOLDER="${PROJECT_SOURCE_DIR}/cl_kernels")
+target_link_libraries(test_device PRIVATE climg_conformance)
+
+if(TARGET climg_test_layer)
+  climg_add_test(layer faults.cpp limits.cpp machine.cpp memory.cpp selection.cpp)
+  target_link_libraries(test_layer PRIVATE climg_conformance climg_test_layer)
+endif()
+
+add_executable(test_exit exit.cpp)
+target_link_libraries(test_exit PRIVATE climg::climg)
+set_target_properties(test_exit PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/tests)
+add_test(NAME exit COMMAND test_exit)

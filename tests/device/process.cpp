@@ -1,0 +1,95 @@
+// A context in a real process: threads, fork(), exit, and kernels from a folder.
+
+#include "device/work.hpp"
+#include "support/scratch.hpp"
+
+#include <sys/wait.h>
+
+#include <future>
+
+using namespace climg;
+
+TEST_CASE("the tests have an OpenCL device") {
+    INFO("Install PoCL (pocl-opencl-icd), or the other tests pass on the CPU path alone.");
+    CHECK(Context().device().kind != DeviceKind::reference);
+}
+
+TEST_CASE("eight threads on one context get what each would alone", "[threads]") {
+    const Context context;
+    const auto work = [&context](Index thread) {
+        const Image original = sample({.z = 2, .y = 40 + thread, .x = 90 - thread});
+        const Image expected = on_cpu_path(filter, original);
+        std::string differences;
+        for (int round = 0; round < 10; ++round) {
+            Image input(original.view(), round % 2 == 0 ? context.allocator() : Allocator());
+            differences += difference(context.run(filter, input), expected);
+            differences += difference(
+                context.run(filter, context.upload(std::move(input))).download(), expected);
+            context.trim();
+        }
+        return differences;
+    };
+    std::vector<std::future<std::string>> threads;
+    for (Index thread = 0; thread < 8; ++thread) {
+        threads.push_back(std::async(std::launch::async, work, thread));
+    }
+    std::string all_exact;
+    for (int i = 0; i < 20; ++i) {
+        all_exact += "exact";
+    }
+    for (auto& thread : threads) {
+        CHECK(thread.get() == all_exact);
+    }
+}
+
+TEST_CASE("a child of fork() gets an error from OpenCL, not a hang, and can use the CPU path") {
+    const Image input = sample();
+    const Image expected = on_cpu_path(filter, input);
+    std::optional<Context> context(std::in_place);
+    std::optional<DeviceImage> resident = context->run(filter, context->upload(input));
+    Image pooled = context->run(filter, input);
+
+    const pid_t child = ::fork();
+    if (child == 0) {
+        ::alarm(20);
+        const auto refuses = [](const std::function<void()>& call) {
+            try {
+                call();
+            } catch (const DeviceError& error) {
+                return std::string(error.what()).find("fork") != std::string::npos;
+            }
+            return false;
+        };
+        const std::vector<bool> steps{
+            refuses([&] { static_cast<void>(context->run(filter, input)); }),
+            refuses([&] { static_cast<void>(context->upload(input)); }),
+            refuses([&] { static_cast<void>(resident->download()); }),
+            refuses([&] { context->synchronize(); }),
+            refuses([] { const Context fresh; }),
+            difference(on_cpu_path(filter, input), expected) == "exact"};
+        pooled = {};
+        resident.reset();
+        context.reset();
+        const auto failed = std::find(steps.begin(), steps.end(), false);
+        ::_exit(failed == steps.end() ? 0 : 1 + static_cast<int>(failed - steps.begin()));
+    }
+    int status = -1;
+    REQUIRE(::waitpid(child, &status, 0) == child);
+    REQUIRE(WIFEXITED(status));
+    CHECK(WEXITSTATUS(status) == 0);
+    CHECK(difference(resident->download(), expected) == "exact");
+}
+
+TEST_CASE("kernels come from CLIMG_KERNEL_DIR when it is set") {
+    const ScratchFolder folder;
+    const Variable variable("CLIMG_KERNEL_DIR", folder.path().string());
+    const Image input = sample();
+    CHECK_THROWS_WITH(Context().run(filter, input),
+                      contains(folder.path().string()) && contains(".cl"));
+
+    std::filesystem::copy(KERNEL_FOLDER, folder.path(), std::filesystem::copy_options::recursive);
+    CHECK(difference(Context().run(filter, input), on_cpu_path(filter, input)) == "exact");
+
+    write_file(folder / "common/base.cl", "#error an edit on disk\n");
+    CHECK_THROWS_WITH(Context().run(filter, input), contains("an edit on disk"));
+}
