@@ -1,0 +1,83 @@
+# Sourced by every script here. Each one runs by itself on a fresh Debian or Ubuntu machine, and
+# installs what it needs.
+# shellcheck shell=bash
+set -euo pipefail
+cd "$(dirname "${BASH_SOURCE[0]}")/.."
+
+tools=$PWD/build-tools
+jobs=$(nproc)
+# shellcheck disable=SC2034 # The scripts use it.
+pocl="Portable Computing Language"
+export CMAKE_BUILD_PARALLEL_LEVEL=$jobs CMAKE_GENERATOR=Ninja CMAKE_CXX_COMPILER_LAUNCHER=ccache
+
+# need_packages NAME...
+need_packages() {
+    local package missing=() sudo=()
+    for package in "$@"; do
+        if [[ $(dpkg-query -W -f '${Status}' "$package" 2>/dev/null) != *"ok installed"* ]]; then
+            missing+=("$package")
+        fi
+    done
+    ((${#missing[@]} > 0)) || return 0
+    ((EUID == 0)) || sudo=(sudo)
+    echo "Installing ${missing[*]}"
+    "${sudo[@]}" apt-get update -qq
+    "${sudo[@]}" env DEBIAN_FRONTEND=noninteractive \
+        apt-get install -qq --yes --no-install-recommends "${missing[@]}" >/dev/null
+}
+
+# Puts a virtual environment with requirements.txt first on PATH.
+need_python() {
+    local venv=$tools/venv
+    if ! cmp -s .ci/requirements.txt "$venv/requirements.txt"; then
+        python3 -c 'import ensurepip' 2>/dev/null || need_packages python3-venv python3-dev
+        python3 -m venv "$venv"
+        "$venv/bin/pip" install --quiet --disable-pip-version-check --no-compile -r .ci/requirements.txt
+        cp .ci/requirements.txt "$venv"
+    fi
+    export VIRTUAL_ENV=$venv PATH=$venv/bin:$PATH
+}
+
+# need_conda PREFIX NAME... installs from conda-forge into a folder of its own.
+need_conda() {
+    local prefix=$1
+    shift
+    [[ ! -d $prefix/conda-meta ]] || return 0
+    if ! command -v micromamba >/dev/null; then
+        echo "micromamba is missing, and installs $*: see https://mamba.readthedocs.io" >&2
+        return 1
+    fi
+    micromamba create --quiet --yes --prefix "$prefix" --override-channels -c conda-forge "$@"
+}
+
+# sources PATTERN... lists the project's files, whether committed yet or not.
+sources() {
+    git ls-files --cached --others --exclude-standard -- "$@"
+}
+
+# in_parallel COMMAND... runs it once for each line of the input, which becomes its last argument.
+in_parallel() {
+    xargs --delimiter '\n' --max-args 1 --max-procs "$jobs" "$@"
+}
+
+# side_by_side FUNCTION... runs one on each processor, and prints each one's output in one piece.
+side_by_side() {
+    local task logs status=0
+    logs=$(mktemp -d)
+    for task in "$@"; do
+        while (($(jobs -pr | wc -l) >= jobs)); do wait -n || true; done
+        (
+            start=$SECONDS
+            "$task"
+            echo "$task passed in $((SECONDS - start)) s" >"$logs/$task.passed"
+        ) >"$logs/$task" 2>&1 &
+    done
+    wait
+    for task in "$@"; do
+        cat "$logs/$task.passed" 2>/dev/null || { cat "$logs/$task"; echo "$task FAILED"; status=1; }
+    done
+    rm -rf "$logs"
+    return $status
+}
+
+need_packages ccache ninja-build git
