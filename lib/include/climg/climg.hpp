@@ -4,6 +4,7 @@
 
 #include <climg/context.hpp>
 #include <climg/error.hpp>
+#include <climg/expression.hpp>
 #include <climg/geometry.hpp>
 #include <climg/morphology.hpp>
 #include <climg/tiff.hpp>
