@@ -41,6 +41,15 @@ char32_t plain(char32_t character) {
     }
 }
 
+/// A spreadsheet's failed cell, such as #DIV/0!, is no comment: its row would vanish unseen.
+std::size_t find_hash_comment(std::string_view line) {
+    const std::size_t hash = line.find('#');
+    const std::string_view rest = line.substr(std::min(hash, line.size()));
+    const std::string_view cell = rest.substr(0, rest.find_first_of(" ,;"));
+    const bool failed = cell == "#N/A" || cell.ends_with('!') || cell.ends_with('?');
+    return failed ? std::string_view::npos : hash;
+}
+
 std::string without_comments(std::string_view contents) {
     std::u32string characters = decode_utf8(to_utf8(contents));
     std::transform(characters.begin(), characters.end(), characters.begin(), plain);
@@ -48,7 +57,8 @@ std::string without_comments(std::string_view contents) {
     std::string result;
     for (const std::string_view line : split(lines, '\n')) {
         // MATLAB's comment sign might also follow a number, as a percentage.
-        const std::size_t end = std::min({line.find('#'), line.find("//"), line.find(" %")});
+        const std::size_t end =
+            std::min({find_hash_comment(line), line.find("//"), line.find(" %")});
         if (!line.starts_with('%') && !line.starts_with("sep=")) {
             result += text(line.substr(0, end), '\n');
         }
