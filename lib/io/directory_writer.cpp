@@ -100,9 +100,6 @@ Entries entries_of_every_page(const ImageInfo& info, const Strips& strips) {
         {TIFFTAG_ROWSPERSTRIP, number(TIFF_LONG, strips.rows)},
         {TIFFTAG_PLANARCONFIG, number(TIFF_SHORT, PLANARCONFIG_CONTIG)},
         {TIFFTAG_SAMPLEFORMAT, number(TIFF_SHORT, sample_format_of(info.type), samples)}};
-    if (strips.predictor != PREDICTOR_NONE) {
-        entries[TIFFTAG_PREDICTOR] = number(TIFF_SHORT, strips.predictor);
-    }
     if (samples == 4) {
         entries[TIFFTAG_EXTRASAMPLES] = number(TIFF_SHORT, EXTRASAMPLE_UNASSALPHA);
     }

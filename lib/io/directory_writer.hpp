@@ -15,8 +15,7 @@ inline constexpr std::uint64_t first_pixel_offset = 16;
 struct Strips {
     Index rows = 0; ///< In each but the last of a page.
     std::vector<std::uint64_t> sizes = {};
-    std::uint16_t compression = 1; ///< TIFF's codes, in which 1 is none.
-    std::uint16_t predictor = 1;
+    std::uint16_t compression = 1; ///< TIFF's code, in which 1 is none.
 };
 
 /// Makes a TIFF of a file that holds only strips, by adding the header and a directory a page.

@@ -32,8 +32,6 @@ StripCompressor::StripCompressor(ImageInfo info, const TiffWriteOptions& options
                  static_cast<Index>(size_of(info_.type))) {
     format_.rows = std::clamp<Index>(strip_bytes / row_bytes_, 1, info_.shape.y);
     format_.compression = code_of(options.compression);
-    // Every reader undoes differences of 8 and 16 bits. Beyond that, support varies.
-    format_.predictor = size_of(info_.type) <= 2 ? PREDICTOR_HORIZONTAL : PREDICTOR_NONE;
     if (TIFFIsCODECConfigured(format_.compression) == 0) {
         refuse("this libtiff was built without compression ", format_.compression);
     }
@@ -73,7 +71,6 @@ std::vector<std::byte> StripCompressor::compress_strip(const File& raw, Index st
     set(TIFFTAG_BITSPERSAMPLE, 8 * size_of(info_.type));
     set(TIFFTAG_PLANARCONFIG, PLANARCONFIG_CONTIG);
     set(TIFFTAG_COMPRESSION, format_.compression);
-    set(TIFFTAG_PREDICTOR, format_.predictor);
     if (format_.compression == COMPRESSION_ZSTD) {
         set(TIFFTAG_ZSTD_LEVEL, zstd_level);
     }

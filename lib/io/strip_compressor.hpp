@@ -7,6 +7,7 @@
 namespace climg::io {
 
 /// Compresses a file of raw pages into a file of strips, several strips at a time.
+/// It uses no predictor: ImageJ 1.53 ignores one under Deflate, and then shows wrong pixels.
 class StripCompressor {
 public:
     /// Refuses a compression that this libtiff was built without.
