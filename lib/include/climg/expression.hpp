@@ -93,7 +93,7 @@ using Variables = std::map<std::string, Expression, std::less<>>;
 
 /// Reads "max(a - b, 0) * gain". The result takes every image among the variables, used or not.
 /// Throws InvalidArgument, which gives the column of the fault.
-CLIMG_API Expression parse_expression(std::string_view text, const Variables& variables);
+CLIMG_API Expression parse_expression(std::string_view words, const Variables& variables);
 
 /// An expression as an operation.
 struct CLIMG_API Calc {

@@ -1,0 +1,108 @@
+// Computes a formula for each pixel, reading every input once and writing the output once.
+//
+// The host joins axes wherever it can, so a dense tile is one long row. A group takes a block of
+// GROUP * PIXELS pixels: a piece of one row, or several short rows, padded to a power of two so
+// that no pixel costs a division.
+//
+// INPUTS(X)          X(name, type, step) for each input; step is 0 if it broadcasts along rows
+// FORMULA, RESULT    statements that read NAME_pixel and `numbers`, and the variable they end with
+// OUTPUT             the type of RESULT
+// PIXELS             that a work-item computes
+// NUMBERS_IN_TABLE   whether there are too many numbers to pass by value
+
+#include "expression/operators.cl"
+
+#if NUMBERS_IN_TABLE
+typedef global const ulong* Numbers;
+#else
+typedef ulong8 Numbers;
+#endif
+
+// The strides come together, since padding between them would count against the arguments' limit.
+#define STRIDES(name, type, step) , long4 name##_strides
+#define POINTER(name, type, step) , global const type *restrict name, long name##_start
+
+// The offset of a block, from its column and its index along the other four axes.
+static inline long block_offset(long column, long4 index, long4 strides) {
+    const long4 offsets = index * strides;
+    return column + offsets.s0 + offsets.s1 + offsets.s2 + offsets.s3;
+}
+
+KERNEL evaluate(int4 first_group, int width_bits, long4 size, Numbers numbers,
+                long4 output_strides INPUTS(STRIDES), global OUTPUT* restrict output,
+                long output_start INPUTS(POINTER)) {
+    const int3 group = this_group(first_group);
+    const int width = 1 << width_bits;
+    const int height = GROUP * PIXELS >> width_bits;
+    const long first_column = (long)group.x * width;
+    long4 index = (long4)((long)group.y * height, 0, 0, 0);
+    if (group.z > 0) {
+        const uint rest = (uint)group.z / (uint)size.s2;
+        index.s1 = (uint)group.z - rest * (uint)size.s2;
+        index.s2 = rest % (uint)size.s3;
+        index.s3 = rest / (uint)size.s3;
+    }
+    const int columns = (int)min((long)width, size.s0 - first_column);
+    const int rows = (int)min((long)height, size.s1 - index.s0);
+
+#define SEEK(name, type, step)                                                                     \
+    name += name##_start + block_offset(first_column * step, index, name##_strides);
+    INPUTS(SEEK)
+    SEEK(output, OUTPUT, 1)
+
+#define AT(name, step) name[row * name##_strides.s0 + column * step]
+
+#if GROUP == 1
+    // Plain loops, which a CPU's compiler turns into vectors.
+    for (int row = 0; row < rows; ++row) {
+        for (int column = 0; column < columns; ++column) {
+#define LOAD(name, type, step) const type name##_pixel = AT(name, step);
+            INPUTS(LOAD)
+            FORMULA
+            AT(output, 1) = RESULT;
+        }
+    }
+#else
+    // Every load is issued before the first result is needed, which hides the memory's latency.
+    // In a whole block of one row, a work-item's pixels lie at fixed distances and need no checks.
+    const bool whole = columns == GROUP * PIXELS;
+#define DECLARE(name, type, step) type name##_pixels[PIXELS];
+#define LOAD(name, type, step) name##_pixels[i] = AT(name, step);
+#define TAKE(name, type, step) const type name##_pixel = name##_pixels[i];
+    INPUTS(DECLARE)
+    if (whole) {
+        UNROLL for (int i = 0; i < PIXELS; ++i) {
+            const int row = 0;
+            const long column = (long)this_item() + i * GROUP;
+            INPUTS(LOAD)
+        }
+    } else {
+        UNROLL for (int i = 0; i < PIXELS; ++i) {
+            const int row = min((this_item() + i * GROUP) >> width_bits, rows - 1);
+            const int column = min((this_item() + i * GROUP) & (width - 1), columns - 1);
+            INPUTS(LOAD)
+        }
+    }
+
+    OUTPUT results[PIXELS];
+    UNROLL for (int i = 0; i < PIXELS; ++i) {
+        INPUTS(TAKE)
+        FORMULA
+        results[i] = RESULT;
+    }
+
+    if (whole) {
+        UNROLL for (int i = 0; i < PIXELS; ++i) {
+            output[(long)this_item() + i * GROUP] = results[i];
+        }
+    } else {
+        UNROLL for (int i = 0; i < PIXELS; ++i) {
+            const int row = (this_item() + i * GROUP) >> width_bits;
+            const int column = (this_item() + i * GROUP) & (width - 1);
+            if (row < rows && column < columns) {
+                AT(output, 1) = results[i];
+            }
+        }
+    }
+#endif
+}

@@ -1,0 +1,81 @@
+// The operators of expressions that OpenCL C lacks, or defines otherwise.
+
+#include "common/base.cl"
+
+// NaN in either operand gives NaN, which fmin and fmax would skip.
+#define MINIMUM(a, b) ((a < b || a != a) ? a : b)
+#define MAXIMUM(a, b) ((a > b || a != a) ? a : b)
+
+// Squares are common, and pow is slow and may be 16 units in the last place off.
+#define POWER(a, b) (b == 2 ? a * a : pow(a, b))
+
+// Floats to integers, halves away from zero. OpenCL's conversions round halves to even, and drivers
+// disagree on how they saturate.
+#define DEFINE_ROUNDING(To, From, lowest, highest)                                                 \
+    static inline To To##_from_##From(From value) {                                                \
+        const bool within = value > (From)lowest && value < (From)highest;                         \
+        const To whole = (To)(within ? value : 0);                                                 \
+        const From rest = value - (From)whole;                                                     \
+        const To rounded = whole + (rest >= 0.5f) - (rest <= -0.5f);                               \
+        return within ? rounded : value > 0 ? highest : value < 0 ? lowest : 0;                    \
+    }
+
+#define DEFINE_ROUNDINGS(From)                                                                     \
+    DEFINE_ROUNDING(uchar, From, 0, UCHAR_MAX)                                                     \
+    DEFINE_ROUNDING(char, From, CHAR_MIN, CHAR_MAX)                                                \
+    DEFINE_ROUNDING(ushort, From, 0, USHRT_MAX)                                                    \
+    DEFINE_ROUNDING(short, From, SHRT_MIN, SHRT_MAX)                                               \
+    DEFINE_ROUNDING(uint, From, 0, UINT_MAX)                                                       \
+    DEFINE_ROUNDING(int, From, INT_MIN, INT_MAX)                                                   \
+    DEFINE_ROUNDING(ulong, From, 0, ULONG_MAX)                                                     \
+    DEFINE_ROUNDING(long, From, LONG_MIN, LONG_MAX)
+
+DEFINE_ROUNDINGS(float)
+#ifdef cl_khr_fp64
+DEFINE_ROUNDINGS(double)
+#endif
+
+// Arithmetic on any mix of long and ulong. A magnitude saturates, and then so does the result.
+typedef struct {
+    ulong magnitude;
+    int negative;
+} Wide;
+
+static inline Wide wide_from_ulong(ulong value) {
+    const Wide wide = {value, 0};
+    return wide;
+}
+
+static inline Wide wide_from_long(long value) {
+    const Wide wide = {value < 0 ? 0 - (ulong)value : (ulong)value, value < 0};
+    return wide;
+}
+
+static inline ulong ulong_from_wide(Wide wide) {
+    return wide.negative ? 0 : wide.magnitude;
+}
+
+static inline long long_from_wide(Wide wide) {
+    const ulong magnitude = min(wide.magnitude, (ulong)LONG_MAX + (ulong)wide.negative);
+    return as_long(wide.negative ? 0 - magnitude : magnitude);
+}
+
+static inline Wide wide_sum(Wide a, Wide b) {
+    const ulong larger = max(a.magnitude, b.magnitude);
+    const ulong smaller = min(a.magnitude, b.magnitude);
+    const Wide sum = {a.negative == b.negative ? larger + min(smaller, ~larger) : larger - smaller,
+                      a.magnitude > b.magnitude ? a.negative : b.negative};
+    return sum;
+}
+
+static inline Wide wide_difference(Wide a, Wide b) {
+    b.negative = !b.negative;
+    return wide_sum(a, b);
+}
+
+static inline Wide wide_product(Wide a, Wide b) {
+    const Wide product = {mul_hi(a.magnitude, b.magnitude) == 0 ? a.magnitude * b.magnitude
+                                                                : ULONG_MAX,
+                          a.negative != b.negative};
+    return product;
+}

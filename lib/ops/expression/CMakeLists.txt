@@ -1,0 +1,1 @@
+target_sources(climg_internal PRIVATE calc.cpp expression.cpp kernel.cpp parser.cpp typing.cpp)

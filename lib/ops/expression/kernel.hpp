@@ -1,0 +1,12 @@
+#pragma once
+
+#include "core/formula.hpp"
+#include "engine/recipe.hpp"
+
+namespace climg::ops {
+
+/// Gives a step, whose inputs and output are set, the kernel that computes a formula.
+void add_kernel(engine::Step& step, const device::Tuning& tuning,
+                const std::shared_ptr<const Formula>& formula);
+
+} // namespace climg::ops
