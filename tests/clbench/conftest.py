@@ -28,7 +28,12 @@ def clbench(program, tmp_path):
             environment["LD_PRELOAD"] = str(PROGRAMS / "../tests/libclimg_test_layer.so")
             environment["CLIMG_TEST_PROFILE"] = profile
         result = subprocess.run(
-            [program, *arguments], capture_output=True, text=True, cwd=tmp_path, env=environment
+            [program, *arguments],
+            capture_output=True,
+            text=True,
+            cwd=tmp_path,
+            env=environment,
+            check=False,
         )
         assert result.returncode == status, result.stdout + result.stderr
         result.words = " ".join(result.stdout.split())

@@ -24,7 +24,7 @@ def fetch(root, tmp_path):
 
     def run(name):
         command = ["bash", script, (tmp_path / name).as_uri()]
-        result = subprocess.run(command, capture_output=True, text=True)
+        result = subprocess.run(command, capture_output=True, text=True, check=False)
         files = {path.name: path.read_text() for path in script.parent.iterdir() if path != script}
         return result.returncode, result.stderr, files
 
