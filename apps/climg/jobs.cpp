@@ -1,0 +1,97 @@
+#include "jobs.hpp"
+
+#include "core/text.hpp"
+#include "io/stack.hpp"
+
+#include <climg/error.hpp>
+
+#include <algorithm>
+#include <array>
+#include <map>
+
+namespace climg::apps {
+namespace {
+
+namespace fs = std::filesystem;
+
+/// "stack.tif" for "data/stack.tif", "stack.stk", "stack/" and, from within that folder, ".".
+fs::path output_name(const fs::path& input) {
+    std::error_code ignored;
+    const fs::path whole = fs::absolute(input, ignored).lexically_normal();
+    fs::path name = (whole.has_filename() ? whole : whole.parent_path()).filename();
+    if (lowercase(name.extension().string()) == ".stk") {
+        return name.replace_extension(".tif");
+    }
+    return io::has_tiff_extension(name) ? name : name += ".tif";
+}
+
+void check_output_format(const fs::path& output) {
+    constexpr std::array others{".bmp", ".dcm", ".gif", ".gz",  ".h5",   ".hdf5", ".jpeg",
+                                ".jpg", ".mrc", ".nii", ".npy", ".nrrd", ".png",  ".zarr"};
+    const std::string extension = lowercase(output.extension().string());
+    if (std::find(others.begin(), others.end(), extension) != others.end()) {
+        throw InvalidArgument(text("the output is ", quote(output.string()),
+                                   "; expected a name ending in .tif, since climg writes TIFF"));
+    }
+}
+
+bool same_file(const fs::path& a, const fs::path& b) {
+    std::error_code missing;
+    return a.lexically_normal() == b.lexically_normal() || fs::equivalent(a, b, missing);
+}
+
+void check_preview(const Job& job) {
+    const auto is_preview = [&](const fs::path& path) { return same_file(path, job.preview); };
+    if (is_preview(job.output) || std::any_of(job.inputs.begin(), job.inputs.end(), is_preview)) {
+        throw InvalidArgument(text("--preview is ", quote(job.preview.string()),
+                                   ", which is also an input or the output; expected a PNG file"));
+    }
+}
+
+} // namespace
+
+bool names_folder(const fs::path& path) {
+    std::error_code ignored;
+    return path.native().ends_with('/') || fs::is_directory(path, ignored);
+}
+
+Job plan_job(std::vector<fs::path> inputs, const fs::path& output, const fs::path& preview) {
+    Job job{.inputs = std::move(inputs)};
+    const auto place = [&job](const fs::path& path, const fs::path& name) {
+        return names_folder(path) ? job.folders.emplace_back(path) / name : path;
+    };
+    job.output = place(output, output_name(job.inputs.front()));
+    check_output_format(job.output);
+    if (!preview.empty()) {
+        job.preview = place(preview, job.output.filename().replace_extension(".png"));
+        check_preview(job);
+    }
+    return job;
+}
+
+std::vector<Job> plan_jobs(const std::vector<std::string>& paths, const fs::path& preview) {
+    if (paths.size() < 2) {
+        throw InvalidArgument("expected an input and then an output");
+    }
+    const std::size_t count = paths.size() - 1;
+    // The last file of a forgotten `*.tif` must not become the output.
+    for (const fs::path& folder : {fs::path(paths.back()), preview}) {
+        if (count > 1 && !folder.empty() && !names_folder(folder)) {
+            throw InvalidArgument(text(count, " inputs cannot all go to ", quote(folder.string()),
+                                       "; expected a folder, such as out/"));
+        }
+    }
+    std::vector<Job> jobs;
+    std::map<fs::path, std::string> writers;
+    for (std::size_t i = 0; i < count; ++i) {
+        jobs.push_back(plan_job({paths[i]}, paths.back(), preview));
+        const auto [first, is_new] = writers.emplace(jobs.back().output, paths[i]);
+        if (!is_new) {
+            throw InvalidArgument(text(quote(first->second), " and ", quote(paths[i]),
+                                       " would both be written to ", quote(first->first.string())));
+        }
+    }
+    return jobs;
+}
+
+} // namespace climg::apps
