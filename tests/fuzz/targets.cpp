@@ -1,0 +1,131 @@
+#include "fuzz/targets.hpp"
+
+#include "common/arguments.hpp"
+#include "io/arrangement.hpp"
+#include "ops/matrix_text.hpp"
+#include "ops/registry.hpp"
+#include "support/scratch.hpp"
+
+#include <climg/tiff.hpp>
+
+#include <algorithm>
+
+using namespace climg;
+
+namespace {
+
+io::Clues clues(std::uint16_t samples) {
+    return {.page = {.format = {.width = 6, .height = 5, .samples = samples, .bits = 8}},
+            .pages = 6,
+            .pixel_height = 0.001,
+            .pixel_width = 0.5,
+            .resolution_unit = Unit::cm,
+            .file_name = "a.tif",
+            .series = 0};
+}
+
+/// Whatever a parser accepts must have a sound voxel size, and a page for its last plane.
+void check(const io::Metadata& metadata, const io::Page& page) {
+    const Index planes = io::count_planes(metadata.dimensions);
+    const io::Arrangement arrangement(metadata, page, "");
+    const Shape& shape = arrangement.shape();
+    const auto last = arrangement.locate({shape.t - 1, shape.c - 1, shape.z - 1});
+    const auto sizes = per_axis(metadata.spacing);
+    if (last.page + 1 != static_cast<std::size_t>(planes) ||
+        !std::all_of(sizes.begin(), sizes.end(), [](auto size) { return size.value_or(1) > 0; })) {
+        throw std::logic_error("the metadata is inconsistent");
+    }
+}
+
+template <auto Parse> void description(std::string_view input) {
+    for (const io::Clues& each : {clues(1), clues(3)}) {
+        if (const auto metadata = Parse(input, each)) {
+            check(*metadata, each.page);
+        }
+    }
+}
+
+io::Bytes bytes_of(std::string_view input) {
+    return {.fetch = [input](std::uint64_t offset, std::uint64_t size) {
+        io::require_within(input.size(), offset, size, "metadata");
+        return std::string(input.substr(offset, size));
+    }};
+}
+
+/// The input starts with the count and the offset of two tags, in a byte each.
+io::Tag tag(const io::Bytes& bytes, std::uint64_t index) {
+    return {.count = bytes.number(2 * index, 1), .offset = bytes.number(2 * index + 1, 1)};
+}
+
+void imagej_labels(std::string_view input) {
+    const io::Bytes bytes = bytes_of(input);
+    io::parse_imagej_labels(bytes, tag(bytes, 0), tag(bytes, 1), {{'Z', 2}, {'C', 2}});
+}
+
+void stk(std::string_view input) {
+    const io::Bytes bytes = bytes_of(input);
+    check(io::parse_stk(bytes, tag(bytes, 0), tag(bytes, 1), clues(1)), clues(1).page);
+}
+
+/// A whole file, of which the two far corners are read.
+void tiff(std::string_view input) {
+    static const ScratchFolder folder;
+    write_file(folder / "a.tif", std::string(input));
+    TiffSource source(folder / "a.tif");
+    if (source.working_memory() > (std::size_t{64} << 20)) {
+        return; // A run would refuse it under such a budget.
+    }
+    Shape corner;
+    Position far;
+    for (const Axis axis : all_axes) {
+        corner[axis] = std::min<Index>(source.info().shape[axis], axis < Axis::y ? 2 : 19);
+        far[axis] = source.info().shape[axis] - corner[axis];
+    }
+    Image pixels(corner, source.info().type);
+    source.read({}, pixels);
+    source.read(far, pixels);
+}
+
+void matrix(std::string_view input) {
+    ops::parse_matrix(input);
+}
+
+/// An operation's name, then a line `option=value` for each option.
+void options(std::string_view input) {
+    const auto lines = split(trim(input), '\n');
+    ImageInfo image{.shape = {.z = 5, .y = 6, .x = 7}, .spacing = {0.3, 0.1, 0.1, Unit::um}};
+    ops::Example typed;
+    for (const std::string_view line : std::span(lines).subspan(1)) {
+        const std::string name(line.substr(0, line.find('=')));
+        const std::string_view value = line.substr(std::min(name.size() + 1, line.size()));
+        if (name == "memory") {
+            apps::parse_bytes(value, name);
+        } else if (name == "axes") {
+            io::check_axes(value);
+            const io::Metadata pages{.dimensions = {{'T', 1}, {'Q', 2}, {'Z', 3}}};
+            const io::Arrangement arrangement(pages, clues(3).page, value);
+            image.shape = arrangement.shape();
+        } else {
+            typed[name] = value;
+        }
+    }
+    const ops::Entry& entry = ops::find_entry(lines.front());
+    static_cast<void>(entry.make(entry.parse(typed)).output(image));
+}
+
+} // namespace
+
+const std::map<std::string, FuzzTarget>& fuzz_targets() {
+    static const std::map<std::string, FuzzTarget> targets{
+        {"imagej", description<io::parse_imagej>},
+        {"imagej-labels", imagej_labels},
+        {"matrix", matrix},
+        {"metaseries", description<io::parse_metaseries>},
+        {"ome", description<io::parse_ome>},
+        {"options", options},
+        {"shaped", description<io::parse_shaped>},
+        {"stk", stk},
+        {"tiff", tiff},
+    };
+    return targets;
+}
