@@ -1,0 +1,73 @@
+# What `cmake --install` and CPack make. No installed file names the prefix, so it can be moved.
+
+include(GNUInstallDirs)
+include(CMakePackageConfigHelpers)
+
+get_target_property(library_type climg TYPE)
+set(package_folder ${CMAKE_INSTALL_LIBDIR}/cmake/climg)
+
+install(TARGETS climg EXPORT climg INCLUDES DESTINATION ${CMAKE_INSTALL_INCLUDEDIR})
+install(DIRECTORY ../include/climg TYPE INCLUDE)
+install(FILES ${PROJECT_SOURCE_DIR}/LICENSE TYPE DOC)
+if(CLIMG_APPS)
+  # The programs hold their own copy of the library, and need no path to it.
+  install(TARGETS climg_program clbench)
+endif()
+
+# The user of a static library must link what it needs.
+set(find_dependencies "")
+set(link_flags -pthread)
+set(modules "")
+macro(depend_on package target)
+  if(library_type STREQUAL STATIC_LIBRARY)
+    string(APPEND find_dependencies "find_dependency(${package})\n")
+    target_link_libraries(climg INTERFACE $<INSTALL_INTERFACE:$<LINK_ONLY:${target}>>)
+  endif()
+endmacro()
+depend_on(Threads Threads::Threads)
+depend_on(OpenCL OpenCL::OpenCL)
+if(OpenCL_LIBRARY MATCHES "\\.framework")
+  string(APPEND link_flags " -framework OpenCL")
+else()
+  string(APPEND link_flags " -lOpenCL")
+endif()
+if(CLIMG_TIFF)
+  depend_on(TIFF TIFF::TIFF)
+  depend_on(pugixml pugixml::pugixml)
+  set(modules "libtiff-4 pugixml")
+endif()
+
+install(EXPORT climg NAMESPACE climg:: FILE climg-targets.cmake DESTINATION ${package_folder})
+configure_file(climg-config.cmake.in climg-config.cmake @ONLY)
+write_basic_package_version_file(climg-config-version.cmake COMPATIBILITY AnyNewerVersion)
+install(FILES
+  ${CMAKE_CURRENT_BINARY_DIR}/climg-config.cmake
+  ${CMAKE_CURRENT_BINARY_DIR}/climg-config-version.cmake
+  DESTINATION ${package_folder})
+
+file(RELATIVE_PATH to_prefix ${CMAKE_INSTALL_FULL_LIBDIR}/pkgconfig ${CMAKE_INSTALL_PREFIX})
+file(RELATIVE_PATH to_headers ${CMAKE_INSTALL_FULL_LIBDIR}/pkgconfig ${CMAKE_INSTALL_FULL_INCLUDEDIR})
+if(library_type STREQUAL STATIC_LIBRARY)
+  set(dependencies "Requires: ${modules}\nLibs: -L\${libdir} -lclimg ${link_flags}")
+else()
+  set(dependencies "Libs: -L\${libdir} -lclimg")
+endif()
+configure_file(climg.pc.in climg.pc @ONLY)
+install(FILES ${CMAKE_CURRENT_BINARY_DIR}/climg.pc DESTINATION ${CMAKE_INSTALL_LIBDIR}/pkgconfig)
+
+if(PROJECT_IS_TOP_LEVEL)
+  set(CPACK_GENERATOR TGZ)
+  if(EXISTS /etc/debian_version)
+    list(APPEND CPACK_GENERATOR DEB)
+  endif()
+  set(CPACK_PACKAGE_VENDOR "The libclimg authors")
+  set(CPACK_PACKAGE_CONTACT ${CPACK_PACKAGE_VENDOR})
+  set(CPACK_PACKAGE_DESCRIPTION "The library libclimg, its headers, and the programs climg and clbench.")
+  set(CPACK_PACKAGE_FILE_NAME climg-${PROJECT_VERSION}-${CMAKE_SYSTEM_NAME}-${CMAKE_SYSTEM_PROCESSOR})
+  set(CPACK_STRIP_FILES ON)
+  set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
+  set(CPACK_DEBIAN_PACKAGE_SECTION science)
+  set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
+  set(CPACK_DEBIAN_PACKAGE_RECOMMENDS "pocl-opencl-icd | opencl-icd")
+  include(CPack)
+endif()
