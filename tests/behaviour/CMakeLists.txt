@@ -1,0 +1,3 @@
+climg_add_test(behaviour
+  bad_input.cpp deskew.cpp geometry.cpp morphology.cpp scale.cpp tiling.cpp views.cpp)
+target_link_libraries(test_behaviour PRIVATE climg_conformance)

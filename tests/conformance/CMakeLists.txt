@@ -1,0 +1,2 @@
+climg_add_test(conformance operations.cpp verdicts.cpp)
+target_link_libraries(test_conformance PRIVATE climg_conformance)

@@ -1,0 +1,69 @@
+// The judge of all other results must itself be able to say no.
+
+#include "core/pixel.hpp"
+#include "support/catch.hpp"
+#include "support/device.hpp"
+#include "support/images.hpp"
+
+using namespace climg;
+
+namespace {
+
+/// Whether the CPU path's result still passes with one pixel changed by `error`.
+template <class T>
+bool passes(const std::string& name, const ops::Example& example, const Image& input,
+            const Position& at, T error, bool in_float = false) {
+    const ops::Entry& entry = ops::find_entry(name);
+    const ops::Arguments arguments = entry.parse(example);
+    const Image expected = cpu_path().run(entry.make(arguments), input);
+    Image actual = expected;
+    pixel<T>(actual, at) += error;
+    return apps::verify({entry, arguments, input, in_float}, actual, expected).passed;
+}
+
+} // namespace
+
+TEST_CASE("a comparison finds one wrong pixel and says where it is") {
+    const Image right = filled<std::int64_t>({.z = 2, .y = 3, .x = 4}, (1LL << 62) + 1);
+    Image wrong = right;
+    ++pixel<std::int64_t>(wrong, {.z = 1, .y = 2, .x = 3});
+    CHECK(apps::compare(right, right).passed);
+    CHECK(apps::compare(wrong, right).wrong_pixels == 1);
+    CHECK_THAT(apps::compare(wrong, right).message, contains("0,0,1,2,3"));
+    CHECK_FALSE(apps::compare(converted(right, PixelType::uint64), right).passed);
+    CHECK_FALSE(apps::compare(right.view().crop({}), right).passed);
+}
+
+TEST_CASE("no bound excuses NaN or infinity in the wrong place") {
+    const Image numbers = row_of<float>({1, NAN, INFINITY});
+    CHECK(apps::compare(numbers, numbers).passed);
+    CHECK(apps::compare(row_of<float>({NAN, 1, -INFINITY}), numbers, 1e30).wrong_pixels == 3);
+}
+
+TEST_CASE("each kind of result is held to its own bound") {
+    const Shape shape{.y = 4, .x = 4};
+    const ops::Example twice{{"factor", "2"}};
+    CHECK_FALSE(passes("maximum", {{"radius", "1"}}, filled(shape, 100.0), {}, 1e-13));
+    CHECK(passes("zoom", twice, filled(shape, 100.0F), {}, 0.9e-3F));
+    CHECK_FALSE(passes("zoom", twice, filled(shape, 100.0F), {}, 1.1e-3F));
+    CHECK(passes("zoom", twice, filled(shape, 100.0), {}, 0.9e-8));
+    CHECK_FALSE(passes("zoom", twice, filled(shape, 100.0), {}, 1.1e-8));
+    CHECK(passes("zoom", twice, filled(shape, 100.0), {}, 0.9e-3, true));
+    CHECK(passes<std::uint16_t>("zoom", twice, filled<std::uint16_t>(shape, 60000), {}, 1));
+    CHECK_FALSE(passes<std::uint16_t>("zoom", twice, filled<std::uint16_t>(shape, 60000), {}, 2));
+}
+
+TEST_CASE("nearest-neighbour may differ only at a tie") {
+    const Image input = row_of<float>({1, 2, 3, 4});
+    const ops::Example thirds{{"matrix", "1,0,0;0,0.3333333,0.1666667"}, {"order", "0"}};
+    CHECK(passes("affine", thirds, input, {.x = 1}, 1.0F));
+    CHECK_FALSE(passes("affine", thirds, input, {.x = 2}, 1.0F));
+}
+
+TEST_CASE("poison differs from the right answer in every pixel") {
+    for (const PixelType type : all_pixel_types) {
+        Image right = noise({.x = 200}, type);
+        apps::add_non_finite(right, 1);
+        CHECK(apps::compare(apps::poison(right), right, 100).wrong_pixels == 200);
+    }
+}
