@@ -13,6 +13,7 @@
 #define PASTE(a, b) a##b
 #define JOIN(a, b) PASTE(a, b)
 #define UNROLL _Pragma("unroll")
+#define INLINE static inline __attribute__((always_inline))
 
 #define KERNEL kernel __attribute__((reqd_work_group_size(GROUP, 1, 1))) void
 
@@ -36,11 +37,11 @@
 #endif
 
 // A long launch comes in parts, each told where its groups begin.
-static inline int3 this_group(int4 first_group) {
+INLINE int3 this_group(int4 first_group) {
     return first_group.xyz +
            (int3)((int)get_group_id(0), (int)get_group_id(1), (int)get_group_id(2));
 }
 
-static inline int divide_up(int value, int divisor) {
+INLINE int divide_up(int value, int divisor) {
     return (value + divisor - 1) / divisor;
 }

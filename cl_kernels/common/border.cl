@@ -16,21 +16,21 @@ typedef struct {
     Offset stride;
 } Extent;
 
-static inline Extent along_x(Window window) {
+INLINE Extent along_x(Window window) {
     const Extent extent = {window.origin.x, window.size.x, window.whole.x, 1};
     return extent;
 }
-static inline Extent along_y(Window window) {
+INLINE Extent along_y(Window window) {
     const Extent extent = {window.origin.y, window.size.y, window.whole.y, window.row_stride};
     return extent;
 }
-static inline Extent along_z(Window window) {
+INLINE Extent along_z(Window window) {
     const Extent extent = {window.origin.z, window.size.z, window.whole.z, window.plane_stride};
     return extent;
 }
 
 // The pixel that an index stands for in an image of `length`, or FILL.
-static inline int fold(int index, int length, int border) {
+INLINE int fold(int index, int length, int border) {
     if ((uint)index < (uint)length) {
         return index;
     }
@@ -47,14 +47,14 @@ static inline int fold(int index, int length, int border) {
 }
 
 // Whether `count` pixels from `index` on are in the window, in a row and clear of any border.
-static inline bool holds(Extent extent, int index, int count) {
+INLINE bool holds(Extent extent, int index, int count) {
     const int room = min(extent.size, extent.whole - extent.origin) - count + 1;
     return (uint)(index - extent.origin) < (uint)max(room, 0);
 }
 
 // The offset along one axis of what an index stands for, or FILL. Groups overhang their tiles, and
 // so ask for pixels that no result depends on: they get one that is safe to read.
-static inline Offset locate(Extent extent, int index, int border) {
+INLINE Offset locate(Extent extent, int index, int border) {
     index = fold(index, extent.whole, border);
     if (index == FILL) {
         return FILL;
@@ -65,6 +65,6 @@ static inline Offset locate(Extent extent, int index, int border) {
 }
 
 // The sum of two offsets, either of which may be FILL.
-static inline Offset combine(Offset a, Offset b) {
+INLINE Offset combine(Offset a, Offset b) {
     return (a | b) < 0 ? FILL : a + b;
 }

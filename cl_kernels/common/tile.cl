@@ -25,7 +25,7 @@ typedef struct {
     int3 whole; // the size of the image
 } Window;
 
-static inline Window window_of(Tile tile, int volume) {
+INLINE Window window_of(Tile tile, int volume) {
     Window window;
     window.start = tile.s0 + volume * tile.s1;
     window.plane_stride = (Offset)tile.s2;
@@ -37,10 +37,10 @@ static inline Window window_of(Tile tile, int volume) {
 }
 
 // Volume number v is channel v % channels of frame v / channels.
-static inline int frames_of(Tile tile) {
+INLINE int frames_of(Tile tile) {
     return (int)tile.sd;
 }
-static inline int channels_of(Tile tile) {
+INLINE int channels_of(Tile tile) {
     return (int)tile.se;
 }
 
@@ -51,7 +51,7 @@ typedef struct {
     int3 size;   // cut off at the end of the tile
 } Block;
 
-static inline Block this_block(int4 first_group, Tile output, int3 size) {
+INLINE Block this_block(int4 first_group, Tile output, int3 size) {
     const Window window = window_of(output, 0);
     int3 group = this_group(first_group);
     const uint layers = divide_up(window.size.z, size.z);
@@ -63,8 +63,16 @@ static inline Block this_block(int4 first_group, Tile output, int3 size) {
     return block;
 }
 
+// A tile grown backwards to a multiple of `size`, a power of two, as device::Tile::aligned() does.
+INLINE Tile aligned_to(Tile tile, int3 size) {
+    const long3 excess = tile.s456 & convert_long3(size - 1);
+    tile.s456 -= excess;
+    tile.s789 += excess;
+    return tile;
+}
+
 // The offset from `start` of a pixel, in a window that holds it and does not wrap.
-static inline Offset offset_of(Window window, int3 pixel) {
+INLINE Offset offset_of(Window window, int3 pixel) {
     pixel -= window.origin;
     return pixel.z * window.plane_stride + pixel.y * window.row_stride + pixel.x;
 }

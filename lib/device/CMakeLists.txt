@@ -1,0 +1,22 @@
+# Apple's framework has no C++ header, and Homebrew keeps its copy out of the usual paths.
+find_package(OpenCL REQUIRED)
+find_path(CLIMG_OPENCL_HPP_DIR CL/opencl.hpp REQUIRED
+  HINTS ${OpenCL_INCLUDE_DIRS}
+  PATHS /opt/homebrew/opt/opencl-clhpp-headers/include /usr/local/opt/opencl-clhpp-headers/include)
+target_include_directories(climg_internal SYSTEM PRIVATE ${CLIMG_OPENCL_HPP_DIR})
+target_link_libraries(climg_internal PUBLIC OpenCL::OpenCL)
+
+set(kernel_folder ${PROJECT_SOURCE_DIR}/cl_kernels)
+set(embedded ${CMAKE_CURRENT_BINARY_DIR}/embedded.cpp)
+file(GLOB_RECURSE kernel_files CONFIGURE_DEPENDS ${kernel_folder}/*.cl)
+add_custom_command(OUTPUT ${embedded}
+  COMMAND ${CMAKE_COMMAND} -DFOLDER=${kernel_folder} -DOUTPUT=${embedded}
+          -P ${CMAKE_CURRENT_SOURCE_DIR}/embed.cmake
+  DEPENDS ${kernel_files} embed.cmake
+  COMMENT "Embedding the kernels" VERBATIM)
+add_custom_target(climg_kernels DEPENDS ${embedded})
+add_dependencies(climg_internal climg_kernels)
+
+target_sources(climg_internal PRIVATE
+  cl.cpp compiler.cpp device.cpp discovery.cpp launch.cpp memory.cpp pool.cpp process.cpp
+  program.cpp sources.cpp transfer.cpp tuning.cpp ${embedded})

@@ -34,6 +34,17 @@ struct Tile {
         return part;
     }
 
+    /// The window grown backwards until it starts on a multiple of `block`. Only for cover().
+    [[nodiscard]] Tile aligned(const Zyx<Index>& block) const {
+        Tile grown = *this;
+        for (std::size_t i = 0; i < 3; ++i) {
+            const Index excess = window.origin[spatial_axes[i]] % block[i];
+            grown.window.origin[spatial_axes[i]] -= excess;
+            grown.window.shape[spatial_axes[i]] += excess;
+        }
+        return grown;
+    }
+
     /// The same pixels with z and y exchanged if `swap`, so that one kernel serves both axes.
     [[nodiscard]] Tile transposed(bool swap) const {
         Tile other = *this;

@@ -1,0 +1,51 @@
+// Arithmetic on pixels, and the way back from it.
+//
+// INPUT, OUTPUT   the pixel types, with OUTPUT_IS_FLOAT
+// REAL            float or double
+// HAS_FMA         whether the hardware fuses multiply-adds
+
+#include "common/base.cl"
+
+typedef REAL Real;
+typedef VECTOR(REAL) Reals;
+
+// Always fused or never, so that every tile rounds alike.
+#if HAS_FMA
+#define multiply_add(a, b, c) fma(a, b, c)
+#else
+#define multiply_add(a, b, c) ((a) * (b) + (c))
+#endif
+
+// Integers round to nearest, halves away from zero, and saturate. NaN becomes 0.
+INLINE VECTOR(OUTPUT) to_output(Reals values) {
+#if OUTPUT_IS_FLOAT
+    return JOIN(convert_, VECTOR(OUTPUT))(values);
+#else
+    return JOIN(JOIN(convert_, VECTOR(OUTPUT)), _sat)(isnan(values) ? (Reals)0 : round(values));
+#endif
+}
+
+// These two touch only the first `count` lanes.
+
+INLINE Reals read_reals(global const INPUT* input, int count) {
+    if (LANES == 1 || count >= LANES) {
+        return JOIN(convert_, VECTOR(REAL))(load_lanes(input));
+    }
+    Real values[LANES];
+    for (int lane = 0; lane < LANES; ++lane) {
+        values[lane] = input[min(lane, count - 1)];
+    }
+    return load_lanes(values);
+}
+
+INLINE void write_reals(Reals values, global OUTPUT* output, int count) {
+    if (LANES == 1 || count >= LANES) {
+        store_lanes(to_output(values), output);
+        return;
+    }
+    OUTPUT pixels[LANES];
+    store_lanes(to_output(values), pixels);
+    for (int lane = 0; lane < count; ++lane) {
+        output[lane] = pixels[lane];
+    }
+}

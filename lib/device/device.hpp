@@ -1,0 +1,40 @@
+#pragma once
+
+#include "device/buffer.hpp"
+#include "device/counters.hpp"
+
+#include <climg/device.hpp>
+
+#include <atomic>
+#include <string_view>
+
+namespace climg::device {
+
+/// A device has three in-order queues, so that copies can overlap kernels. Only waiting on the
+/// host orders one against another.
+enum class Lane { compute, upload, download };
+
+/// The kernels enqueued between two waits. A driver reports a failure at the next wait, without
+/// saying whose it is, so each resident image remembers the batch that made it.
+struct Batch {
+    std::atomic<bool> failed = false;
+};
+
+/// Opens the device that a selector names; see ContextOptions::device. Null means the CPU path.
+std::shared_ptr<Device> open(std::string_view selector, std::shared_ptr<Counters> counters);
+
+/// Opens the device of an application's in-order cl_command_queue, and computes on that queue.
+std::shared_ptr<Device> adopt(void* queue, std::shared_ptr<Counters> counters);
+
+const DeviceInfo& info(const Device& device);
+
+/// The cl_command_queue that kernels run on.
+void* native_queue(const Device& device);
+
+/// Waits for a lane's work. Throws if any of it failed.
+void finish(Device& device, Lane lane = Lane::compute);
+
+/// Starts the kernels that are enqueued, and returns their batch.
+std::shared_ptr<const Batch> submit(Device& device);
+
+} // namespace climg::device

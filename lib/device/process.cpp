@@ -1,0 +1,73 @@
+#include "device/process.hpp"
+
+#include "device/state.hpp"
+
+#include <climg/error.hpp>
+
+#include <pthread.h>
+
+#include <atomic>
+#include <cstdlib>
+#include <mutex>
+
+namespace climg::device {
+namespace {
+
+std::atomic<bool> forked = false;
+std::atomic<bool> exiting = false;
+
+struct OpenDevices {
+    std::mutex mutex;
+    std::vector<std::weak_ptr<Device>> all;
+};
+
+/// Never destroyed, because exit handlers read it.
+OpenDevices& open_devices() {
+    static auto* const devices = new OpenDevices;
+    return *devices;
+}
+
+void finish_all() {
+    if (forked || exiting.exchange(true)) {
+        return;
+    }
+    const std::lock_guard lock(open_devices().mutex);
+    for (const auto& known : open_devices().all) {
+        if (const auto device = known.lock()) {
+            device->queue(Lane::compute).finish();
+        }
+    }
+}
+
+} // namespace
+
+void enter_driver() {
+    [[maybe_unused]] static const int watching =
+        pthread_atfork(nullptr, nullptr, [] { forked = true; });
+    if (forked) {
+        throw DeviceError("cannot use OpenCL after fork(): start workers with spawn, make the "
+                          "first Context after forking, or use the device 'reference'");
+    }
+}
+
+bool driver_is_usable() {
+    return !forked && !exiting;
+}
+
+void finish_at_exit(const std::shared_ptr<Device>& device) {
+    const std::lock_guard lock(open_devices().mutex);
+    std::erase_if(open_devices().all, [](const auto& known) { return known.expired(); });
+    open_devices().all.push_back(device);
+    renew_exit_handler();
+}
+
+void renew_exit_handler() {
+    constexpr int enough = 64;
+    static std::atomic<int> count = 0;
+    if (count < enough) {
+        ++count;
+        static_cast<void>(std::atexit(finish_all));
+    }
+}
+
+} // namespace climg::device

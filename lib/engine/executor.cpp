@@ -1,0 +1,164 @@
+#include "engine/executor.hpp"
+
+#include "core/views.hpp"
+#include "engine/reach.hpp"
+#include "engine/windows.hpp"
+
+#include <future>
+
+namespace climg::engine {
+namespace {
+
+using device::Lane;
+
+class Executor {
+public:
+    Executor(Backend& backend, const Execution& execution)
+        : backend_(backend), run_(execution), plan_(execution.plan), tiles_(execution.layout.tiles),
+          buffers_(backend.allocate(execution.layout.buffer_sizes, execution.budget)) {}
+
+    void run() {
+        const bool loads =
+            std::any_of(run_.inputs.begin(), run_.inputs.end(),
+                        [](const Input& input) { return !std::holds_alternative<Placed>(input); });
+        const bool stores = !std::holds_alternative<Placed>(run_.output);
+        const Index count = tiles_.count();
+        if (count > 1 && (loads || stores)) {
+            // The pool's buffers may still be in use by kernels, which only the compute lane sees.
+            backend_.finish();
+        }
+        if (loads) {
+            load(0, Lane::compute);
+        }
+        for (Index tile = 0; tile < count; ++tile) {
+            // These futures wait in their destructors, so no copy outlives an exception.
+            std::future<void> loading;
+            std::future<void> storing;
+            if (loads && tile + 1 < count) {
+                loading =
+                    std::async(std::launch::async, [=, this] { load(tile + 1, Lane::upload); });
+            }
+            if (stores && tile > 0) {
+                storing =
+                    std::async(std::launch::async, [=, this] { store(tile - 1, Lane::download); });
+            }
+            compute(tile);
+            if (tile + 1 < count && (loads || stores || run_.report)) {
+                backend_.finish();
+                report(tile, 1);
+            }
+            for (auto* copy : {&loading, &storing}) {
+                if (copy->valid()) {
+                    copy->get();
+                }
+            }
+        }
+        if (stores) {
+            store(count - 1, Lane::compute);
+        }
+    }
+
+private:
+    [[nodiscard]] const Placed* in_place(const Node& node) const {
+        if (node.id < plan_.input_count()) {
+            return std::get_if<Placed>(&run_.inputs[node.id]);
+        }
+        return &node == &plan_.nodes().back() ? std::get_if<Placed>(&run_.output) : nullptr;
+    }
+
+    [[nodiscard]] const device::Buffer& buffer(const Node& node, Index tile) const {
+        const auto choices = run_.layout.buffers[node.id].value_or(std::array<std::size_t, 2>{});
+        return *buffers_[choices[static_cast<std::size_t>(tile % 2)]];
+    }
+
+    /// Where a node's window is while a tile is computed.
+    [[nodiscard]] device::Tile locate(const Node& node, const Region& window, Index tile) const {
+        const PixelType type = plan_.stored(node.info.type);
+        const Placed* placed = in_place(node);
+        const Region held = placed != nullptr ? Region{.shape = node.info.shape} : window;
+        return {.buffer = placed != nullptr ? placed->buffer.get() : &buffer(node, tile),
+                .type = type,
+                .offset =
+                    placed != nullptr ? static_cast<Index>(placed->offset / size_of(type)) : 0,
+                .strides = dense_strides(held.shape, PixelType::uint8),
+                .window = held,
+                .whole = node.info.shape};
+    }
+
+    void load(Index tile, Lane lane) const {
+        const Windows windows = windows_for(plan_, tiles_[tile]);
+        for (std::size_t id = 0; id < plan_.input_count(); ++id) {
+            const Node& node = plan_.nodes()[id];
+            if (const std::optional<Region>& window = windows[id];
+                window && in_place(node) == nullptr) {
+                backend_.upload(
+                    lane,
+                    producer(run_.inputs[id], node.info, plan_.stored(node.info.type), *window),
+                    buffer(node, tile), run_.budget / 2);
+            }
+        }
+    }
+
+    void store(Index tile, Lane lane) const {
+        const Node& node = plan_.nodes().back();
+        backend_.download(
+            lane, buffer(node, tile), 0,
+            consumer(run_.output, node.info, plan_.stored(node.info.type), tiles_[tile]),
+            run_.budget / 2);
+    }
+
+    void compute(Index tile) const {
+        const Windows windows = windows_for(plan_, tiles_[tile]);
+        std::vector<device::Tile> located(windows.size());
+        for (const Node& node : plan_.nodes()) {
+            if (const std::optional<Region>& window = windows[node.id]) {
+                located[node.id] = locate(node, *window, tile);
+            }
+        }
+        std::vector<device::Tile> inputs;
+        for (std::size_t number = 0; number < plan_.steps().size(); ++number) {
+            const Step& step = plan_.steps()[number];
+            const std::size_t id = plan_.input_count() + number;
+            const std::optional<Region>& window = windows[id];
+            if (!window) {
+                continue;
+            }
+            const std::vector<Region> parts = pieces(*window, step.output.shape);
+            for (std::size_t part = 0; part < parts.size(); ++part) {
+                inputs.clear();
+                for (std::size_t i = 0; i < step.inputs.size(); ++i) {
+                    inputs.push_back(
+                        located[step.inputs[i]->id].crop(needed(step, i, parts[part])));
+                }
+                const auto pause = [&](double done) {
+                    backend_.finish();
+                    done = (static_cast<double>(part) + done) / static_cast<double>(parts.size());
+                    report(tile, (static_cast<double>(number) + done) /
+                                     static_cast<double>(plan_.steps().size()));
+                };
+                backend_.run(step, inputs, located[id].crop(parts[part]),
+                             run_.report ? std::function<void(double)>(pause) : nullptr);
+            }
+        }
+    }
+
+    void report(Index tile, double done) const {
+        if (run_.report) {
+            run_.report((static_cast<double>(tile) + done) / static_cast<double>(tiles_.count()));
+        }
+    }
+
+    Backend& backend_;
+    const Execution& run_;
+    const Planner& plan_;
+    const Grid& tiles_;
+    std::vector<device::SharedBuffer> buffers_;
+};
+
+} // namespace
+
+void execute(Backend& backend, const Execution& execution) {
+    Executor(backend, execution).run();
+}
+
+} // namespace climg::engine

@@ -1,0 +1,24 @@
+#pragma once
+
+#include "engine/backend.hpp"
+#include "engine/layout.hpp"
+#include "engine/ports.hpp"
+
+namespace climg::engine {
+
+/// One try at a plan, with tiles that are already chosen.
+struct Execution {
+    const Planner& plan;
+    const Layout& layout;
+    std::span<const Input> inputs;
+    const Output& output;
+    std::size_t budget;
+    /// Called with the fraction done, if set. Each call first waits for the device.
+    std::function<void(double)> report;
+};
+
+/// Runs every tile. If all ports are Placed and nothing is reported, it only enqueues. Otherwise
+/// the next tile is loaded, and the last one stored, while one is computed.
+void execute(Backend& backend, const Execution& execution);
+
+} // namespace climg::engine

@@ -1,0 +1,214 @@
+#include "engine/layout.hpp"
+
+#include "engine/windows.hpp"
+
+#include <cmath>
+#include <limits>
+#include <numeric>
+
+namespace climg::engine {
+namespace {
+
+/// The most that the tiles of one grid ask for.
+struct Demand {
+    Grid grid = {};
+    std::vector<std::size_t> node_bytes = {};
+    std::size_t scratch = 0;
+    double work = 0; ///< For the whole image, if all tiles were like the dearest.
+
+    [[nodiscard]] double tile_bytes() const {
+        return static_cast<double>(std::accumulate(node_bytes.begin(), node_bytes.end(), scratch));
+    }
+};
+
+class TilePlanner {
+public:
+    TilePlanner(const Planner& plan, const Constraints& constraints)
+        : plan_(plan), constraints_(constraints) {}
+
+    /// Shrinks the tile step by step. The steps do not depend on the budget, so the budget that an
+    /// error names is sure to be enough.
+    [[nodiscard]] Layout search() const {
+        const Shape& whole = plan_.nodes().back().info.shape;
+        Demand demand = estimate({whole, whole});
+        const double least_work = demand.work;
+        while (true) {
+            const bool promising = fits(assign(demand));
+            std::optional<Demand> next;
+            if (!promising || wants_more_tiles(demand)) {
+                next = shrink(demand);
+            }
+            constexpr double tolerable_overhead = 1.1;
+            if (!next || (promising && next->work > least_work * tolerable_overhead)) {
+                Layout layout = assign(measure(demand));
+                if (fits(layout)) {
+                    return layout;
+                }
+                if (next = shrink(demand); !next) {
+                    refuse(layout);
+                }
+            }
+            demand = std::move(*next);
+        }
+    }
+
+private:
+    void include(Demand& demand, const Region& tile) const {
+        const Windows windows = windows_for(plan_, tile);
+        double work = 0;
+        for (const Node& node : plan_.nodes()) {
+            const std::optional<Region>& window = windows[node.id];
+            if (!window) {
+                continue;
+            }
+            const Shape& shape = window->shape;
+            const auto pixels = static_cast<std::size_t>(shape.pixels());
+            std::size_t& bytes = demand.node_bytes[node.id];
+            bytes = std::max(bytes, pixels * size_of(plan_.stored(node.info.type)));
+            const double row_cost = shape.x < node.info.shape.x ? constraints_.row_cost : 0;
+            work += static_cast<double>(pixels) * (1 + row_cost / static_cast<double>(shape.x));
+            if (node.id >= plan_.input_count()) {
+                const Step& step = plan_.steps()[node.id - plan_.input_count()];
+                if (step.scratch) {
+                    const Region input = windows[step.inputs.front()->id].value_or(Region{});
+                    demand.scratch = std::max(demand.scratch, step.scratch(input.shape, shape));
+                }
+            }
+        }
+        const auto tiles = static_cast<double>(demand.grid.whole.pixels()) /
+                           static_cast<double>(tile.shape.pixels());
+        demand.work = std::max(demand.work, work * tiles);
+    }
+
+    /// From a tile in the middle, which has neighbours on all sides.
+    [[nodiscard]] Demand estimate(const Grid& grid) const {
+        Demand demand{.grid = grid, .node_bytes = std::vector<std::size_t>(plan_.nodes().size())};
+        Region middle{.shape = grid.block};
+        for (const Axis axis : spatial_axes) {
+            middle.origin[axis] = (grid.whole[axis] - grid.block[axis]) / 2;
+        }
+        include(demand, middle);
+        return demand;
+    }
+
+    /// From every tile of a volume. Frames and channels are all alike.
+    [[nodiscard]] Demand measure(Demand demand) const {
+        Grid volume = demand.grid;
+        volume.whole.t = volume.block.t;
+        volume.whole.c = volume.block.c;
+        for (Index number = 0; volume.count() > 1 && number < volume.count(); ++number) {
+            include(demand, volume[number]);
+        }
+        return demand;
+    }
+
+    /// The next smaller tile. Frames and then channels go first, since they need no overlap.
+    [[nodiscard]] std::optional<Demand> shrink(const Demand& demand) const {
+        const auto cut = [&](Axis axis) {
+            Grid grid = demand.grid;
+            const Index count = grid.count(axis) + std::max<Index>(grid.count(axis) / 2, 1);
+            grid.block[axis] = std::min(divide_up(grid.whole[axis], count), grid.block[axis] - 1);
+            return estimate(grid);
+        };
+        for (const Axis axis : {Axis::t, Axis::c}) {
+            if (demand.grid.block[axis] > 1) {
+                return cut(axis);
+            }
+        }
+        // With more tiles to a volume than this, a run would spend its time starting them.
+        const Shape& whole = demand.grid.whole;
+        const Index most_tiles = std::max<Index>(1 << 16, whole.z * whole.y * whole.x >> 14);
+        if (demand.grid.count() / (whole.t * whole.c) >= most_tiles) {
+            return std::nullopt;
+        }
+        std::optional<Demand> best;
+        double lowest_price = std::numeric_limits<double>::infinity();
+        for (const Axis axis : spatial_axes) {
+            if (demand.grid.block[axis] > 1) {
+                Demand candidate = cut(axis);
+                const double saved = std::log(demand.tile_bytes() / candidate.tile_bytes());
+                const double price = std::log(candidate.work / demand.work) / std::max(saved, 1e-9);
+                if (price < lowest_price - 1e-6) {
+                    lowest_price = price;
+                    best = std::move(candidate);
+                }
+            }
+        }
+        return best;
+    }
+
+    [[nodiscard]] bool wants_more_tiles(const Demand& demand) const {
+        // Eight tiles hide all but an eighth of the copying, if they are not too small to be quick.
+        constexpr double mib = 1 << 20;
+        return constraints_.pipelined &&
+               demand.tile_bytes() > (demand.grid.count() < 8 ? 64 : 512) * mib;
+    }
+
+    [[nodiscard]] Layout assign(const Demand& demand) const {
+        const std::size_t count = plan_.nodes().size();
+        std::vector<std::size_t> last_use(count);
+        for (std::size_t id = plan_.input_count(); id < count; ++id) {
+            for (const Node* input : plan_.steps()[id - plan_.input_count()].inputs) {
+                last_use[input->id] = id;
+            }
+        }
+        Layout layout{.tiles = demand.grid};
+        layout.buffers.resize(count);
+        std::vector<std::size_t> busy_until; // The last step that reads each buffer.
+        const auto place = [&](std::size_t id, bool shared) {
+            const auto free = std::find_if(busy_until.begin(), busy_until.end(),
+                                           [&](std::size_t step) { return shared && step < id; });
+            const auto buffer = static_cast<std::size_t>(free - busy_until.begin());
+            busy_until.resize(std::max(busy_until.size(), buffer + 1));
+            layout.buffer_sizes.resize(busy_until.size());
+            busy_until[buffer] = shared ? last_use[id] : count;
+            layout.buffer_sizes[buffer] =
+                std::max(layout.buffer_sizes[buffer], demand.node_bytes[id]);
+            return buffer;
+        };
+        for (std::size_t id = 0; id < count; ++id) {
+            if (!constraints_.in_place[id] && demand.node_bytes[id] > 0) {
+                const bool copied = id < plan_.input_count() || id == count - 1;
+                const std::size_t even = place(id, !copied);
+                layout.buffers[id] = {even,
+                                      copied && demand.grid.count() > 1 ? place(id, false) : even};
+            }
+        }
+        layout.bytes =
+            std::accumulate(layout.buffer_sizes.begin(), layout.buffer_sizes.end(), demand.scratch);
+        return layout;
+    }
+
+    [[nodiscard]] static std::size_t largest(const Layout& layout) {
+        const auto& sizes = layout.buffer_sizes;
+        return sizes.empty() ? 0 : *std::max_element(sizes.begin(), sizes.end());
+    }
+
+    [[nodiscard]] bool fits(const Layout& layout) const {
+        return layout.bytes + constraints_.reserved <= constraints_.budget &&
+               largest(layout) <= constraints_.largest_buffer;
+    }
+
+    [[noreturn]] void refuse(const Layout& smallest) const {
+        if (largest(smallest) > constraints_.largest_buffer) {
+            throw NoTileFits(text("the smallest tile needs a buffer of ",
+                                  format_bytes(largest(smallest)), "; the device's largest is ",
+                                  format_bytes(constraints_.largest_buffer)));
+        }
+        const std::size_t needed = smallest.bytes + constraints_.reserved;
+        throw NoTileFits(text("the memory budget is ", format_bytes(constraints_.budget),
+                              "; the smallest tile needs ", needed, " bytes (",
+                              format_bytes(needed), ')'));
+    }
+
+    const Planner& plan_;
+    const Constraints& constraints_;
+};
+
+} // namespace
+
+Layout lay_out(const Planner& plan, const Constraints& constraints) {
+    return TilePlanner(plan, constraints).search();
+}
+
+} // namespace climg::engine

@@ -1,0 +1,45 @@
+#pragma once
+
+#include "core/grid.hpp"
+#include "engine/recipe.hpp"
+
+#include <optional>
+
+namespace climg::engine {
+
+/// What limits the tiles of a run.
+struct Constraints {
+    /// For each node, whether it is used where it lies, and so needs no buffer.
+    std::vector<bool> in_place = {};
+    std::size_t budget = 0;
+    /// Of the budget, what sources and sinks take.
+    std::size_t reserved = 0;
+    std::size_t largest_buffer = 0;
+    /// Prefer several tiles while they cost little, so that copying overlaps computing.
+    bool pipelined = false;
+    /// What starting a row costs, counted in pixels.
+    double row_cost = 32;
+};
+
+/// The tiles of a run, and the buffers that serve all of them.
+struct Layout {
+    Grid tiles = {};
+    std::vector<std::size_t> buffer_sizes = {};
+    /// For each node, its buffer in even and in odd tiles. An input or the result has two, so that
+    /// one can be copied while the other is computed. Intermediates share as few as they can.
+    std::vector<std::optional<std::array<std::size_t, 2>>> buffers = {};
+    /// Buffers and scratch memory together.
+    std::size_t bytes = 0;
+};
+
+/// Unlike a driver's OutOfMemory, this is not helped by trying again with less.
+class NoTileFits : public OutOfMemory {
+public:
+    using OutOfMemory::OutOfMemory;
+};
+
+/// Finds tiles that fit, and repeat as little work as may be. Throws NoTileFits, with the budget
+/// that would do, if there are none.
+Layout lay_out(const Planner& plan, const Constraints& constraints);
+
+} // namespace climg::engine

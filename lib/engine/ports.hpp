@@ -1,0 +1,37 @@
+#pragma once
+
+#include "device/transfer.hpp"
+
+#include <climg/stream.hpp>
+
+#include <variant>
+
+// The ends of a run: where its pixels come from, and where they go.
+
+namespace climg::engine {
+
+/// A whole, dense image in a buffer.
+struct Placed {
+    device::SharedBuffer buffer = {};
+    std::size_t offset = 0; ///< In bytes.
+};
+
+using Input = std::variant<Placed, ConstImageView, Source*>;
+using Output = std::variant<Placed, ImageView, Sink*>;
+
+/// Throws InvalidArgument unless a view can take this result.
+void check_output(const ImageView& output, const ImageInfo& result);
+
+/// What a port takes from the budget when its pixels have the type `stored` in tiles.
+std::size_t working_memory(const Input& input, const ImageInfo& info, PixelType stored);
+std::size_t working_memory(const Output& output, const ImageInfo& info, PixelType stored);
+
+/// Reads a window of a view or source, which may wrap.
+device::Producer producer(const Input& input, const ImageInfo& info, PixelType stored,
+                          const Region& window);
+
+/// Writes a region of a view or sink.
+device::Consumer consumer(const Output& output, const ImageInfo& info, PixelType stored,
+                          const Region& region);
+
+} // namespace climg::engine

@@ -1,0 +1,92 @@
+#pragma once
+
+#include "engine/backend.hpp"
+#include "engine/ports.hpp"
+
+#include <mutex>
+#include <set>
+
+namespace climg::engine {
+
+/// What a DeviceImage holds.
+struct Resident {
+    std::shared_ptr<Runtime> runtime = {};
+    ImageInfo info = {};
+    Placed pixels = {};
+    std::shared_ptr<const device::Batch> batch = {};
+
+    /// Throws DeviceError if the work that made it is known to have failed.
+    void check() const;
+};
+
+/// What a Context holds: a backend, and the rules for using it.
+class Runtime {
+public:
+    /// `device` is null for the CPU path.
+    Runtime(const std::shared_ptr<device::Device>& device,
+            std::shared_ptr<device::Counters> counters, ContextOptions options);
+
+    /// Runs take turns. Throws DeviceError in a child of fork().
+    [[nodiscard]] std::unique_lock<std::recursive_mutex> take_turn();
+
+    /// Plans the operation, asks `make_output` where its result goes, and runs it. After a fault in
+    /// the driver it tries again with less memory, and then with plainer variants. It waits unless
+    /// all ports are Placed. The caller holds the turn.
+    void run(const Operation& operation, std::span<const ImageInfo> infos,
+             std::span<const Input> inputs,
+             const std::function<Output(const ImageInfo&)>& make_output, const RunOptions& options);
+
+    /// The type that pixels have on the device. Gives the notice or error about doubles.
+    PixelType stored(PixelType type);
+
+    /// The bytes of an image on the device. Throws OutOfMemory if no buffer can hold them.
+    std::size_t resident_bytes(const ImageInfo& info);
+
+    /// Room for a resident image.
+    Placed allocate(const ImageInfo& info);
+
+    /// Calls `action`, and once more with the pools trimmed if it runs out of memory.
+    void with_room(const std::function<void()>& action);
+
+    [[nodiscard]] std::size_t budget(const RunOptions& options = {}) const;
+    [[nodiscard]] Backend& backend() const { return *backend_; }
+    [[nodiscard]] device::Counters& counters() const { return *counters_; }
+    [[nodiscard]] std::vector<std::string> variants() const;
+
+    /// Passes a notice on, the first time that it comes up.
+    void notice(const std::string& words);
+
+private:
+    struct Job;
+
+    /// Returns the driver's fault if the variant is beyond help, and throws any other error.
+    std::exception_ptr run_variant(const Planner& plan, Job& job);
+    void fall_back_to_float();
+    [[nodiscard]] std::vector<const device::Tuning*> candidates(const std::string& variant) const;
+
+    ContextOptions options_;
+    std::shared_ptr<device::Counters> counters_;
+    std::unique_ptr<Backend> backend_;
+    std::vector<device::Tuning> tunings_;
+    bool doubles_;
+    std::recursive_mutex turn_;
+    std::set<std::string> noticed_;
+};
+
+/// The way into Context and DeviceImage for the rest of the library.
+struct Access {
+    static Runtime& runtime(const Context& context) { return *context.runtime_; }
+    static Context context(std::shared_ptr<Runtime> runtime) { return Context(std::move(runtime)); }
+    static const Resident& resident(const DeviceImage& image) { return *image.resident_; }
+
+    /// An image made by the work enqueued so far.
+    static DeviceImage image(const Context& context, ImageInfo info, Placed pixels);
+
+    /// Runs an operation on resident images, into wherever `place` says.
+    static DeviceImage run(const Context& context, const Operation& operation,
+                           std::span<const DeviceImage> inputs,
+                           const std::function<Placed(const ImageInfo&)>& place,
+                           const RunOptions& options);
+};
+
+} // namespace climg::engine

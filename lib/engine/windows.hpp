@@ -1,0 +1,18 @@
+#pragma once
+
+#include "engine/recipe.hpp"
+
+#include <optional>
+
+namespace climg::engine {
+
+/// For each node of a plan, the window that one tile of the result needs, if it needs any.
+using Windows = std::vector<std::optional<Region>>;
+
+/// Step::needs, or its default.
+Region needed(const Step& step, std::size_t input, const Region& output);
+
+/// Walks a plan backwards from a tile of its result.
+Windows windows_for(const Planner& plan, const Region& tile);
+
+} // namespace climg::engine
