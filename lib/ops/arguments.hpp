@@ -39,6 +39,9 @@ using Arguments = std::map<std::string, Value, std::less<>>;
 /// rows of 0 and 1 between semicolons, and planes between slashes. Throws InvalidArgument.
 Value parse_value(const Parameter& parameter, std::string_view words);
 
+/// Throws InvalidArgument unless the value is of the parameter's kind, and among its choices.
+void check_value(const Parameter& parameter, const Value& value);
+
 /// A list of lengths. A unit after the last one alone applies to all.
 std::vector<Length> parse_lengths(std::string_view words, std::string_view name);
 

@@ -17,7 +17,7 @@ struct Entry {
     std::string summary; ///< One sentence.
     std::vector<Parameter> parameters;
     /// Makes the operation from arguments that are complete and of the right kinds.
-    std::function<Operation(const Arguments&)> build;
+    std::function<Operation(const Arguments&)> build = {};
     /// Whether the device must equal the CPU path exactly, rather than within the accuracy bound.
     /// Anything with an `order` of 0 is exact as well.
     bool exact = false;

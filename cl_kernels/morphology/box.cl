@@ -1,0 +1,113 @@
+// A rectangle on a GPU, with both axes in one pass over memory.
+//
+// A work-item slides the window down a column for 16 outputs, in registers, and leaves them in
+// local memory. Then it does the same along a row of that. The 16 windows overlap, so their common
+// part is scanned once, and only the ends are added one by one. For a side of w, that costs about
+// 1 + w / 16 loads and 3 + w / 16 comparisons a pixel.
+//
+// WIDTH, HEIGHT   of the rectangle
+// SPAN            the columns in local memory: a multiple of 32, for `columns` + WIDTH - 1 at least
+
+#include "morphology/filter.cl"
+
+#define RUN 16
+// An odd pitch puts the rows of a column in different banks.
+#define PITCH (SPAN + 1)
+
+// How many windows of this size have an element in common, as a power of two.
+#define SHARING(size) ((size) >= 16 ? 16 : (size) >= 8 ? 8 : (size) >= 4 ? 4 : (size) >= 2 ? 2 : 1)
+
+// keys[i] = the least of key(i) to key(i + size - 1), for each i below RUN.
+#define SLIDE(keys, size, key)                                                                     \
+    UNROLL for (int first = 0; first < RUN; first += SHARING(size)) {                              \
+        const int last = first + SHARING(size) - 1;                                                \
+        Keys least = key(last);                                                                    \
+        _Pragma("unroll 16") for (int i = last + 1; i < first + (size); ++i) {                     \
+            least = min(least, key(i));                                                            \
+        }                                                                                          \
+        keys[last] = least;                                                                        \
+        UNROLL for (int i = 1; i < SHARING(size); ++i) {                                           \
+            keys[last - i] = min(keys[last - i + 1], key(last - i));                               \
+        }                                                                                          \
+        least = NOTHING;                                                                           \
+        UNROLL for (int i = 1; i < SHARING(size); ++i) {                                           \
+            least = min(least, key(first + i + (size)-1));                                         \
+            keys[first + i] = min(keys[first + i], least);                                         \
+        }                                                                                          \
+    }
+
+INLINE void write_column(const Filter* filter, int x, const Keys* keys) {
+    Pixels others[RUN];
+    UNROLL for (int y = 0; y < RUN; ++y) {
+        others[y] = read_other(filter, (int3)(x, min(y, filter->block.size.y - 1), 0));
+    }
+    UNROLL for (int y = 0; y < RUN; ++y) {
+        if (y < filter->block.size.y) {
+            write_result(filter, (int3)(x, y, 0), keys[y], others[y]);
+        }
+    }
+}
+
+// `corner` is the rectangle's first offset. A group makes RUN rows of `columns`, a multiple of RUN.
+KERNEL box(FILTER_PARAMETERS, int4 corner, int columns) {
+    local Offset rows[RUN + HEIGHT - 1];
+#if WIDTH > 1
+    local Keys tile[RUN * PITCH];
+#endif
+    const Filter filter = this_filter((int3)(columns, RUN, 1));
+    const int3 start = filter.block.origin + corner.xyz;
+    const int width = filter.block.size.x;
+
+    const bool straight = holds(along_y(filter.from), start.y, RUN + HEIGHT - 1);
+    for (int y = this_item(); y < RUN + HEIGHT - 1; y += GROUP) {
+        rows[y] = locate_row(&filter, start.z, start.y + y);
+    }
+    synchronize();
+
+    Keys keys[RUN];
+    for (int x = this_item(); x < width + WIDTH - 1; x += GROUP) {
+        const Offset column = locate(along_x(filter.from), start.x + x, filter.border);
+        if (straight && column != FILL) {
+            global const PIXEL* top = filter.input + (rows[0] + column);
+#define BELOW(y) to_keys(top[(y)*filter.from.row_stride], filter.flip)
+            SLIDE(keys, HEIGHT, BELOW)
+        } else {
+#define FOLDED(y) to_keys(fetch(&filter, combine(rows[y], column)), filter.flip)
+            SLIDE(keys, HEIGHT, FOLDED)
+        }
+#if WIDTH == 1
+        write_column(&filter, x, keys);
+#else
+        UNROLL for (int y = 0; y < RUN; ++y) {
+            tile[y * PITCH + x] = keys[y];
+        }
+#endif
+    }
+
+#if WIDTH > 1
+    synchronize();
+    // In place, from left to right: a round overwrites nothing that a later one reads.
+    for (int left = 0; left < width; left += GROUP) {
+        const int x = left + this_item() / RUN * RUN;
+        local Keys* row = tile + this_item() % RUN * PITCH + min(x, SPAN - RUN);
+        if (x < width) {
+#define BESIDE(i) row[i]
+            SLIDE(keys, WIDTH, BESIDE)
+        }
+        synchronize();
+        if (x < width) {
+            UNROLL for (int i = 0; i < RUN; ++i) {
+                row[i] = keys[i];
+            }
+        }
+    }
+    synchronize();
+
+    for (int x = this_item(); x < width; x += GROUP) {
+        UNROLL for (int y = 0; y < RUN; ++y) {
+            keys[y] = tile[y * PITCH + x];
+        }
+        write_column(&filter, x, keys);
+    }
+#endif
+}

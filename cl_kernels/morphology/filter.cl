@@ -1,0 +1,126 @@
+// What all minimum and maximum kernels share: their parameters, and how they read and write.
+
+#include "common/border.cl"
+#include "morphology/keys.cl"
+
+// The last pass of a top-hat or gradient also subtracts, which saves a pass over memory.
+enum { NO_DIFFERENCE, OTHER_MINUS_RESULT, RESULT_MINUS_OTHER };
+
+// `rule` is the border, whether it is a maximum, the difference, and whether the output already
+// holds the result for another part of the footprint.
+#define FILTER_PARAMETERS                                                                          \
+    int4 first_group, global const PIXEL *input, Tile input_tile, global const PIXEL *other,       \
+        Tile other_tile, global PIXEL *output, Tile output_tile, int4 rule, PIXEL fill
+
+// One block of the output. The pointers to `other` and `output` are at the block's origin.
+typedef struct {
+    Block block;
+    global const PIXEL* input;
+    Window from;
+    global const PIXEL* other;
+    Window with;
+    global PIXEL* output;
+    Window to;
+    int border;
+    WORD flip;
+    int difference;
+    int resume;
+    PIXEL fill;
+} Filter;
+
+INLINE Filter make_filter(FILTER_PARAMETERS, int3 block_size) {
+    Filter filter;
+    filter.block = this_block(first_group, output_tile, block_size);
+    filter.from = window_of(input_tile, filter.block.volume);
+    filter.with = window_of(other_tile, filter.block.volume);
+    filter.to = window_of(output_tile, filter.block.volume);
+    filter.input = input + filter.from.start;
+    filter.other = other + filter.with.start + offset_of(filter.with, filter.block.origin);
+    filter.output = output + filter.to.start + offset_of(filter.to, filter.block.origin);
+    filter.border = rule.s0;
+    filter.flip = flip_for(rule.s1);
+    filter.difference = rule.s2;
+    filter.resume = rule.s3;
+    filter.fill = fill;
+    return filter;
+}
+
+#define this_filter(block_size)                                                                    \
+    make_filter(first_group, input, input_tile, other, other_tile, output, output_tile, rule,      \
+                fill, block_size)
+
+INLINE PIXEL fetch(const Filter* filter, Offset offset) {
+    return offset == FILL ? filter->fill : filter->input[offset];
+}
+
+// The offset of a row of the input, or FILL.
+INLINE Offset locate_row(const Filter* filter, int z, int y) {
+    return combine(locate(along_z(filter->from), z, filter->border),
+                   locate(along_y(filter->from), y, filter->border));
+}
+
+// The keys of LANES pixels of a row, from column x on.
+INLINE Keys read_keys(const Filter* filter, Offset row, int x) {
+    const Extent columns = along_x(filter->from);
+    if (row != FILL && holds(columns, x, LANES)) {
+        return to_keys(load_lanes(filter->input + row + (x - columns.origin)), filter->flip);
+    }
+    PIXEL pixels[LANES];
+    for (int lane = 0; lane < LANES; ++lane) {
+        pixels[lane] = fetch(filter, combine(row, locate(columns, x + lane, filter->border)));
+    }
+    return to_keys(load_lanes(pixels), filter->flip);
+}
+
+// Below, `at` is a place within the block. Lanes beyond its right edge are neither read nor
+// written.
+
+INLINE Pixels read_block(const Filter* filter, global const PIXEL* block, Window window, int3 at) {
+    block += at.z * window.plane_stride + at.y * window.row_stride + at.x;
+    const int count = filter->block.size.x - at.x;
+    if (LANES == 1 || count >= LANES) {
+        return load_lanes(block);
+    }
+    PIXEL pixels[LANES];
+    for (int lane = 0; lane < LANES; ++lane) {
+        pixels[lane] = block[min(lane, count - 1)];
+    }
+    return load_lanes(pixels);
+}
+
+INLINE void write_pixels(const Filter* filter, int3 at, Pixels values) {
+    global PIXEL* output =
+        filter->output + (at.z * filter->to.plane_stride + at.y * filter->to.row_stride + at.x);
+    const int count = filter->block.size.x - at.x;
+    if (LANES == 1 || count >= LANES) {
+        store_lanes(values, output);
+        return;
+    }
+    PIXEL pixels[LANES];
+    store_lanes(values, pixels);
+    for (int lane = 0; lane < count; ++lane) {
+        output[lane] = pixels[lane];
+    }
+}
+
+// The keys of what the output holds so far.
+INLINE Keys read_output(const Filter* filter, int3 at) {
+    return to_keys(read_block(filter, filter->output, filter->to, at), filter->flip);
+}
+
+// What write_result() subtracts. Kernels ask for it early, so that they need not wait for it.
+INLINE Pixels read_other(const Filter* filter, int3 at) {
+    return filter->difference == NO_DIFFERENCE
+               ? (Pixels)0
+               : read_block(filter, filter->other, filter->with, at);
+}
+
+INLINE void write_result(const Filter* filter, int3 at, Keys keys, Pixels other) {
+    Pixels result = to_pixels(keys, filter->flip);
+    if (filter->difference == OTHER_MINUS_RESULT) {
+        result = subtract(other, result);
+    } else if (filter->difference == RESULT_MINUS_OTHER) {
+        result = subtract(result, other);
+    }
+    write_pixels(filter, at, result);
+}

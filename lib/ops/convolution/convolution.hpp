@@ -1,0 +1,26 @@
+#pragma once
+
+#include "engine/recipe.hpp"
+
+namespace climg::ops {
+
+/// A weighted sum along one spatial axis, for the device.
+struct Convolution {
+    Axis axis = Axis::x;
+    /// An odd number of them, from the lowest offset to the highest.
+    std::vector<double> weights = {};
+    /// constant, nearest, reflect, mirror or grid_wrap.
+    Border border = Border::reflect;
+    Scalar fill = 0;
+    /// The line is first extended by this much at each end, and stays that long. Beyond that,
+    /// `padded_border` continues it, which is reflect or mirror.
+    Index padding = 0;
+    Border padded_border = Border::mirror;
+    PixelType real = PixelType::float32; ///< From Planner::real().
+    PixelType output = PixelType::float32;
+};
+
+const engine::Node& add_convolution(engine::Planner& planner, const Convolution& convolution,
+                                    const engine::Node& input);
+
+} // namespace climg::ops

@@ -1,0 +1,21 @@
+#pragma once
+
+#include "core/resampling.hpp"
+#include "engine/recipe.hpp"
+
+namespace climg::ops {
+
+/// Adds whatever steps a resampling takes, on the device or the CPU path.
+const engine::Node& add_resampling(engine::Planner& planner, Resampling resampling,
+                                   const engine::Node& input, const ImageInfo& output);
+
+/// Sets Step::on_device for a resampling that neither averages nor prefilters. `padding` is what
+/// the prefilter added at each end of y.
+void add_sampler(engine::Step& step, const engine::Planner& planner, Resampling resampling,
+                 PixelType real, Index padding);
+
+/// Shrinks one axis to that of `output` by averaging, on the device.
+const engine::Node& add_average(engine::Planner& planner, const engine::Node& input, Axis axis,
+                                const ImageInfo& output, PixelType real);
+
+} // namespace climg::ops

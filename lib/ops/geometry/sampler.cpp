@@ -1,0 +1,187 @@
+#include "ops/geometry/resample.hpp"
+#include "ops/knob.hpp"
+
+#include <bit>
+#include <cmath>
+
+// Launches the kernels of cl_kernels/geometry.
+
+namespace climg::ops {
+namespace {
+
+using Row = std::array<std::int64_t, 8>;
+
+/// A row of the map as cl_kernels/geometry/coordinates.cl reads it, in the order x, y, z, offset.
+Row pack_row(const std::array<double, 4>& row, PixelType real, std::int64_t bias = 128) {
+    const std::array entries{row[2], row[1], row[0], row[3]};
+    Row packed{};
+    for (std::size_t i = 0; i < 4; ++i) {
+        if (real == PixelType::float64) {
+            packed[i] = std::bit_cast<std::int64_t>(entries[i]);
+            continue;
+        }
+        const double scaled = entries[i] * 0x1p32;
+        const double whole = std::floor(scaled + 0.5);
+        packed[i] = static_cast<std::int64_t>(whole) + (i == 3 ? bias : 0);
+        packed[i + 4] = static_cast<std::int64_t>((scaled - whole) * 0x1p32);
+    }
+    return packed;
+}
+
+bool is_separable(const Resampling& resampling) {
+    const auto& [z, y, x] = resampling.map;
+    return resampling.plane_shear == 0 && z[1] == 0 && z[2] == 0 && y[0] == 0 && y[2] == 0 &&
+           x[0] == 0 && x[1] == 0;
+}
+
+/// What both kernels are compiled and called with.
+struct Sampler {
+    Resampling resampling;
+    PixelType real;
+    device::Program program;
+    double work;
+
+    Sampler(const engine::Step& step, const engine::Planner& planner, const Resampling& how,
+            PixelType real_type, const char* file, int group)
+        : resampling(how), real(real_type), program(file, group),
+          work(60 + 6 * (how.order[0] + 1) * (how.order[1] + 1) * (how.order[2] + 1)) {
+        const ImageInfo& input = step.inputs.front()->info;
+        program.define("INPUT", planner.stored(input.type))
+            .define("OUTPUT", planner.stored(step.output.type))
+            .define("REAL", real)
+            .define("ORDER_Z", how.order[0])
+            .define("ORDER_Y", how.order[1])
+            .define("ORDER_X", how.order[2])
+            .address(input.shape)
+            .address(step.output.shape);
+    }
+
+    void launch(const device::Launcher& launcher, const char* kernel, const device::Groups& groups,
+                const device::Tile& input, const device::Tile& output,
+                std::initializer_list<device::Argument> more) const {
+        const auto& [z, y, x] = resampling.map;
+        std::vector<device::Argument> arguments{input,
+                                                output,
+                                                pack_row(x, real),
+                                                pack_row(y, real),
+                                                pack_row(z, real),
+                                                resampling.border,
+                                                {resampling.fill, output.type},
+                                                {resampling.fill, real}};
+        arguments.insert(arguments.end(), more);
+        launcher.launch(program, kernel, groups, arguments);
+    }
+};
+
+void add_scale(engine::Step& step, const engine::Planner& planner, Resampling resampling,
+               PixelType real) {
+    const device::Tuning& tuning = *planner.tuning();
+    const bool flat =
+        resampling.order[0] == 0 && resampling.map[0][0] == std::rint(resampling.map[0][0]);
+    if (flat) {
+        auto& [z, y, x] = resampling.map;
+        std::swap(z, y);
+        std::swap(z[0], z[1]);
+        std::swap(y[0], y[1]);
+        std::swap(resampling.order[0], resampling.order[1]);
+    }
+    const int group = std::min(tuning.group, flat ? 64 : knob("SCALE_GROUP", 128));
+    const Index items_x = flat ? group : std::min(group, knob("SCALE_ITEMS", 32));
+    const Index columns = tuning.lanes > 1    ? knob("SCALE_CPU", 256)
+                          : tuning.group == 1 ? 8
+                                              : knob("SCALE_COLUMNS", 2);
+    Sampler sampler(step, planner, resampling, real, "geometry/scale.cl", group);
+    sampler.program.define("ITEMS_X", items_x)
+        .define("COLUMNS", columns)
+        .define("MAY_FILL", resampling.border == Border::grid_constant);
+    step.on_device = [=, busy = Index{tuning.resident_items}](const device::Launcher& launcher,
+                                                              engine::Tiles inputs,
+                                                              const device::Tile& tile) {
+        const device::Tile output = tile.transposed(flat);
+        // Long marches share their start, and short ones keep the device busy with a small image.
+        Zyx<Index> block{1, group / items_x, items_x * columns};
+        const auto [z, y, x] = cover(output, block, 0).count;
+        const Index wanted =
+            std::clamp<Index>(z * y * x * group / busy, 4, knob("SCALE_LENGTH", 32));
+        block[0] = divide_up(output.shape().z, divide_up(output.shape().z, wanted));
+        sampler.launch(launcher, "scale", cover(output, block, sampler.work / 2),
+                       inputs.front().transposed(flat), output,
+                       {static_cast<std::int32_t>(block[0])});
+    };
+}
+
+void add_gather(engine::Step& step, const engine::Planner& planner, const Resampling& resampling,
+                PixelType real, Index padding) {
+    const device::Tuning& tuning = *planner.tuning();
+    const auto& [z, y, x] = resampling.map;
+    const bool flat = z[1] == 0 && z[2] == 0 && y[0] == 0 && x[0] == 0;
+    const int group = std::min(tuning.group, knob("GATHER_GROUP", 256));
+    const Index items_x =
+        std::min(group, x[2] == 1 && y[2] == 0 && z[2] == 0 ? 32 : knob("GATHER_ITEMS", 16));
+    const Index columns = group == 1 ? 32 : 1;
+    const Index rows = group == 1 ? (flat ? 16 : 8) : flat ? knob("GATHER_ROWS", 4) : 1;
+    const Index planes = flat ? 1 : knob("GATHER_PLANES", 8);
+    Sampler sampler(step, planner, resampling, real, "geometry/gather.cl", group);
+    sampler.program.define("ITEMS_X", items_x)
+        .define("COLUMNS", columns)
+        .define("ROWS", rows)
+        .define("PLANES", planes)
+        .define("SHEARED", resampling.plane_shear != 0);
+    const Zyx<Index> block{planes, group / items_x * rows, items_x * columns};
+    step.on_device = [sampler, block, padding](const device::Launcher& launcher,
+                                               engine::Tiles inputs, const device::Tile& output) {
+        sampler.launch(launcher, "gather", cover(output.aligned(block), block, sampler.work),
+                       inputs.front(), output,
+                       {pack_row({0, 0, 0, sampler.resampling.plane_shear}, sampler.real, 0),
+                        static_cast<std::int32_t>(padding)});
+    };
+}
+
+} // namespace
+
+void add_sampler(engine::Step& step, const engine::Planner& planner, Resampling resampling,
+                 PixelType real, Index padding) {
+    if (is_separable(resampling)) {
+        add_scale(step, planner, resampling, real);
+    } else {
+        add_gather(step, planner, resampling, real, padding);
+    }
+}
+
+const engine::Node& add_average(engine::Planner& planner, const engine::Node& input, Axis axis,
+                                const ImageInfo& output, PixelType real) {
+    const Index from = input.info.shape[axis];
+    const Index to = output.shape[axis];
+    engine::Step step{.inputs = {&input}, .output = output};
+    step.needs = [axis, from, to](std::size_t, Region window) {
+        const Index end = divide_up((window.origin[axis] + window.shape[axis]) * from, to);
+        window.origin[axis] = window.origin[axis] * from / to;
+        window.shape[axis] = end - window.origin[axis];
+        return window;
+    };
+
+    constexpr Index run = 4;
+    const bool along_x = axis == Axis::x;
+    const int group = std::min(planner.tuning()->group, 64);
+    const int lanes = along_x ? 1 : planner.tuning()->lanes;
+    device::Program program("geometry/average.cl", group, lanes);
+    program.define("INPUT", planner.stored(input.info.type))
+        .define("OUTPUT", planner.stored(output.type))
+        .define("REAL", real)
+        .define("ALONG_X", along_x)
+        .define("RUN", run)
+        .address(input.info.shape);
+    const Zyx<Index> block =
+        along_x ? Zyx<Index>{1, run, group} : Zyx<Index>{1, 1, run * group * lanes};
+    step.on_device = [=](const device::Launcher& launch, engine::Tiles inputs,
+                         const device::Tile& tile) {
+        const device::Tile result = tile.transposed(axis == Axis::z);
+        const Index taps = from / to + 2;
+        device::Groups groups = cover(result, block, 20 + 6 * static_cast<double>(taps));
+        groups.iterations = 2 * run * taps;
+        launch(program, "average", groups, {inputs.front().transposed(axis == Axis::z), result});
+    };
+    return planner.add(std::move(step));
+}
+
+} // namespace climg::ops

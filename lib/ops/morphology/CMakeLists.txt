@@ -1,0 +1,3 @@
+target_sources(climg_internal PRIVATE
+  box.cpp entries.cpp footprint.cpp march.cpp morphology.cpp offsets.cpp pass.cpp resolve.cpp
+  sweep.cpp)

@@ -1,0 +1,137 @@
+#include "core/border.hpp"
+#include "ops/knob.hpp"
+#include "ops/morphology/pass.hpp"
+
+#include <algorithm>
+
+// A box is separable: a rectangle in the plane, and then a line along z. A side that is too long
+// for a tile gets a pass of its own.
+
+namespace climg::ops {
+namespace {
+
+using engine::Node;
+using engine::Planner;
+
+/// Leaves out the offsets that can only meet pixels which nearer ones meet too.
+Bounds shorten(Bounds bounds, const Shape& image, Border border) {
+    for (std::size_t i = 0; i < 3; ++i) {
+        const Index length = extents(image)[i];
+        Index& first = bounds.first[i];
+        Index& last = bounds.last[i];
+        if (length == 1 && !uses_fill(border)) {
+            first = last = 0;
+        } else if (uses_fill(border) || border == Border::nearest) {
+            first = std::clamp(first, -length, length);
+            last = std::clamp(last, -length, length);
+        } else if (bounds.size(i) > 2 * length + 1) {
+            first = -length;
+            last = length;
+        }
+    }
+    return bounds;
+}
+
+/// The most columns of box.cl's tile.
+Index widest_span(const Planner& planner, const Pass& pass) {
+    const std::size_t key =
+        std::max<std::size_t>(size_of(planner.stored(pass.input->info.type)), 4);
+    constexpr std::size_t row_offsets = 1800; // Bytes of the same local memory.
+    return static_cast<Index>(((planner.tuning()->local_memory - row_offsets) / (16 * key) - 1) /
+                              32 * 32);
+}
+
+const Node& add_line(Planner& planner, const Pass& pass, std::size_t axis) {
+    const bool along_x = axis == 2;
+    const int group = std::min(planner.tuning()->group, 64);
+    const int lanes = along_x ? 1 : planner.tuning()->lanes;
+    device::Program program = pass.program(planner, "morphology/line.cl", group, lanes);
+    program.define("ALONG_X", along_x);
+    const Index length = pass.bounds.size(axis);
+    const Zyx<Index> block =
+        along_x ? Zyx<Index>{1, group, length} : Zyx<Index>{1, length, Index{group} * lanes};
+    const auto corner = corner_of(pass.seen(axis == 0));
+    return add_pass(planner, pass, axis == 0, [=](const PassLauncher& launch) {
+        device::Groups groups = cover(launch.output(), block, 60);
+        groups.iterations = 2 * length;
+        launch(program, "line", groups, {}, {corner, static_cast<std::int32_t>(length)});
+    });
+}
+
+const Node& add_rectangle(Planner& planner, const Pass& pass, bool transposed) {
+    const Bounds bounds = pass.seen(transposed);
+    const Index height = bounds.size(1);
+    const Index width = bounds.size(2);
+    if (!planner.tuning()->specialised) {
+        const auto [x, y, z, unused] = corner_of(bounds);
+        std::vector<Run> runs;
+        for (std::int32_t row = 0; row < height; ++row) {
+            runs.push_back({z, y + row, x, static_cast<std::int32_t>(width)});
+        }
+        return add_sweep(planner, pass, std::move(runs), transposed);
+    }
+    // Narrow tiles let more groups share a compute unit, and wide ones waste less on overlap.
+    const bool narrow = width <= knob("BOX_NARROW", 49);
+    const Index span =
+        std::min<Index>(narrow ? knob("BOX_SPAN", 256) : 512, widest_span(planner, pass));
+    const int group = std::min(planner.tuning()->group, narrow ? knob("BOX_GROUP", 128) : 256);
+    device::Program program = pass.program(planner, "morphology/box.cl", group);
+    program.define("WIDTH", width).define("HEIGHT", height).define("SPAN", span);
+    return add_pass(
+        planner, pass, transposed, [=, corner = corner_of(bounds)](const PassLauncher& launch) {
+            const Index row = launch.output().shape().x;
+            const Index columns =
+                round_up(divide_up(row, divide_up(row, (span - width + 1) / 16 * 16)), 16);
+            launch(program, "box",
+                   cover(launch.output(), {1, 16, columns},
+                         static_cast<double>(40 + (width + height) / 4)),
+                   {}, {corner, static_cast<std::int32_t>(columns)});
+        });
+}
+
+} // namespace
+
+const Node& add_box(Planner& planner, Pass pass) {
+    const Bounds box = shorten(pass.bounds, pass.input->info.shape, pass.border);
+    const Index longest = planner.tuning()->specialised
+                              ? std::min<Index>(widest_span(planner, pass) / 2 + 1, 201)
+                          : planner.tuning()->lanes > 1 ? 255
+                                                        : 63;
+    struct Stage {
+        Bounds bounds = {};
+        std::size_t axis = 1;
+        bool line = false;
+    };
+    std::vector<Stage> stages;
+    std::optional<std::size_t> in_plane;
+    for (const std::size_t axis : {2U, 1U, 0U}) {
+        if (box.first[axis] == 0 && box.last[axis] == 0) {
+            continue;
+        }
+        const bool line = box.size(axis) > longest;
+        std::size_t stage = stages.size();
+        if (!line && axis > 0) {
+            stage = in_plane.value_or(stage);
+            in_plane = stage;
+        }
+        if (stage == stages.size()) {
+            stages.push_back({.axis = axis, .line = line});
+        }
+        stages[stage].bounds.first[axis] = box.first[axis];
+        stages[stage].bounds.last[axis] = box.last[axis];
+    }
+    stages.resize(std::max<std::size_t>(stages.size(), 1));
+
+    const Pass whole = pass;
+    for (const Stage& stage : stages) {
+        const bool last = &stage == &stages.back();
+        pass.bounds = stage.bounds;
+        pass.difference = last ? whole.difference : Difference::none;
+        pass.other = last ? whole.other : nullptr;
+        pass.input = stage.line ? &add_line(planner, pass, stage.axis)
+                                : &add_rectangle(planner, pass, stage.axis == 0);
+    }
+    return *pass.input;
+}
+
+} // namespace climg::ops

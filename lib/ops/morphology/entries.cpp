@@ -1,0 +1,82 @@
+#include "ops/entries.hpp"
+
+#include <climg/morphology.hpp>
+
+namespace climg::ops {
+namespace {
+
+using Kind = Parameter::Kind;
+
+Footprint footprint_from(const Arguments& arguments) {
+    const auto radius = find<PerAxis<Length>>(arguments, "radius");
+    const auto size = find<PerAxis<Index>>(arguments, "size");
+    const auto pixels = find<Footprint>(arguments, "mask");
+    const bool round = find<std::string>(arguments, "footprint") == "ball";
+    if ((radius ? 1 : 0) + (size ? 1 : 0) + (pixels ? 1 : 0) != 1) {
+        throw InvalidArgument("the footprint needs exactly one of radius, size and mask");
+    }
+    if (round && !radius) {
+        throw InvalidArgument("the footprint 'ball' takes a radius, not a size or a mask");
+    }
+    return pixels ? *pixels : size ? box_of_size(*size) : round ? ball(*radius) : box(*radius);
+}
+
+template <class Filter> Operation build(const Arguments& arguments) {
+    return Filter{.footprint = footprint_from(arguments),
+                  .border = border_from(arguments),
+                  .fill = get<Scalar>(arguments, "fill"),
+                  .origin = find<PerAxis<Index>>(arguments, "origin").value_or(PerAxis<Index>())};
+}
+
+Entry entry(const char* name, const char* summary, Operation (*make)(const Arguments&),
+            std::vector<Example> examples) {
+    return {
+        .name = name,
+        .summary = summary,
+        .parameters = {{"radius", Kind::lengths,
+                        "Of the footprint, in pixels or with a unit such as 2um"},
+                       {"footprint", Kind::choice, "What the radius spans", "box", {"box", "ball"}},
+                       {"size", Kind::integers, "A box of any size, instead of a radius"},
+                       {"mask", Kind::mask, "Any flat footprint, instead of a radius"},
+                       {"origin", Kind::integers, "Moves the footprint's centre, as in SciPy"},
+                       border_parameter(Border::reflect),
+                       fill_parameter()},
+        .build = make,
+        .exact = true,
+        .benchmarks = {{{"radius", "10"}, {"footprint", "box"}},
+                       {{"radius", "10"}, {"footprint", "ball"}}},
+        .examples = std::move(examples)};
+}
+
+} // namespace
+
+std::vector<Entry> morphology_entries() {
+    const Example cube{{"radius", "2"}};
+    const Example even{{"size", "2,4,6"}, {"origin", "0,1,-2"}};
+    const Example square{{"radius", "10,10"}};
+    const Example wide{{"size", "3,70,90"}};
+    const Example longer_than_a_tile{{"size", "270,300,400"}};
+    const Example disk{{"radius", "6.5,6.5"}, {"footprint", "ball"}};
+    const Example ellipsoid{{"radius", "0.5um"}, {"footprint", "ball"}};
+    const Example tall{{"radius", "110,7"}, {"footprint", "ball"}, {"origin", "3,0"}};
+    const Example lopsided{{"mask", "1,0,0,1,1;0,0,0,0,0;0,1,1,0,0;0,0,0,0,1"}};
+    const Example layered{{"mask", "0,1;1,1;0,0/0,0;0,0;0,0/1,0;0,0;0,1"}, {"origin", "1,-1,0"}};
+    return {
+        entry("minimum", "The least value under a footprint.", build<Minimum>,
+              {cube, longer_than_a_tile, disk, lopsided}),
+        entry("maximum", "The greatest value under a footprint.", build<Maximum>,
+              {even, wide, tall, layered}),
+        entry("opening", "Removes bright details that are smaller than a footprint.",
+              build<Opening>, {even, ellipsoid}),
+        entry("closing", "Fills dark details that are smaller than a footprint.", build<Closing>,
+              {square, lopsided}),
+        entry("tophat", "Subtracts the background: the image minus its opening.", build<TopHat>,
+              {square, disk, cube, ellipsoid, longer_than_a_tile}),
+        entry("bottomhat", "Finds dark details: the closing minus the image.", build<BottomHat>,
+              {wide, tall}),
+        entry("gradient", "Finds edges: the dilation minus the erosion.", build<Gradient>,
+              {even, layered}),
+    };
+}
+
+} // namespace climg::ops

@@ -1,0 +1,103 @@
+#include "reference/morphology.hpp"
+#include "ops/morphology/pass.hpp"
+#include "ops/morphology/resolve.hpp"
+
+#include <climg/morphology.hpp>
+
+#include <algorithm>
+
+namespace climg {
+namespace {
+
+using engine::Node;
+using engine::Planner;
+using ops::Difference;
+
+const Node& add_on_host(Planner& planner, const ops::Pass& pass, const Extremum& filter) {
+    engine::Step step = pass.step();
+    step.on_host = [filter, difference = pass.difference](engine::InputWindows inputs,
+                                                          const OutputWindow& output) {
+        reference::extremum(filter, inputs.front(), output);
+        const InputWindow result{output.pixels, output.origin, output.whole};
+        if (difference == Difference::other_minus_result) {
+            reference::subtract(inputs.back(), result, output);
+        } else if (difference == Difference::result_minus_other) {
+            reference::subtract(result, inputs.back(), output);
+        }
+    };
+    step.scratch = [filter, type = planner.stored(step.output.type),
+                    whole = step.output.shape](const Shape&, const Shape& output) {
+        return reference::extremum_scratch(filter, type, whole, output);
+    };
+    return planner.add(std::move(step));
+}
+
+/// One minimum or maximum. The footprint chooses the algorithm.
+const Node& add_extremum(Planner& planner, const Extremum& filter, const Node& input,
+                         Difference difference = Difference::none, const Node* other = nullptr) {
+    ops::Pass pass{
+        &input, ops::bounds_of(filter), filter.maximum, filter.border, filter.fill, difference,
+        other};
+    if (planner.tuning() == nullptr) {
+        return add_on_host(planner, pass, filter);
+    }
+    if (filter.form == Extremum::Form::box) {
+        return add_box(planner, pass);
+    }
+    std::vector<ops::Run> runs = ops::runs_of(filter);
+    pass.bounds = ops::bounds_of(runs);
+    const bool is_box = std::ssize(runs) == pass.bounds.size(0) * pass.bounds.size(1) &&
+                        std::all_of(runs.begin(), runs.end(), [&](const ops::Run& run) {
+                            return run.length == pass.bounds.size(2);
+                        });
+    if (is_box) {
+        return add_box(planner, pass);
+    }
+    const Node* marched = planner.tuning()->specialised ? try_march(planner, pass, runs) : nullptr;
+    return marched != nullptr ? *marched : add_sweep(planner, pass, std::move(runs));
+}
+
+const Node& add_morphology(Planner& planner, MorphologyKind kind, const Extremum& erosion,
+                           const Node& image) {
+    Extremum dilation = erosion;
+    dilation.maximum = true;
+    dilation.mirrored = kind != MorphologyKind::maximum;
+    const auto eroded = [&]() -> const Node& { return add_extremum(planner, erosion, image); };
+    const auto dilated = [&]() -> const Node& { return add_extremum(planner, dilation, image); };
+    switch (kind) {
+    case MorphologyKind::minimum: return eroded();
+    case MorphologyKind::maximum: return dilated();
+    case MorphologyKind::opening: return add_extremum(planner, dilation, eroded());
+    case MorphologyKind::closing: return add_extremum(planner, erosion, dilated());
+    case MorphologyKind::tophat:
+        return add_extremum(planner, dilation, eroded(), Difference::other_minus_result, &image);
+    case MorphologyKind::bottomhat:
+        return add_extremum(planner, erosion, dilated(), Difference::result_minus_other, &image);
+    case MorphologyKind::gradient: break;
+    }
+    return add_extremum(planner, erosion, image, Difference::other_minus_result, &dilated());
+}
+
+template <MorphologyKind Kind>
+const Node& plan(Planner& planner, const Morphology<Kind>& filter, const Node& image) {
+    return add_morphology(
+        planner, Kind,
+        ops::resolve(filter.footprint, filter.origin, filter.border, filter.fill, image.info),
+        image);
+}
+
+} // namespace
+
+template <MorphologyKind Kind> Morphology<Kind>::operator Operation() const {
+    return engine::make_operation(*this, plan<Kind>);
+}
+
+template struct Morphology<MorphologyKind::minimum>;
+template struct Morphology<MorphologyKind::maximum>;
+template struct Morphology<MorphologyKind::opening>;
+template struct Morphology<MorphologyKind::closing>;
+template struct Morphology<MorphologyKind::tophat>;
+template struct Morphology<MorphologyKind::bottomhat>;
+template struct Morphology<MorphologyKind::gradient>;
+
+} // namespace climg

@@ -1,0 +1,72 @@
+#include "ops/morphology/pass.hpp"
+
+#include "engine/reach.hpp"
+
+namespace climg::ops {
+
+engine::Step Pass::step() const {
+    engine::Step step{.inputs = {input}, .output = input->info};
+    if (other != nullptr) {
+        step.inputs.push_back(other);
+    }
+    step.needs = [offsets = bounds, whole = input->info.shape,
+                  edge = border](std::size_t number, const Region& output) {
+        return number == 0 ? engine::reach(output, offsets.first, offsets.last, whole, edge)
+                           : output;
+    };
+    return step;
+}
+
+Bounds Pass::seen(bool transposed) const {
+    Bounds swapped = bounds;
+    if (transposed) {
+        std::swap(swapped.first[0], swapped.first[1]);
+        std::swap(swapped.last[0], swapped.last[1]);
+    }
+    return swapped;
+}
+
+device::Program Pass::program(const engine::Planner& planner, std::string_view file, int group,
+                              int lanes) const {
+    device::Program result(file, group, lanes);
+    result.define("PIXEL", planner.stored(input->info.type)).address(input->info.shape);
+    return result;
+}
+
+PassLauncher::PassLauncher(const device::Launcher& launcher, const Pass& pass, engine::Tiles inputs,
+                           const device::Tile& output, bool transposed)
+    : launcher_(launcher), pass_(pass), input_(inputs.front().transposed(transposed)),
+      other_(inputs.back().transposed(transposed)), output_(output.transposed(transposed)) {}
+
+void PassLauncher::operator()(const device::Program& program, const char* kernel,
+                              const device::Groups& groups, Part part,
+                              std::initializer_list<device::Argument> more) const {
+    const std::array<std::int32_t, 4> rule{
+        static_cast<std::int32_t>(pass_.border), pass_.maximum ? 1 : 0,
+        static_cast<std::int32_t>(part.last ? pass_.difference : Difference::none),
+        part.first ? 0 : 1};
+    std::vector<device::Argument> arguments{
+        input_, other_, output_, rule, {pass_.fill, input_.type}};
+    arguments.insert(arguments.end(), more);
+    launcher_.launch(program, kernel, groups, arguments);
+}
+
+const engine::Node& add_pass(engine::Planner& planner, const Pass& pass, bool transposed,
+                             std::function<void(const PassLauncher&)> launch) {
+    engine::Step step = pass.step();
+    step.on_device = [pass, transposed, launch = std::move(launch)](
+                         const device::Launcher& launcher, engine::Tiles inputs,
+                         const device::Tile& output) {
+        launch(PassLauncher(launcher, pass, inputs, output, transposed));
+    };
+    return planner.add(std::move(step));
+}
+
+std::array<std::int32_t, 4> corner_of(const Bounds& bounds) {
+    const auto narrow = [&](std::size_t axis) {
+        return static_cast<std::int32_t>(bounds.first[axis]);
+    };
+    return {narrow(2), narrow(1), narrow(0), 0};
+}
+
+} // namespace climg::ops

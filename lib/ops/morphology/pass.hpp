@@ -1,0 +1,75 @@
+#pragma once
+
+#include "engine/recipe.hpp"
+#include "ops/morphology/offsets.hpp"
+
+// One minimum or maximum over an image, and the kernels that can do it.
+
+namespace climg::ops {
+
+/// As in cl_kernels/morphology/filter.cl.
+enum class Difference { none, other_minus_result, result_minus_other };
+
+struct Pass {
+    const engine::Node* input = nullptr;
+    Bounds bounds = {};
+    bool maximum = false;
+    Border border = Border::reflect;
+    Scalar fill = 0;
+    Difference difference = Difference::none;
+    const engine::Node* other = nullptr;
+
+    /// The step, but for how it is computed.
+    [[nodiscard]] engine::Step step() const;
+
+    /// The bounds as a kernel sees them that has y and z exchanged if `transposed`.
+    [[nodiscard]] Bounds seen(bool transposed) const;
+
+    [[nodiscard]] device::Program program(const engine::Planner& planner, std::string_view file,
+                                          int group, int lanes = 1) const;
+};
+
+/// Launches a pass's kernels on one tile, filling in FILTER_PARAMETERS.
+class PassLauncher {
+public:
+    /// Where a footprint is done in parts, each but the first resumes from the output, and only the
+    /// last subtracts.
+    struct Part {
+        bool first = true;
+        bool last = true;
+    };
+
+    PassLauncher(const device::Launcher& launcher, const Pass& pass, engine::Tiles inputs,
+                 const device::Tile& output, bool transposed);
+
+    [[nodiscard]] const device::Tile& output() const { return output_; }
+
+    void operator()(const device::Program& program, const char* kernel,
+                    const device::Groups& groups, Part part,
+                    std::initializer_list<device::Argument> more) const;
+
+private:
+    const device::Launcher& launcher_;
+    const Pass& pass_;
+    device::Tile input_;
+    device::Tile other_;
+    device::Tile output_;
+};
+
+const engine::Node& add_pass(engine::Planner& planner, const Pass& pass, bool transposed,
+                             std::function<void(const PassLauncher&)> launch);
+
+/// The first offset, as an int4 of x, y and z.
+std::array<std::int32_t, 4> corner_of(const Bounds& bounds);
+
+/// All of `pass.bounds`, in as many steps as it takes.
+const engine::Node& add_box(engine::Planner& planner, Pass pass);
+
+/// Any runs, with cl_kernels/morphology/sweep.cl.
+const engine::Node& add_sweep(engine::Planner& planner, const Pass& pass, std::vector<Run> runs,
+                              bool transposed = false);
+
+/// The runs compiled into march.cl. Null if they are too many for that.
+const engine::Node* try_march(engine::Planner& planner, const Pass& pass, std::vector<Run> runs);
+
+} // namespace climg::ops

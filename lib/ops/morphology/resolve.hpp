@@ -1,0 +1,13 @@
+#pragma once
+
+#include "core/extremum.hpp"
+
+#include <climg/footprint.hpp>
+
+namespace climg::ops {
+
+/// The minimum filter that these parameters mean on this image. Throws InvalidArgument.
+Extremum resolve(const Footprint& footprint, const PerAxis<Index>& origin, Border border,
+                 const Scalar& fill, const ImageInfo& image);
+
+} // namespace climg::ops

@@ -1,0 +1,83 @@
+#include "ops/registry.hpp"
+
+#include "core/text.hpp"
+#include "ops/entries.hpp"
+
+#include <algorithm>
+
+namespace climg::ops {
+namespace {
+
+template <class Named> std::string names_of(const std::vector<Named>& all) {
+    std::vector<std::string> names;
+    names.reserve(all.size());
+    for (const Named& one : all) {
+        names.push_back(one.name);
+    }
+    return join(names, ", ");
+}
+
+template <class Named> const Named* named(const std::vector<Named>& all, std::string_view name) {
+    const auto found =
+        std::find_if(all.begin(), all.end(), [&](const Named& one) { return one.name == name; });
+    return found == all.end() ? nullptr : &*found;
+}
+
+} // namespace
+
+const std::vector<Entry>& registry() {
+    static const std::vector<Entry> entries = [] {
+        std::vector<Entry> all;
+        const auto add = [&all](const std::vector<Entry>& family) {
+            all.insert(all.end(), family.begin(), family.end());
+        };
+        add(geometry_entries());
+        add(morphology_entries());
+        return all;
+    }();
+    return entries;
+}
+
+const Entry& find_entry(std::string_view name) {
+    if (const Entry* entry = named(registry(), name)) {
+        return *entry;
+    }
+    throw InvalidArgument(
+        text("there is no operation ", quote(name), "; expected ", names_of(registry())));
+}
+
+const Parameter& Entry::parameter(std::string_view parameter_name) const {
+    if (const Parameter* found = named(parameters, parameter_name)) {
+        return *found;
+    }
+    throw InvalidArgument(text(name, " has no parameter ", quote(parameter_name), "; expected ",
+                               names_of(parameters)));
+}
+
+Arguments Entry::parse(const Example& example) const {
+    Arguments arguments;
+    for (const auto& [key, words] : example) {
+        arguments.emplace(key, parse_value(parameter(key), words));
+    }
+    return arguments;
+}
+
+Operation Entry::make(Arguments arguments) const {
+    for (const auto& [key, value] : arguments) {
+        check_value(parameter(key), value);
+    }
+    for (const Parameter& one : parameters) {
+        if (arguments.contains(one.name)) {
+            continue;
+        }
+        if (one.required) {
+            throw InvalidArgument(text(name, " needs a value for ", one.name));
+        }
+        if (!one.fallback.empty()) {
+            arguments.emplace(one.name, parse_value(one, one.fallback));
+        }
+    }
+    return build(arguments);
+}
+
+} // namespace climg::ops
