@@ -14,10 +14,10 @@ file(CONFIGURE OUTPUT report_style.hpp @ONLY CONTENT
 # All but main(), so that the tests can link it.
 add_library(climg_bench STATIC
   bench.cpp catalogue.cpp ceilings.cpp charts.cpp compare_command.cpp comparison.cpp device_facts.cpp
-  devices_command.cpp html.cpp layout.cpp measure.cpp operation_command.cpp output_file.cpp
-  recorder.cpp report.cpp report_command.cpp result_file.cpp results.cpp selftest_command.cpp
-  statistics.cpp statistics_table.cpp suite_command.cpp transfer_command.cpp transfer_verdict.cpp
-  workloads.cpp ${CMAKE_CURRENT_BINARY_DIR}/commit.cpp)
+  devices_command.cpp fuse_command.cpp html.cpp layout.cpp measure.cpp operation_command.cpp
+  output_file.cpp recorder.cpp report.cpp report_command.cpp result_file.cpp results.cpp
+  selftest_command.cpp statistics.cpp statistics_table.cpp suite_command.cpp transfer_command.cpp
+  transfer_verdict.cpp workloads.cpp ${CMAKE_CURRENT_BINARY_DIR}/commit.cpp)
 target_include_directories(climg_bench PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/..)
 target_link_libraries(climg_bench PUBLIC climg_apps climg_conformance PRIVATE nlohmann_json::nlohmann_json)
 
@@ -27,4 +27,4 @@ target_link_libraries(clbench PRIVATE climg_bench climg_internal)
 # What is timed is in the library. The rest is mostly text, and much quicker to compile this way.
 target_compile_options(climg_bench PRIVATE -O0)
 target_compile_options(clbench PRIVATE -O0)
-set_source_files_properties(transfer_command.cpp PROPERTIES COMPILE_OPTIONS -O2)
+set_source_files_properties(fuse_command.cpp transfer_command.cpp PROPERTIES COMPILE_OPTIONS -O2)

@@ -42,6 +42,9 @@ public:
     /// `label` names the progress bar. Where doubles fall back to floats, so do those of the input.
     Outcome run(const Workload& workload, Image& input, const std::string& label);
 
+    /// Adds a benchmark that was not timed by run().
+    void record(const Benchmark& benchmark) { recorder_.add(benchmark); }
+
     /// See Recorder::finish().
     void finish() { recorder_.finish(); }
 

@@ -28,12 +28,14 @@ struct SuiteChoice {
     bool list = false;
 };
 
+inline constexpr const char* standard_fusion_shape = "64,1024,1024";
+
 /// `file` is empty for the standard workload.
 void time_operation(const Settings& settings, const ops::Entry& entry, const ops::Example& typed,
                     const std::string& file);
 void time_suite(const Settings& settings, const SuiteChoice& choice);
 void time_transfers(const Settings& settings);
-void time_fusion(const Settings& settings, const std::string& shape);
+void time_fusion(const Settings& settings, const std::string& shape_words);
 
 void list_devices(const ContextOptions& options);
 void test_device(const ContextOptions& options, const std::string& effort);

@@ -27,7 +27,7 @@ struct Options {
     std::string file;
     std::string other_file;
     std::vector<std::string> files;
-    std::string shape = "4096,4096";
+    std::string shape = standard_fusion_shape;
     std::string page = "report.html";
     std::string effort = "normal";
 };
