@@ -15,3 +15,6 @@ target_compile_definitions(climg_apps PUBLIC CLIMG_VERSION="${PROJECT_VERSION}")
 
 # Optimising CLI11 takes longer than all the parsing that it will ever do.
 set_source_files_properties(common/command_line.cpp PROPERTIES COMPILE_OPTIONS -O0)
+
+include(common/conformance.cmake)
+add_subdirectory(clbench)

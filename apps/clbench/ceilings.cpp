@@ -4,6 +4,8 @@
 #include "core/memory.hpp"
 #include "device/probe.hpp"
 
+#include <climg/opencl.hpp>
+
 #include <algorithm>
 #include <bit>
 
@@ -17,7 +19,7 @@ std::size_t probe_bytes(const DeviceInfo& device, std::size_t budget, std::size_
 }
 
 Ceilings measure_ceilings(const Context& context, std::size_t budget) {
-    const device::Probe probe(context);
+    const device::Probe probe(opencl::queue(context), context.device());
     const Pace pace{.seconds = 0.05};
     const std::size_t bytes = probe_bytes(context.device(), budget, 2);
     const double launch = measure(probe.launch(), pace).median();

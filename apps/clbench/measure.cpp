@@ -32,6 +32,10 @@ double Pace::done(std::size_t rounds_so_far, double seconds_so_far) const {
     return std::max({usual, slow, quick});
 }
 
+double Timing::min() const {
+    return summarize(samples).min;
+}
+
 double Timing::median() const {
     return summarize(samples).median;
 }

@@ -34,6 +34,7 @@ struct Timing {
     std::vector<double> samples = {}; ///< Seconds a call, one for each round.
     std::size_t iterations = 1;       ///< Calls in a round.
 
+    [[nodiscard]] double min() const;
     [[nodiscard]] double median() const;
 };
 

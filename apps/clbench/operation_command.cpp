@@ -54,10 +54,13 @@ std::string traffic(const Benchmark& benchmark) {
 }
 
 Facts findings(const Bench& bench, const Workload& workload, const Outcome& outcome) {
-    Facts facts{
-        {"Compile", text(format_duration(outcome.first_call.compile_seconds), " for ",
-                         format_count(outcome.first_call.compiles, "program"),
-                         "; the first call took ", format_duration(outcome.first_call_seconds))}};
+    const Statistics& first = outcome.first_call;
+    const std::string compiled = first.compiles == 0
+                                     ? "nothing new"
+                                     : text(format_duration(first.compile_seconds), " for ",
+                                            format_count(first.compiles, "program"));
+    Facts facts{{"Compile", text(compiled, "; the first call took ",
+                                 format_duration(outcome.first_call_seconds))}};
     if (const Benchmark* resident = outcome.find(resident_mode)) {
         const double seconds = resident->timing.median();
         const double rate = outcome.bytes / seconds;

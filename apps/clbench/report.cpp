@@ -117,11 +117,12 @@ Html transfer_chart(const Results& results, const std::string& direction) {
     for (const Benchmark& benchmark : results.benchmarks) {
         const auto bytes = figure(benchmark, "bytes");
         if (is_charted(benchmark) && bytes && parameter(benchmark, "direction") == direction) {
-            add_point(lines, benchmark.mode, *bytes, *bytes / benchmark.timing.median());
+            add_point(lines, benchmark.mode, *bytes, *bytes / benchmark.timing.min());
         }
     }
     const auto size = [](double bytes) { return format_bytes(static_cast<std::size_t>(bytes)); };
-    return lines.empty() ? Html() : line_chart(lines, {"Size", size, 4}, {"Rate", format_rate});
+    return lines.empty() ? Html()
+                         : line_chart(lines, {"Size", size, 4}, {"Best rate", format_rate});
 }
 
 /// The files are those of one device, oldest first.

@@ -8,6 +8,8 @@
 #include "core/memory.hpp"
 #include "device/probe.hpp"
 
+#include <climg/opencl.hpp>
+
 #include <algorithm>
 #include <array>
 #include <iostream>
@@ -31,7 +33,8 @@ struct Crossing {
     Timing down;
     bool verified;
 
-    [[nodiscard]] Passage medians() const { return {name, up.median(), down.median()}; }
+    /// A copy happens in every round, but other programs disturb only some.
+    [[nodiscard]] Passage best() const { return {name, up.min(), down.min()}; }
 };
 
 Crossing time_route(device::Channel& channel, const char* name, const Pace& pace) {
@@ -101,15 +104,16 @@ std::string library_rates(const Crossing& crossing, const Passage& driver, doubl
                     format_number(std::max(driver_seconds - kernel, 0.0) / seconds, 2), "x ",
                     driver.name, ')');
     };
-    return text("up ", rate(crossing.up.median(), driver.up), ", down ",
-                rate(crossing.down.median(), driver.down));
+    return text("up ", rate(crossing.up.min(), driver.up), ", down ",
+                rate(crossing.down.min(), driver.down));
 }
 
 class Survey {
 public:
     Survey(const Settings& settings, const Context& context)
         : pace_{.seconds = settings.pace.seconds / 10, .rounds = settings.pace.rounds},
-          context_(context), probe_(context), recorder_(context.device(), settings.json) {}
+          context_(context), probe_(opencl::queue(context), context.device()),
+          recorder_(context.device(), settings.json) {}
 
     /// Adds a row to each table.
     void time_size(std::size_t bytes) {
@@ -127,7 +131,7 @@ public:
         passages_.clear();
         for (const Crossing& crossing : crossings) {
             record(recorder_, crossing, bytes, true);
-            const Passage passage = crossing.medians();
+            const Passage passage = crossing.best();
             up_.back().push_back(crossing.verified ? format_number(amount / passage.up / 1e9)
                                                    : "WRONG");
             down_.back().push_back(crossing.verified ? format_number(amount / passage.down / 1e9)
@@ -136,19 +140,20 @@ public:
             verified_ = verified_ && crossing.verified;
         }
         passages_.pop_back();
-        kernel_ = kernel.median();
+        kernel_ = kernel.min();
     }
 
     /// `bytes` is the size that was timed last.
     void conclude(std::size_t bytes) {
         const std::size_t width = apps::output_width();
         const auto amount = static_cast<double>(bytes);
-        std::cout << format_table(up_, width) << '\n'
-                  << format_table(down_, width) << '\n'
-                  << format_paragraph(
-                         "Each rate includes a kernel that touches every byte. Mapped is "
-                         "CL_MEM_ALLOC_HOST_PTR, and wrapped is CL_MEM_USE_HOST_PTR.",
-                         width);
+        std::cout
+            << format_table(up_, width) << '\n'
+            << format_table(down_, width) << '\n'
+            << format_paragraph(
+                   "Each rate is of the quickest round, and includes a kernel that touches every "
+                   "byte. Mapped is CL_MEM_ALLOC_HOST_PTR, and wrapped is CL_MEM_USE_HOST_PTR.",
+                   width);
         if (verified_) {
             const Crossing pooled =
                 time_library(context_, "climg-allocator", context_.allocator(), bytes, pace_);

@@ -18,5 +18,5 @@ add_custom_target(climg_kernels DEPENDS ${embedded})
 add_dependencies(climg_internal climg_kernels)
 
 target_sources(climg_internal PRIVATE
-  cl.cpp compiler.cpp device.cpp discovery.cpp launch.cpp memory.cpp pool.cpp process.cpp
+  cl.cpp compiler.cpp device.cpp discovery.cpp launch.cpp memory.cpp pool.cpp probe.cpp process.cpp
   program.cpp sources.cpp transfer.cpp tuning.cpp ${embedded})

@@ -1,6 +1,6 @@
 #pragma once
 
-#include <climg/context.hpp>
+#include <climg/device.hpp>
 
 #include <cstdint>
 #include <functional>
@@ -37,14 +37,14 @@ public:
 
 class Probe {
 public:
-    /// The context must have an OpenCL device.
-    explicit Probe(const Context& context);
+    /// `queue` is a cl_command_queue of the device that `info` describes.
+    Probe(void* queue, const DeviceInfo& info);
 
-    /// Launches one work-item.
+    /// Launches one group of a kernel that does nothing.
     [[nodiscard]] std::function<void()> launch() const;
 
     /// Runs the channels' kernel between two of the device's own buffers. Sizes here are multiples
-    /// of 4096.
+    /// of page_size.
     [[nodiscard]] std::function<void()> copy(std::size_t bytes) const;
 
     [[nodiscard]] std::unique_ptr<Channel> open(Route route, std::size_t bytes) const;

@@ -1,4 +1,4 @@
-climg_add_test(device process.cpp)
+climg_add_test(device interop.cpp process.cpp)
 target_compile_definitions(test_device PRIVATE KERNEL_FOLDER="${PROJECT_SOURCE_DIR}/cl_kernels")
 target_link_libraries(test_device PRIVATE climg_conformance)
 
