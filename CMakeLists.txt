@@ -4,6 +4,7 @@ project(climg VERSION 0.1.0 LANGUAGES CXX DESCRIPTION "Portable OpenCL image pro
 option(CLIMG_TIFF "Read and write TIFF files (libtiff, pugixml, nlohmann-json)" ON)
 option(CLIMG_APPS "Build the programs (CLI11, libpng)" ${PROJECT_IS_TOP_LEVEL})
 option(CLIMG_TESTS "Build the tests (Catch2)" ${PROJECT_IS_TOP_LEVEL})
+option(CLIMG_PYTHON "Build the Python package (nanobind)" OFF)
 option(CLIMG_WERROR "Treat compiler warnings as errors" OFF)
 
 if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
@@ -23,6 +24,9 @@ add_compile_options(-Wall -Wextra -Wpedantic -Wshadow -ffp-contract=off
                     $<$<BOOL:${CLIMG_WERROR}>:-Werror>)
 
 add_subdirectory(lib)
+if(CLIMG_PYTHON)
+  add_subdirectory(lib/python)
+endif()
 if(CLIMG_APPS)
   add_subdirectory(apps)
 endif()

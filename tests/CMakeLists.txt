@@ -20,6 +20,7 @@ endfunction()
 include(${PROJECT_SOURCE_DIR}/apps/common/conformance.cmake)
 
 add_subdirectory(core)
+add_subdirectory(expression)
 if(CLIMG_TIFF)
   add_subdirectory(io)
 endif()

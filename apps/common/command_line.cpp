@@ -24,6 +24,7 @@ std::string placeholder(Kind kind) {
     case Kind::lengths: return "Z,Y,X";
     case Kind::matrix: return "ROWS|FILE";
     case Kind::mask: return "TIFF";
+    case Kind::text: return "TEXT";
     case Kind::flag:
     case Kind::choice: break;
     }

@@ -4,7 +4,6 @@
 
 namespace climg {
 namespace engine {
-namespace {
 
 Step copy_step(const Planner& planner, const Node& input) {
     Step step{.inputs = {&input}, .output = input.info};
@@ -32,8 +31,6 @@ Step copy_step(const Planner& planner, const Node& input) {
     };
     return step;
 }
-
-} // namespace
 
 Planner::Planner(const Target& target, std::span<const ImageInfo> inputs) : target_(target) {
     for (const ImageInfo& input : inputs) {

@@ -88,6 +88,9 @@ private:
     bool wants_double_ = false;
 };
 
+/// The step whose output is its input.
+Step copy_step(const Planner& planner, const Node& input);
+
 using Nodes = std::span<const Node* const>;
 
 /// What an Operation holds.

@@ -79,6 +79,10 @@ struct Access {
     static Context context(std::shared_ptr<Runtime> runtime) { return Context(std::move(runtime)); }
     static const Resident& resident(const DeviceImage& image) { return *image.resident_; }
 
+    static DeviceImage image(Resident resident) {
+        return DeviceImage(std::make_shared<Resident>(std::move(resident)));
+    }
+
     /// An image made by the work enqueued so far.
     static DeviceImage image(const Context& context, ImageInfo info, Placed pixels);
 

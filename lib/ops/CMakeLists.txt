@@ -1,4 +1,5 @@
 target_sources(climg_internal PRIVATE arguments.cpp entries.cpp matrix_text.cpp registry.cpp)
 add_subdirectory(convolution)
+add_subdirectory(expression)
 add_subdirectory(geometry)
 add_subdirectory(morphology)

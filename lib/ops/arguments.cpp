@@ -116,13 +116,15 @@ Value parse_value(const Parameter& parameter, std::string_view words) {
     case Kind::numbers: return PerAxis<double>(parse_list(name, words, "numbers", parse_double));
     case Kind::lengths: return PerAxis<Length>(parse_lengths(words, name));
     case Kind::matrix: return parse_matrix(words);
+    case Kind::text: return std::string(words);
     case Kind::mask: break;
     }
     return parse_mask(name, word);
 }
 
 void check_value(const Parameter& parameter, const Value& value) {
-    if (value.index() != static_cast<std::size_t>(parameter.kind)) {
+    const Kind kind = parameter.kind == Kind::text ? Kind::choice : parameter.kind;
+    if (value.index() != static_cast<std::size_t>(kind)) {
         throw InvalidArgument(text(parameter.name, " has a value of the wrong kind"));
     }
     const auto& choices = parameter.choices;

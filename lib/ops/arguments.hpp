@@ -16,8 +16,19 @@ namespace climg::ops {
 
 /// One option of an operation, as the command lines, Python and the conformance tests see it.
 struct Parameter {
-    /// Each kind has one alternative of Value, in this order.
-    enum class Kind { flag, integer, number, choice, integers, numbers, lengths, matrix, mask };
+    /// Each kind has one alternative of Value, in this order. Text is a string, as a choice is.
+    enum class Kind {
+        flag,
+        integer,
+        number,
+        choice,
+        integers,
+        numbers,
+        lengths,
+        matrix,
+        mask,
+        text
+    };
 
     std::string name; ///< "radius": `--radius` on a command line, and `radius=` in Python.
     Kind kind = Kind::number;

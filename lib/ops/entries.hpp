@@ -9,6 +9,7 @@
 
 namespace climg::ops {
 
+std::vector<Entry> expression_entries();
 std::vector<Entry> geometry_entries();
 std::vector<Entry> morphology_entries();
 

@@ -33,6 +33,7 @@ const std::vector<Entry>& registry() {
         };
         add(geometry_entries());
         add(morphology_entries());
+        add(expression_entries());
         return all;
     }();
     return entries;

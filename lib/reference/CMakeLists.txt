@@ -1,2 +1,2 @@
 target_sources(climg_internal PRIVATE
-  borders.cpp morphology.cpp resample.cpp rows.cpp runs.cpp spline.cpp taps.cpp)
+  borders.cpp formula.cpp morphology.cpp resample.cpp rows.cpp runs.cpp spline.cpp taps.cpp)

@@ -6,6 +6,8 @@
 #include "ops/registry.hpp"
 #include "support/scratch.hpp"
 
+#include <climg/context.hpp>
+#include <climg/expression.hpp>
 #include <climg/tiff.hpp>
 
 #include <algorithm>
@@ -90,6 +92,25 @@ void matrix(std::string_view input) {
     ops::parse_matrix(input);
 }
 
+/// Whatever parses must give the same pixels fused and unfused.
+void expression(std::string_view words) {
+    const Variables variables{{"a", input(0)}, {"b", input(1)}, {"c", input(2)}, {"gain", 1.5}};
+    const Expression parsed = parse_expression(words, variables);
+    const std::array<std::uint16_t, 3> a{0, 7, 65535};
+    const std::array<std::int64_t, 2> b{-3, std::numeric_limits<std::int64_t>::max()};
+    const float c = 0.5F;
+    const std::vector<ConstImageView> images{
+        {a.data(), Shape{.x = 3}}, {b.data(), Shape{.y = 2}}, {&c, Shape{}}};
+    const Context context("reference");
+    const auto pixels = [&](bool fused) {
+        const Image result = context.run(Calc{.expression = parsed, .fused = fused}, images);
+        return std::vector(result.bytes().begin(), result.bytes().end());
+    };
+    if (pixels(true) != pixels(false)) {
+        throw std::logic_error("fusing changed the result");
+    }
+}
+
 /// An operation's name, then a line `option=value` for each option.
 void options(std::string_view input) {
     const auto lines = split(trim(input), '\n');
@@ -117,6 +138,7 @@ void options(std::string_view input) {
 
 const std::map<std::string, FuzzTarget>& fuzz_targets() {
     static const std::map<std::string, FuzzTarget> targets{
+        {"expression", expression},
         {"imagej", description<io::parse_imagej>},
         {"imagej-labels", imagej_labels},
         {"matrix", matrix},

@@ -1,1 +1,2 @@
-target_sources(climg_internal PRIVATE calc.cpp expression.cpp kernel.cpp parser.cpp typing.cpp)
+target_sources(climg_internal PRIVATE
+  calc.cpp entries.cpp expression.cpp kernel.cpp parser.cpp typing.cpp)
