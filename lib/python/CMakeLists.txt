@@ -1,0 +1,42 @@
+# Assembles the package in <build>/python/climg, from where it can be imported or installed.
+find_package(Python 3.10 REQUIRED COMPONENTS Interpreter Development.Module)
+execute_process(COMMAND ${Python_EXECUTABLE} -m nanobind --cmake_dir
+  OUTPUT_VARIABLE nanobind_ROOT OUTPUT_STRIP_TRAILING_WHITESPACE)
+find_package(nanobind CONFIG REQUIRED)
+
+set(package ${PROJECT_BINARY_DIR}/python/climg)
+
+# The project's warnings are not for nanobind's own sources.
+get_directory_property(project_options COMPILE_OPTIONS)
+set_directory_properties(PROPERTIES COMPILE_OPTIONS "")
+
+nanobind_add_module(_core NB_SUPPRESS_WARNINGS NB_DOMAIN climg
+  context.cpp module.cpp operation.cpp spline.cpp streams.cpp values.cpp)
+target_compile_options(_core PRIVATE ${project_options})
+target_compile_definitions(_core PRIVATE CLIMG_VERSION="${PROJECT_VERSION}")
+target_link_libraries(_core PRIVATE climg_internal)
+set_target_properties(_core PROPERTIES LIBRARY_OUTPUT_DIRECTORY $<1:${package}>)
+
+nanobind_add_stub(climg_python_stub MODULE _core PYTHON_PATH ${package} DEPENDS _core
+  OUTPUT ${package}/_core.pyi MARKER_FILE ${package}/py.typed)
+
+set(files ${package}/_operations.py ${package}/_operations.pyi)
+add_custom_command(OUTPUT ${files} DEPENDS _core generate.py
+  COMMAND Python::Interpreter ${CMAKE_CURRENT_SOURCE_DIR}/generate.py ${package})
+
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR}/climg climg/*.py)
+foreach(source IN LISTS sources)
+  add_custom_command(OUTPUT ${package}/${source} DEPENDS climg/${source}
+    COMMAND ${CMAKE_COMMAND} -E copy ${CMAKE_CURRENT_SOURCE_DIR}/climg/${source} ${package}/${source})
+  list(APPEND files ${package}/${source})
+endforeach()
+
+add_custom_target(climg_python ALL DEPENDS ${files})
+add_dependencies(climg_python climg_python_stub)
+
+# The wheel takes its handwritten sources from the tree: see pyproject.toml.
+if(SKBUILD)
+  install(TARGETS _core LIBRARY DESTINATION climg COMPONENT python)
+  install(FILES ${package}/_core.pyi ${package}/_operations.py ${package}/_operations.pyi
+    ${package}/py.typed DESTINATION climg COMPONENT python)
+endif()

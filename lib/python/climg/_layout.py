@@ -1,0 +1,110 @@
+"""How a NumPy array corresponds to the library's five-dimensional image."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Sequence
+from functools import lru_cache
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from climg import _core
+
+LETTERS = "TCZYX"
+T, C, Z, Y, X = range(5)
+
+Shape = tuple[int, ...]
+
+# In the order of the library's PixelType.
+DTYPES: tuple[np.dtype[Any], ...] = tuple(map(np.dtype, "u1 i1 u2 i2 u4 i4 u8 i8 f4 f8".split()))
+BOOL = np.dtype(bool)
+_TYPES = {BOOL: 0} | {
+    dtype.newbyteorder(order): number for number, dtype in enumerate(DTYPES) for order in ("<", ">")
+}
+
+
+def type_of(dtype: np.dtype[Any]) -> int:
+    """The library's number for a type. Booleans are uint8 to it."""
+    try:
+        return _TYPES[dtype]
+    except KeyError:
+        message = f"got pixels of {dtype}; expected bool, integers, float32 or float64"
+        raise TypeError(message) from None
+
+
+def native(array: NDArray[Any]) -> NDArray[Any]:
+    """The array, or a copy in this machine's byte order."""
+    return array if array.dtype.isnative else array.astype(array.dtype.newbyteorder())
+
+
+class Layout:
+    """The image axis of each axis of an array. Several may share T."""
+
+    def __init__(self, places: tuple[int, ...]) -> None:
+        self.places = places
+        self.order = tuple(sorted(range(len(places)), key=places.__getitem__))
+        self.inverse = tuple(map(self.order.index, range(len(places))))
+        self.merges = places.count(T) > 1
+
+    def spread(self, shape: Sequence[int]) -> list[int]:
+        """The image's shape for an array's."""
+        five = [1, 1, 1, 1, 1]
+        for place, length in zip(self.places, shape, strict=True):
+            five[place] *= length
+        return five
+
+    def pixels(
+        self, array: NDArray[Any], spacing: object = None, *, writable: bool = False
+    ) -> _core.Pixels:
+        """A view of the array; or a copy, if its frames lie along axes that cannot be merged."""
+        dtype = array.dtype
+        five = array.transpose(self.order).reshape(self.spread(array.shape))
+        return _core.Pixels(five, type_of(dtype), writable, not dtype.isnative, spacing)
+
+    def of_result(self, five: Shape, source: Shape) -> tuple[Layout, Shape]:
+        """The layout and shape of a result, which gains any axis that has grown from nothing."""
+        shape = [five[place] for place in self.places]
+        if self.merges:
+            shape = [n if p == T else five[p] for p, n in zip(self.places, source, strict=True)]
+        if math.prod(shape) == math.prod(five):
+            return self, tuple(shape)
+        places = list(self.places)
+        for place in (X, Y, Z):
+            if place not in places and five[place] > 1:
+                at = next((i for i, other in enumerate(places) if other > place), len(places))
+                places.insert(at, place)
+                shape.insert(at, five[place])
+        return layout_at(tuple(places)), tuple(shape)
+
+    def gather(self, five: NDArray[Any], shape: Shape) -> NDArray[Any]:
+        """A view of a dense image as an array of this layout."""
+        return five.reshape([shape[axis] for axis in self.order]).transpose(self.inverse)
+
+    def empty(self, shape: Shape, dtype: np.dtype[Any]) -> NDArray[Any]:
+        """A new array that is a dense image."""
+        return self.gather(np.empty(shape, dtype), shape)
+
+    def is_dense(self, array: NDArray[Any]) -> bool:
+        return array.transpose(self.order).flags.c_contiguous
+
+
+layout_at = lru_cache(Layout)
+
+
+@lru_cache
+def layout_of(ndim: int, axes: str | None = None) -> Layout:
+    """The layout that `axes` names. Axes before those that it names are batches."""
+    if ndim == 0:
+        raise ValueError("got an array with no axes; expected an image")
+    letters = LETTERS[Z:][-ndim:] if axes is None else axes
+    if not isinstance(letters, str):
+        raise TypeError(f"axes is {axes!r}; expected letters such as 'TYX'")
+    named = [LETTERS.find(letter) for letter in letters.upper()]
+    if not 0 < len(named) <= ndim or -1 in named or len(set(named)) < len(named):
+        raise ValueError(f"axes is {axes!r}; expected up to {ndim} different letters of {LETTERS}")
+    batches = [T] * (ndim - len(named))
+    if batches and C not in named and T not in named:
+        batches[-1] = C
+    return layout_at((*batches, *named))

@@ -1,0 +1,165 @@
+"""Runs an operation on NumPy, resident or Dask arrays."""
+
+from __future__ import annotations
+
+import sys
+from collections.abc import Sequence
+from typing import Any, NamedTuple, Protocol, TypeVar
+
+import numpy as np
+from numpy.typing import NDArray
+
+from climg import _core
+from climg._context import Selector, context_for, report
+from climg._layout import BOOL, DTYPES, Layout, Shape, layout_of, type_of
+from climg._resident import DeviceArray, Spacing, check_out
+
+
+class Lazy(Protocol):
+    """A Dask array, described so that type checkers need no Dask."""
+
+    def __dask_graph__(self) -> Any: ...
+
+
+LazyT = TypeVar("LazyT", bound=Lazy)
+
+# An operation of the registry and its arguments, or "fused" and a term (see _fuse.py).
+Step = tuple[str, Any]
+
+AS_BOOLEAN: Step = ("fused", ("not_equal", ("input", 0), ("cast", 0, 0)))
+
+
+class Job(NamedTuple):
+    """A pipeline and how to apply it, in values that can be pickled."""
+
+    steps: tuple[Step, ...]
+    layout: Layout
+    spacing: Spacing = None
+    boolean: bool = False  # The result holds only 0 and 1, and is returned as bool.
+
+    def describe(
+        self, images: Sequence[Any], shape: Shape, operation: _core.Operation | None = None
+    ) -> tuple[Layout, Shape, np.dtype[Any]]:
+        """The result's layout, shape and type. `shape` is what the images broadcast to."""
+        operation = operation or _core.Operation(self.steps)
+        infos = [self.info(image) for image in images[: operation.arity]]
+        result = operation.output(infos)
+        layout, shape = self.layout.of_result(result.shape, shape)
+        return layout, shape, BOOL if self.boolean else DTYPES[result.type]
+
+    def info(self, image: Any) -> _core.Info:
+        return _core.Info(self.layout.spread(image.shape), type_of(image.dtype), self.spacing)
+
+
+def is_lazy(array: object) -> bool:
+    module = sys.modules.get("dask.array")
+    return module is not None and isinstance(array, module.Array)
+
+
+def as_array(array: object) -> Any:
+    """Resident and Dask arrays as they are, and anything else as a NumPy array."""
+    if type(array) is np.ndarray or isinstance(array, DeviceArray) or is_lazy(array):
+        return array
+    return np.asarray(array)
+
+
+def run_on_host(
+    job: Job,
+    context: _core.Context,
+    arrays: Sequence[NDArray[Any]],
+    shape: Shape,
+    out: NDArray[Any] | None = None,
+) -> NDArray[Any]:
+    if out is not None or not all(array.dtype.isnative for array in arrays):
+        return _run_into(job, context, arrays, shape, out)
+    operation = _core.Operation(job.steps)
+    inputs = [job.layout.pixels(array, job.spacing) for array in arrays[: operation.arity]]
+    five = context.run(operation, inputs)
+    report(context)
+    layout, shape = job.layout.of_result(five.shape, shape)
+    return layout.gather(five.view(BOOL) if job.boolean else five, shape)
+
+
+def _run_into(
+    job: Job,
+    context: _core.Context,
+    arrays: Sequence[NDArray[Any]],
+    shape: Shape,
+    out: NDArray[Any] | None,
+) -> NDArray[Any]:
+    operation = _core.Operation(job.steps)
+    layout, shape, dtype = job.describe(arrays, shape, operation)
+    if out is not None:
+        check_out(out, shape, dtype)
+    # Bytes are swapped a tile at a time, so then the output cannot overlap an input.
+    swaps = not all(array.dtype.isnative for array in arrays)
+    target = out
+    if (
+        target is None
+        or (swaps and any(np.may_share_memory(array, target) for array in arrays))
+        or (layout.merges and not layout.is_dense(target))
+    ):
+        target = layout.empty(shape, dtype)
+    inputs = [job.layout.pixels(array, job.spacing) for array in arrays[: operation.arity]]
+    context.run_into(operation, inputs, layout.pixels(target, writable=True))
+    if not target.dtype.isnative:
+        target.byteswap(inplace=True)
+    if out is not None and out is not target:
+        out[...] = target
+    report(context)
+    return target if out is None else out
+
+
+def run_on_device(
+    job: Job,
+    context: _core.Context,
+    images: Sequence[_core.Image],
+    shape: Shape,
+    out: NDArray[Any] | None = None,
+) -> DeviceArray | NDArray[Any]:
+    operation = _core.Operation(job.steps)
+    image = context.run_resident(operation, images[: operation.arity])
+    report(context)
+    layout, shape = job.layout.of_result(image.info.shape, shape)
+    result = DeviceArray(context, image, layout, shape, job.boolean)
+    return result if out is None else result.download(out)
+
+
+def run(job: Job, image: Any, out: NDArray[Any] | None = None, device: Selector = None) -> Any:
+    """Run a job on one array that has been through `as_array`."""
+    if isinstance(image, DeviceArray):
+        if device is not None and context_for(device) is not image._context:
+            raise ValueError(f"device is {device!r}, but the image is on {image.device.name}")
+        resident = image._image_as(job.layout, image._shape, job.spacing)
+        return run_on_device(job, image._context, [resident], image._shape, out)
+    if isinstance(image, np.ndarray):
+        return run_on_host(job, context_for(device), [image], image.shape, out)
+    from climg import _dask
+
+    return _dask.by_region(job, image, out, device)
+
+
+def run_named(
+    name: str,
+    arguments: dict[str, Any],
+    image: Any,
+    out: NDArray[Any] | None,
+    axes: str | None,
+    spacing: Spacing,
+    device: Selector,
+) -> Any:
+    """The body of every generated function."""
+    image = as_array(image)
+    if isinstance(image, DeviceArray):
+        layout = image._layout if axes is None else layout_of(image.ndim, axes)
+        boolean = image._boolean
+    else:
+        layout = layout_of(image.ndim, axes)
+        boolean = image.dtype == BOOL
+    if arguments.get("type") is not None:
+        arguments["type"] = np.dtype(arguments["type"]).name
+    job = Job(((name, arguments),), layout, spacing)
+    if boolean and job.describe([image], image.shape)[2] == np.uint8:
+        # Overshoot and fill values must not leave other bytes in a bool.
+        job = job._replace(steps=(*job.steps, AS_BOOLEAN), boolean=True)
+    return run(job, image, out, device)

@@ -1,0 +1,270 @@
+"""Spline interpolation. Each transform works out SciPy's matrix, and is then an affine one."""
+
+from __future__ import annotations
+
+import math
+import operator
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from climg._context import warn
+from climg._layout import BOOL, DTYPES, Shape, Z
+from climg._resident import DeviceArray, upload
+from climg.ndimage._support import (
+    Output,
+    Target,
+    along_zyx,
+    as_image,
+    border_of,
+    conversion,
+    formula,
+    layout_for,
+    per_axis,
+)
+
+FLOAT32, FLOAT64 = DTYPES[-2:]
+
+
+@dataclass
+class Spline:
+    """The arguments that every transform shares."""
+
+    order: int
+    mode: str
+    cval: float
+    prefilter: bool
+
+    def __post_init__(self) -> None:
+        if not 0 <= self.order <= 5:
+            raise RuntimeError(f"spline order not supported: {self.order}; expected 0 to 5")
+        self.border = border_of(self.mode)
+        # Without its prefilter, a spline smooths even the axes along which nothing moves.
+        self.smooths = self.order > 1 and not self.prefilter
+
+    def resample(
+        self,
+        image: Any,
+        matrix: NDArray[np.float64],
+        offset: NDArray[np.float64],
+        target: Target,
+        plane: Sequence[int] | None = None,
+    ) -> Any:
+        """Apply a square matrix to the whole image, or to each `plane` of it alone."""
+        if target.is_empty or image.size == 0:
+            return target.filled(self.cval)
+        moves = matrix != np.eye(image.ndim)
+        active = plane or [
+            axis
+            for axis, length in enumerate(image.shape)
+            if moves[axis].any()
+            or moves[:, axis].any()
+            or offset[axis] != 0
+            or length != target.shape[axis]
+            or (self.smooths and length > 1)
+        ]
+        layout = layout_for(image.ndim, active, alone=self.smooths and plane is not None)
+        spatial = [axis for axis, place in enumerate(layout.places) if place >= Z]
+        rank = max(len(spatial), 2)
+        rows = np.eye(rank, rank + 1)
+        rows[-len(spatial) :, -len(spatial) - 1 : -1] = matrix[np.ix_(spatial, spatial)]
+        rows[-len(spatial) :, -1] = offset[spatial]
+
+        source = image.dtype.newbyteorder("=")
+        before, working = [], _working_type(source, target.dtype)
+        if self.order == 0 and working != source and target.dtype.kind in "iu":
+            # Nothing is interpolated, so wide integers need not pass through a float.
+            before, working = conversion(source, target.dtype, truncate=False), target.dtype
+        arguments = {
+            "matrix": rows.tolist(),
+            "shape": along_zyx(layout, target.shape, 1),
+            "order": self.order,
+            "border": self.border,
+            "fill": self.cval,
+            "prefilter": self.prefilter,
+            "type": working.name if working.kind == "f" else None,
+        }
+        after = conversion(working, target.dtype, truncate=False)
+        return target.compute([*before, ("affine", arguments), *after], layout, image)
+
+
+def _working_type(source: np.dtype[Any], target: np.dtype[Any]) -> np.dtype[Any]:
+    """The library's results have the input's type or a float one."""
+    if target.kind == "f" or source == target != BOOL:
+        return target
+    return FLOAT32 if target.itemsize <= 2 and source != FLOAT64 else FLOAT64
+
+
+def _ranked(input: Any) -> Any:
+    image = as_image(input)
+    if image.ndim == 0:
+        raise RuntimeError("input and output rank must be > 0")
+    return image
+
+
+def _reshaped(image: Any, shape: Shape) -> Any:
+    if isinstance(image, DeviceArray):
+        return upload(image.download().reshape(shape), device=image.device)
+    return image.reshape(shape)
+
+
+def _split_matrix(
+    given: ArrayLike, offset: Any, rank: int, output_rank: int
+) -> tuple[NDArray[np.float64], NDArray[np.float64]]:
+    """A full matrix and an offset, from any of the forms that SciPy takes."""
+    matrix = np.asarray(given, np.float64)
+    if matrix.shape == (rank + 1, rank + 1) and matrix[-1].tolist() != [0] * rank + [1]:
+        raise ValueError(
+            f"the last row of a homogeneous matrix is {matrix[-1]}; expected 0 ... 0 1"
+        )
+    if matrix.shape in ((rank, rank + 1), (rank + 1, rank + 1)):
+        matrix, offset = matrix[:rank, :rank], matrix[:rank, rank]
+    elif matrix.ndim == 1:
+        matrix = np.diag(matrix)
+    if matrix.shape != (rank, output_rank):
+        raise RuntimeError(f"the matrix is {np.shape(given)}; expected {(rank, output_rank)}")
+    return matrix, np.array(per_axis(offset, rank, "offset"), np.float64)
+
+
+def affine_transform(
+    input: Any,
+    matrix: ArrayLike,
+    offset: float | Sequence[float] = 0.0,
+    output_shape: Sequence[int] | None = None,
+    output: Output = None,
+    order: int = 3,
+    mode: str = "constant",
+    cval: float = 0.0,
+    prefilter: bool = True,
+) -> Any:
+    """Sample the input at `matrix @ index + offset`, as `scipy.ndimage.affine_transform`."""
+    spline = Spline(order, mode, cval, prefilter)
+    image = _ranked(input)
+    if output_shape is None:
+        output_shape = output.shape if isinstance(output, np.ndarray) else image.shape
+    target = Target.of(output, image, tuple(map(operator.index, output_shape)))
+    linear, offsets = _split_matrix(matrix, offset, image.ndim, len(target.shape))
+    if image.ndim == len(target.shape):
+        return spline.resample(image, linear, offsets, target)
+
+    # Where the ranks differ, the lower one gets axes of length 1 in front.
+    rows, columns = (max(linear.shape) - length for length in linear.shape)
+    result = spline.resample(
+        _reshaped(image, (1,) * rows + image.shape) if rows else image,
+        np.pad(linear, [(rows, 0), (columns, 0)]),
+        np.pad(offsets, (rows, 0)),
+        Target((1,) * columns + target.shape, target.dtype),
+    )
+    result = _reshaped(result, target.shape)
+    return result if target.array is None else target.filled(result)
+
+
+def shift(
+    input: Any,
+    shift: float | Sequence[float],
+    output: Output = None,
+    order: int = 3,
+    mode: str = "constant",
+    cval: float = 0.0,
+    prefilter: bool = True,
+) -> Any:
+    """Move the content towards higher indices, as `scipy.ndimage.shift`."""
+    spline = Spline(order, mode, cval, prefilter)
+    image = _ranked(input)
+    offset = -np.array(per_axis(shift, image.ndim, "shift"), np.float64)
+    return spline.resample(image, np.eye(image.ndim), offset, Target.of(output, image))
+
+
+def zoom(
+    input: Any,
+    zoom: float | Sequence[float],
+    output: Output = None,
+    order: int = 3,
+    mode: str = "constant",
+    cval: float = 0.0,
+    prefilter: bool = True,
+    *,
+    grid_mode: bool = False,
+) -> Any:
+    """Resize without anti-aliasing, as `scipy.ndimage.zoom`."""
+    spline = Spline(order, mode, cval, prefilter)
+    image = _ranked(input)
+    factors = per_axis(zoom, image.ndim, "zoom")
+    shape = tuple(round(n * factor) for n, factor in zip(image.shape, factors, strict=True))
+    if min(shape) < 0:
+        raise ValueError(f"zoom is {zoom}; expected no negative factor")
+    target = Target.of(output, image, shape)
+    if prefilter and all(factor == 1 for factor in factors) and not target.is_empty:
+        steps = conversion(image.dtype, target.dtype, truncate=True)
+        return target.compute(steps, layout_for(image.ndim, []), image)
+    if grid_mode and mode in ("constant", "wrap"):
+        warn(
+            f"It is recommended to use mode = grid-{mode} instead of {mode} when grid_mode is True."
+        )
+
+    # The outer pixels' edges stay in place in grid mode, and their centres otherwise.
+    lost = 0 if grid_mode else 1
+    lengths = zip(image.shape, shape, strict=True)
+    steps_in = np.array([(n - lost) / (m - lost) if m != lost else 1.0 for n, m in lengths])
+    offset = (steps_in - 1) / 2 * bool(grid_mode)
+    return spline.resample(image, np.diag(steps_in), offset, target)
+
+
+def _cosine_and_sine(degrees: float) -> tuple[float, float]:
+    """Exact at quarter turns."""
+    quarters = round(degrees / 90)
+    rest = math.radians(degrees - 90 * quarters)
+    cosine, sine = math.cos(rest), math.sin(rest)
+    for _ in range(quarters % 4):
+        cosine, sine = -sine, cosine
+    return cosine, sine
+
+
+def rotate(
+    input: Any,
+    angle: float,
+    axes: Sequence[int] = (1, 0),
+    reshape: bool = True,
+    output: Output = None,
+    order: int = 3,
+    mode: str = "constant",
+    cval: float = 0.0,
+    prefilter: bool = True,
+) -> Any:
+    """Turn by `angle` degrees in the plane of two axes, as `scipy.ndimage.rotate`."""
+    image = as_image(input)
+    valid = range(-image.ndim, image.ndim)
+    plane = sorted({int(axis) % image.ndim for axis in axes if axis in valid})
+    if len(plane) != 2 or len(axes) != 2:
+        raise ValueError(f"axes is {axes}; expected two of the input's {image.ndim} axes")
+    if not math.isfinite(angle):
+        raise ValueError(f"angle is {angle}; expected a finite number of degrees")
+    spline = Spline(order, mode, cval, prefilter)
+
+    cosine, sine = _cosine_and_sine(float(angle))
+    matrix = np.eye(image.ndim)
+    matrix[np.ix_(plane, plane)] = [[cosine, sine], [-sine, cosine]]
+    before = np.array(image.shape)
+    after = (np.abs(matrix) @ before + 0.5).astype(int) if reshape else before
+    offset = (before - 1) / 2 - matrix @ ((after - 1) / 2)
+    target = Target.of(output, image, tuple(after.tolist()))
+    return spline.resample(image, matrix, offset, target, plane)
+
+
+def spline_filter(
+    input: Any, order: int = 3, output: Output = np.float64, mode: str = "mirror"
+) -> Any:
+    """The coefficients of the spline through the pixels, as `scipy.ndimage.spline_filter`."""
+    if not 2 <= order <= 5:
+        raise RuntimeError(f"spline order not supported: {order}; expected 2 to 5")
+    image = as_image(input)
+    target = Target.of(output, image)
+    if target.is_empty or image.ndim == 0:
+        return target.filled(image)
+    layout = layout_for(image.ndim, [axis for axis, n in enumerate(image.shape) if n > 1])
+    working = FLOAT32 if target.dtype == FLOAT32 else FLOAT64
+    steps = [formula(f"{working.name}(a)"), ("spline_filter", (order, border_of(mode)))]
+    return target.compute(steps + conversion(working, target.dtype, truncate=True), layout, image)

@@ -1,0 +1,207 @@
+"""Minimum and maximum filters, and flat greyscale morphology."""
+
+from __future__ import annotations
+
+from typing import Any
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from climg.ndimage._neighbourhood import Modes, Neighbourhood, Sizes, Span
+from climg.ndimage._support import Axes, Output, border_of
+
+
+def _along_axis(size: int, axis: int, mode: str, cval: float, origin: int) -> Neighbourhood:
+    if size < 1:
+        raise RuntimeError(f"incorrect filter size {size}")
+    Span(size, origin, border_of(mode)).check()
+    return Neighbourhood(size, None, None, mode, cval, origin, axis)
+
+
+def _around(
+    size: Sizes | None,
+    footprint: ArrayLike | None,
+    mode: Modes,
+    cval: float,
+    origin: Sizes,
+    axes: Axes,
+) -> Neighbourhood:
+    if size is None and footprint is None:
+        raise RuntimeError("no footprint provided")
+    return Neighbourhood(size, footprint, None, mode, cval, origin, axes)
+
+
+def minimum_filter1d(
+    input: Any,
+    size: int,
+    axis: int = -1,
+    output: Output = None,
+    mode: str = "reflect",
+    cval: float = 0.0,
+    origin: int = 0,
+) -> Any:
+    """The minimum over `size` pixels along one axis, as `scipy.ndimage.minimum_filter1d`."""
+    return _along_axis(size, axis, mode, cval, origin).filter("minimum", input, output)
+
+
+def maximum_filter1d(
+    input: Any,
+    size: int,
+    axis: int = -1,
+    output: Output = None,
+    mode: str = "reflect",
+    cval: float = 0.0,
+    origin: int = 0,
+) -> Any:
+    """The maximum over `size` pixels along one axis, as `scipy.ndimage.maximum_filter1d`."""
+    return _along_axis(size, axis, mode, cval, origin).filter("maximum", input, output)
+
+
+def minimum_filter(
+    input: Any,
+    size: Sizes | None = None,
+    footprint: ArrayLike | None = None,
+    output: Output = None,
+    mode: Modes = "reflect",
+    cval: float = 0.0,
+    origin: Sizes = 0,
+    *,
+    axes: Axes = None,
+) -> Any:
+    """The minimum over a box or footprint, as `scipy.ndimage.minimum_filter`."""
+    return _around(size, footprint, mode, cval, origin, axes).filter("minimum", input, output)
+
+
+def maximum_filter(
+    input: Any,
+    size: Sizes | None = None,
+    footprint: ArrayLike | None = None,
+    output: Output = None,
+    mode: Modes = "reflect",
+    cval: float = 0.0,
+    origin: Sizes = 0,
+    *,
+    axes: Axes = None,
+) -> Any:
+    """The maximum over a box or footprint, as `scipy.ndimage.maximum_filter`."""
+    return _around(size, footprint, mode, cval, origin, axes).filter("maximum", input, output)
+
+
+def grey_erosion(
+    input: Any,
+    size: Sizes | None = None,
+    footprint: ArrayLike | None = None,
+    structure: ArrayLike | None = None,
+    output: Output = None,
+    mode: Modes = "reflect",
+    cval: float = 0.0,
+    origin: Sizes = 0,
+    *,
+    axes: Axes = None,
+) -> Any:
+    """The minimum over a flat footprint, as `scipy.ndimage.grey_erosion`."""
+    around = Neighbourhood(size, footprint, structure, mode, cval, origin, axes)
+    return around.erode(input, output)
+
+
+def grey_dilation(
+    input: Any,
+    size: Sizes | None = None,
+    footprint: ArrayLike | None = None,
+    structure: ArrayLike | None = None,
+    output: Output = None,
+    mode: Modes = "reflect",
+    cval: float = 0.0,
+    origin: Sizes = 0,
+    *,
+    axes: Axes = None,
+) -> Any:
+    """The maximum over a mirrored flat footprint, as `scipy.ndimage.grey_dilation`."""
+    around = Neighbourhood(size, footprint, structure, mode, cval, origin, axes)
+    return around.dilate(input, output)
+
+
+def grey_opening(
+    input: Any,
+    size: Sizes | None = None,
+    footprint: ArrayLike | None = None,
+    structure: ArrayLike | None = None,
+    output: Output = None,
+    mode: Modes = "reflect",
+    cval: float = 0.0,
+    origin: Sizes = 0,
+    *,
+    axes: Axes = None,
+) -> Any:
+    """Erosion and then dilation, as `scipy.ndimage.grey_opening`."""
+    around = Neighbourhood(size, footprint, structure, mode, cval, origin, axes)
+    return around.compound("opening", input, output)
+
+
+def grey_closing(
+    input: Any,
+    size: Sizes | None = None,
+    footprint: ArrayLike | None = None,
+    structure: ArrayLike | None = None,
+    output: Output = None,
+    mode: Modes = "reflect",
+    cval: float = 0.0,
+    origin: Sizes = 0,
+    *,
+    axes: Axes = None,
+) -> Any:
+    """Dilation and then erosion, as `scipy.ndimage.grey_closing`."""
+    around = Neighbourhood(size, footprint, structure, mode, cval, origin, axes)
+    return around.compound("closing", input, output)
+
+
+def white_tophat(
+    input: Any,
+    size: Sizes | None = None,
+    footprint: ArrayLike | None = None,
+    structure: ArrayLike | None = None,
+    output: Output = None,
+    mode: Modes = "reflect",
+    cval: float = 0.0,
+    origin: Sizes = 0,
+    *,
+    axes: Axes = None,
+) -> Any:
+    """The image minus its opening, as `scipy.ndimage.white_tophat`."""
+    around = Neighbourhood(size, footprint, structure, mode, cval, origin, axes)
+    return around.compound("tophat", input, output)
+
+
+def black_tophat(
+    input: Any,
+    size: Sizes | None = None,
+    footprint: ArrayLike | None = None,
+    structure: ArrayLike | None = None,
+    output: Output = None,
+    mode: Modes = "reflect",
+    cval: float = 0.0,
+    origin: Sizes = 0,
+    *,
+    axes: Axes = None,
+) -> Any:
+    """The closing minus the image, as `scipy.ndimage.black_tophat`."""
+    around = Neighbourhood(size, footprint, structure, mode, cval, origin, axes)
+    return around.compound("bottomhat", input, output)
+
+
+def morphological_gradient(
+    input: Any,
+    size: Sizes | None = None,
+    footprint: ArrayLike | None = None,
+    structure: ArrayLike | None = None,
+    output: Output = None,
+    mode: Modes = "reflect",
+    cval: float = 0.0,
+    origin: Sizes = 0,
+    *,
+    axes: Axes = None,
+) -> Any:
+    """Dilation minus erosion, as `scipy.ndimage.morphological_gradient`."""
+    around = Neighbourhood(size, footprint, structure, mode, cval, origin, axes)
+    # SciPy ignores a type here.
+    return around.compound("gradient", input, output if isinstance(output, np.ndarray) else None)

@@ -1,0 +1,143 @@
+"""SciPy's conventions for arguments and outputs. Faults raise the types that SciPy raises."""
+
+from __future__ import annotations
+
+import math
+import operator
+from collections.abc import Iterable, Sequence
+from typing import Any, NamedTuple, TypeVar
+
+import numpy as np
+from numpy.typing import DTypeLike, NDArray
+
+from climg._layout import BOOL, C, Layout, Shape, T, X, Z, layout_at, type_of
+from climg._run import Job, Step, as_array, run
+
+Value = TypeVar("Value")
+
+# An array to fill, a type, or None for the input's type.
+Output = NDArray[Any] | DTypeLike | None
+Axes = int | Sequence[int] | None
+
+_MODES = ("constant", "nearest", "reflect", "mirror", "wrap", "grid-constant", "grid-wrap")
+
+
+class Target(NamedTuple):
+    """What the argument `output` asks for."""
+
+    shape: Shape
+    dtype: np.dtype[Any]
+    array: NDArray[Any] | None = None
+
+    @classmethod
+    def of(cls, output: Output, image: Any, shape: Shape | None = None) -> Target:
+        shape = image.shape if shape is None else shape
+        if not isinstance(output, np.ndarray):
+            return cls(shape, _supported(image.dtype if output is None else np.dtype(output)))
+        if output.shape != shape:
+            raise RuntimeError(f"output shape not correct: got {output.shape}; expected {shape}")
+        return cls(shape, _supported(output.dtype), output)
+
+    @property
+    def is_empty(self) -> bool:
+        return math.prod(self.shape) == 0
+
+    def filled(self, values: Any) -> NDArray[Any]:
+        array = np.empty(self.shape, self.dtype) if self.array is None else self.array
+        array[...] = values
+        return array
+
+    def compute(self, steps: Sequence[Step], layout: Layout, image: Any) -> Any:
+        """Run steps that end in this target's type."""
+        job = Job(tuple(steps) or (formula("a"),), layout, None, self.dtype == BOOL)
+        result = run(job, image, self.array)
+        is_new = self.array is None and isinstance(result, np.ndarray)
+        return np.ascontiguousarray(result) if is_new else result
+
+
+def _supported(dtype: np.dtype[Any]) -> np.dtype[Any]:
+    if dtype.kind == "c":
+        raise NotImplementedError(f"complex pixels ({dtype}) are not supported")
+    type_of(dtype)
+    return dtype.newbyteorder("=")
+
+
+def as_image(array: object) -> Any:
+    image = as_array(array)
+    _supported(image.dtype)
+    return image
+
+
+def per_axis(value: Any, count: int, name: str) -> list[Any]:
+    if isinstance(value, str) or not np.iterable(value):
+        return [value] * count
+    values = list(value)
+    if len(values) != count:
+        raise RuntimeError(f"{name} has {len(values)} values; expected one, or {count}")
+    return values
+
+
+def check_axes(axes: Axes, ndim: int) -> list[int]:
+    if axes is None:
+        return list(range(ndim))
+    given = [operator.index(axis) for axis in (axes if isinstance(axes, Iterable) else [axes])]
+    for axis in given:
+        if not -ndim <= axis < ndim:
+            raise np.exceptions.AxisError(axis, ndim)
+    if len({axis % ndim for axis in given}) < len(given):
+        raise ValueError(f"axes is {axes}; expected each axis once")
+    return [axis % ndim for axis in given]
+
+
+def border_of(mode: str) -> str:
+    if mode == "grid-mirror":
+        return "reflect"
+    if mode not in _MODES:
+        raise RuntimeError(f"boundary mode not supported: {mode!r}; expected {', '.join(_MODES)}")
+    return mode
+
+
+def layout_for(ndim: int, active: Iterable[int], *, alone: bool = False) -> Layout:
+    """A layout in which these axes are spatial. Unless `alone`, so are the last others that fit."""
+    spatial = set(active)
+    if len(spatial) > 3:
+        raise NotImplementedError(
+            f"more than three filtered axes are not supported; got axes {sorted(spatial)}"
+        )
+    others = [axis for axis in range(ndim) if axis not in spatial]
+    while others and len(spatial) < 3 and not alone:
+        spatial.add(others.pop())
+    places = dict(zip(sorted(spatial, reverse=True), range(X, C, -1), strict=False))
+    if others:
+        places[others[-1]] = C
+    return layout_at(tuple(places.get(axis, T) for axis in range(ndim)))
+
+
+def along_zyx(layout: Layout, values: Sequence[Value], neutral: Value) -> list[Value]:
+    """From a value for each axis of an array, one for each of z, y and x."""
+    by_place = dict(zip(layout.places, values, strict=True))
+    return [by_place.get(place, neutral) for place in range(Z, X + 1)]
+
+
+def formula(text: str) -> Step:
+    """A step that computes an expression of the image `a`."""
+    return ("fused", ("text", text, {"a": ("input", 0)}))
+
+
+def conversion(source: np.dtype[Any], target: np.dtype[Any], *, truncate: bool) -> list[Step]:
+    """SciPy's change of type: filters truncate floats, and interpolation rounds them."""
+    if source.newbyteorder("=") == target:
+        return []
+    if target == BOOL:
+        # SciPy always truncates to bool. The margin forgives the rounding in a sum of weights.
+        return [formula("abs(a) > 0.999999" if source.kind == "f" else "a != 0")]
+    nearest = f"{target.name}(a)"
+    if truncate and source.kind == "f" and target.kind != "f":
+        below, above = (f"{target.name}({nearest} {sign} 1)" for sign in "-+")
+        return [
+            formula(
+                f"where(a > 0 and {nearest} > a, {below},"
+                f" where(a < 0 and {nearest} < a, {above}, {nearest}))"
+            )
+        ]
+    return [formula(nearest)]

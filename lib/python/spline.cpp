@@ -1,0 +1,73 @@
+#include "reference/spline.hpp"
+#include "engine/reach.hpp"
+#include "ops/geometry/prefilter.hpp"
+#include "python/binding.hpp"
+
+namespace climg::python {
+namespace {
+
+using engine::Node;
+
+const Node& add_on_host(engine::Planner& planner, const Resampling& spline, const Node& input) {
+    Zyx<Index> before{};
+    Zyx<Index> after{};
+    for (std::size_t i = 0; i < 3; ++i) {
+        after[i] = spline.order[i] > 0 ? reference::prefilter_reach(spline.order[i]) : 0;
+        before[i] = -after[i];
+    }
+    engine::Step step{.inputs = {&input}, .output = input.info};
+    step.needs = [=, whole = input.info.shape](std::size_t, const Region& output) {
+        return engine::reach(output, before, after, whole, spline.border);
+    };
+    step.on_host = [spline](engine::InputWindows inputs, const OutputWindow& output) {
+        const reference::Coefficients coefficients(spline, inputs.front());
+        const InputWindow window = coefficients.window();
+        Region wanted{.shape = output.pixels.shape()};
+        for (const Axis axis : spatial_axes) {
+            wanted.origin[axis] =
+                modulo(output.origin[axis] - window.origin[axis], window.whole[axis]);
+        }
+        copy(window.pixels.crop(wanted), output.pixels);
+    };
+    step.scratch = [](const Shape& window, const Shape&) {
+        return static_cast<std::size_t>(window.pixels()) * sizeof(double);
+    };
+    return planner.add(std::move(step));
+}
+
+const Node& plan(engine::Planner& planner, const std::pair<int, Border>& parameters,
+                 const Node& input) {
+    const auto [order, border] = parameters;
+    // Unlike the transforms, it never pads, so only the border's way to continue a line counts.
+    Resampling spline{.border = border == Border::nearest || border == Border::reflect
+                                    ? Border::reflect
+                                : border == Border::grid_wrap ? Border::grid_wrap
+                                                              : Border::mirror};
+    const PixelType real = planner.real(input.info.type == PixelType::float64);
+    const Node* result = &input;
+    for (std::size_t i = 0; i < 3; ++i) {
+        spline.order[i] = input.info.shape[spatial_axes[i]] > 1 ? order : 0;
+        if (spline.order[i] > 0 && planner.tuning() != nullptr) {
+            result = &ops::add_prefilter(planner, *result, spatial_axes[i], order, spline.border,
+                                         false, 0, real);
+        }
+    }
+    if (planner.tuning() == nullptr) {
+        return add_on_host(planner, spline, input);
+    }
+    if (result->info.type == input.info.type) {
+        return *result;
+    }
+    // Float32 stood in for float64, so the tiles are the same and only the label changes.
+    engine::Step relabel = engine::copy_step(planner, *result);
+    relabel.output.type = input.info.type;
+    return planner.add(std::move(relabel));
+}
+
+} // namespace
+
+Operation spline_filter(int order, Border border) {
+    return engine::make_operation(std::pair(order, border), plan);
+}
+
+} // namespace climg::python

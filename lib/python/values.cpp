@@ -1,0 +1,183 @@
+#include "core/pixel.hpp"
+#include "python/binding.hpp"
+
+#include <algorithm>
+
+// Python's values as the library's.
+
+namespace climg::python {
+namespace {
+
+[[noreturn]] void wrong_kind(nb::handle value, std::string_view name, std::string_view expected) {
+    const std::string shown = value.ptr() == Py_None || PyNumber_Check(value.ptr()) != 0
+                                  ? quote(nb::repr(value).c_str())
+                                  : text("of type ", nb::inst_name(value).c_str());
+    throw nb::type_error(text(name, " is ", shown, "; expected ", expected).c_str());
+}
+
+bool is_text(nb::handle value) {
+    return nb::isinstance<nb::str>(value);
+}
+
+/// Lists, tuples and arrays, except those of no dimensions.
+bool is_sequence(nb::handle value) {
+    if (is_text(value) || PySequence_Check(value.ptr()) == 0) {
+        return false;
+    }
+    const bool sized = PySequence_Size(value.ptr()) >= 0;
+    PyErr_Clear();
+    return sized;
+}
+
+double to_double(nb::handle number, std::string_view name) {
+    const double value = PyFloat_AsDouble(number.ptr());
+    if (PyErr_Occurred() != nullptr) {
+        PyErr_Clear();
+        wrong_kind(number, name, "a number");
+    }
+    return value;
+}
+
+Index to_index(nb::handle number, std::string_view name) {
+    const Scalar value = to_scalar(number, name);
+    if (!holds(PixelType::int64, value)) {
+        throw InvalidArgument(text(name, " is ", value, "; expected a whole number"));
+    }
+    return saturate<Index>(value);
+}
+
+Length to_length(nb::handle length, std::string_view name) {
+    if (!is_text(length)) {
+        return to_double(length, name);
+    }
+    const auto lengths = ops::parse_lengths(nb::cast<std::string_view>(length), name);
+    if (lengths.size() != 1) {
+        wrong_kind(length, name, "one length for each axis");
+    }
+    return lengths.front();
+}
+
+template <class T>
+std::vector<T> to_list(nb::handle value, std::string_view name,
+                       T (*convert)(nb::handle, std::string_view)) {
+    if (!is_sequence(value)) {
+        return {convert(value, name)};
+    }
+    std::vector<T> list;
+    for (const nb::handle item : value) {
+        list.push_back(convert(item, name));
+    }
+    return list;
+}
+
+std::vector<double> to_row(nb::handle row, std::string_view name) {
+    if (!is_sequence(row)) {
+        throw InvalidArgument(text(name, " has a lone number for a row; expected rows of numbers"));
+    }
+    return to_list(row, name, to_double);
+}
+
+Footprint to_mask(nb::handle value, std::string_view name) {
+    const nb::object array = nb::module_::import_("numpy").attr("asarray")(value, "bool");
+    const auto rank = nb::cast<std::size_t>(array.attr("ndim"));
+    if (rank < 1 || rank > 3) {
+        throw InvalidArgument(text(name, " has ", rank, " axes; expected 1, 2 or 3"));
+    }
+    const nb::object shape = nb::make_tuple(1) * nb::int_(5 - rank) + array.attr("shape");
+    return mask(Pixels(array.attr("reshape")(shape), 0, false).view());
+}
+
+} // namespace
+
+Scalar to_scalar(nb::handle number, std::string_view name) {
+    if (PyIndex_Check(number.ptr()) != 0) {
+        const nb::object whole = nb::steal(PyNumber_Index(number.ptr()));
+        PyErr_Clear();
+        if (std::int64_t value = 0; whole && nb::try_cast(whole, value)) {
+            return value;
+        }
+        if (std::uint64_t value = 0; whole && nb::try_cast(whole, value)) {
+            return value;
+        }
+    }
+    return to_double(number, name);
+}
+
+ops::Value to_value(const ops::Parameter& parameter, nb::handle value) {
+    using Kind = ops::Parameter::Kind;
+    const std::string& name = parameter.name;
+    if (is_text(value)) {
+        return ops::parse_value(parameter, nb::cast<std::string_view>(value));
+    }
+    switch (parameter.kind) {
+    case Kind::flag: return to_double(value, name) != 0;
+    case Kind::integer: return ops::Value(std::in_place_type<Index>, to_index(value, name));
+    case Kind::number: return to_scalar(value, name);
+    case Kind::integers: return PerAxis(to_list(value, name, to_index));
+    case Kind::numbers: return PerAxis(to_list(value, name, to_double));
+    case Kind::lengths: return PerAxis(to_list(value, name, to_length));
+    case Kind::matrix: return Matrix(to_list(value, name, to_row));
+    case Kind::mask: return to_mask(value, name);
+    default:
+        wrong_kind(value, name, parameter.choices.empty() ? "text" : join(parameter.choices, ", "));
+    }
+}
+
+Spacing to_spacing(nb::handle spacing) {
+    if (spacing.is_none()) {
+        return {};
+    }
+    using Known = std::optional<Length>;
+    std::vector<Known> lengths;
+    if (is_text(spacing)) {
+        const auto parsed = ops::parse_lengths(nb::cast<std::string_view>(spacing), "spacing");
+        lengths.assign(parsed.begin(), parsed.end());
+    } else {
+        lengths = to_list<Known>(spacing, "spacing", [](nb::handle length, std::string_view name) {
+            return length.is_none() ? Known() : to_length(length, name);
+        });
+    }
+    if (lengths.empty() || lengths.size() > 3) {
+        throw InvalidArgument(
+            text("spacing has ", lengths.size(), " values; expected one, y,x or z,y,x"));
+    }
+    lengths.insert(lengths.begin(), 3 - lengths.size(),
+                   lengths.size() == 1 ? lengths.front() : Known());
+    Unit unit = Unit::pixel;
+    for (const Known& length : lengths) {
+        unit = length ? length->unit : unit;
+    }
+    const auto amount = [unit](const Known& length) {
+        return length ? std::optional(length->in(unit)) : std::nullopt;
+    };
+    return {amount(lengths[0]), amount(lengths[1]), amount(lengths[2]), unit};
+}
+
+Pixels::Pixels(nb::handle array, int type, bool writable, bool swapped, const Spacing& spacing)
+    : buffer_(new Py_buffer{},
+              [](Py_buffer* buffer) {
+                  PyBuffer_Release(buffer);
+                  delete buffer;
+              }),
+      type_(static_cast<PixelType>(type)), swapped_(swapped), spacing_(spacing) {
+    // Unlike DLPack, the buffer protocol counts strides in bytes, so no layout needs a copy.
+    if (PyObject_GetBuffer(array.ptr(), buffer_.get(), writable ? PyBUF_STRIDED : PyBUF_STRIDES) !=
+        0) {
+        throw nb::python_error();
+    }
+    if (buffer_->ndim != 5 || static_cast<std::size_t>(buffer_->itemsize) != size_of(type_)) {
+        throw nb::type_error(text("expected five axes of ", type_).c_str());
+    }
+}
+
+ImageView Pixels::view() const {
+    Five shape{};
+    Five strides{};
+    std::copy_n(buffer_->shape, 5, shape.begin());
+    std::copy_n(buffer_->strides, 5, strides.begin());
+    return {buffer_->buf,
+            {.shape = from_five<Shape>(shape), .type = type_, .spacing = spacing_},
+            from_five<Strides>(strides)};
+}
+
+} // namespace climg::python

@@ -1,0 +1,124 @@
+import functools
+import math
+import time
+from concurrent.futures import ThreadPoolExecutor
+
+import numpy as np
+import pytest
+from peers import Climg
+
+# A peer's edge is where conventions differ, so resamplings are compared without it.
+RIM = 2
+EDGE_SHARE = 1e-3
+
+
+@functools.cache
+def start(library):
+    try:
+        return library()
+    except ImportError as error:
+        return str(error)
+
+
+@functools.lru_cache(maxsize=1)
+def problem(work):
+    """The inputs, and the answer of climg's CPU path, which shares no code with its kernels."""
+    inputs = work.inputs()
+    [solve] = start(Climg).ways(work)
+    return inputs, solve(*inputs, device="reference")
+
+
+def compare(actual, expected, tolerance, skip_fill):
+    """The largest difference, and the share of pixels that differ by more than the tolerance."""
+
+    def in_part(rows):
+        difference = np.abs(np.subtract(actual[rows], expected[rows], dtype=np.float32))
+        if skip_fill:
+            difference[expected[rows] == 0] = 0
+        return difference.max(), np.count_nonzero(~(difference <= tolerance))
+
+    step = math.ceil(len(expected) / 64)
+    with ThreadPoolExecutor() as pool:
+        parts = pool.map(in_part, [slice(i, i + step) for i in range(0, len(expected), step)])
+        errors, counts = zip(*parts, strict=True)
+    return float(np.nan_to_num(np.max(errors), nan=np.finfo(np.float32).max)), sum(
+        counts
+    ) / expected.size
+
+
+def judge(peer, work, actual, expected):
+    """Whether an answer agrees with climg's CPU path, and if not, how it differs."""
+    if actual.shape != expected.shape:
+        note = f"its result is {actual.shape}, not {expected.shape}, so values were not compared"
+        return {"verified": False, "max_error": None, "note": note}
+    share, reason = peer.allowances.get(work.kind, (1e-5, ""))
+    tolerance = 0 if work.kind == "tophat" else share * float(expected.max())
+    if tolerance and expected.dtype.kind != "f":
+        tolerance = max(tolerance, 1)
+    has_edge = work.kind == "affine" and not isinstance(peer, Climg)
+    if has_edge:
+        inner = (slice(RIM, -RIM),) * expected.ndim
+        actual, expected = actual[inner], expected[inner]
+    error, wrong = compare(actual, expected, tolerance, has_edge)
+    notes = [reason] if reason and error > 1e-5 * float(expected.max()) else []
+    if wrong:
+        notes.append(f"{wrong:.2g} of the pixels differ by more than {tolerance:.2g}")
+    if actual.dtype != expected.dtype:
+        notes.append(f"its result is {actual.dtype}, not {expected.dtype}")
+    verdict = {"verified": bool(wrong <= (EDGE_SHARE if has_edge else 0)), "max_error": error}
+    return verdict | ({"note": "; ".join(notes)} if notes else {})
+
+
+def as_call(peer, work, mode, way, inputs):
+    """One whole call: the output is allocated, and the device has finished."""
+    if mode == "resident":
+        residents = [peer.upload(array, work) for array in inputs]
+
+        def call():
+            result = way(*residents)
+            peer.finish()
+            return result
+
+        return call
+    if peer.on_cpu or isinstance(peer, Climg):
+        return lambda: way(*inputs)
+    return lambda: peer.download(way(*[peer.upload(array, work) for array in inputs]))
+
+
+def seconds(call):
+    begun = time.perf_counter()
+    call()
+    return time.perf_counter() - begun
+
+
+def test_workload(benchmark, pytestconfig, work, library, mode):
+    peer = start(library)
+    if isinstance(peer, str):
+        pytest.skip(peer)
+    ways = peer.ways(work)
+    if not ways:
+        pytest.skip(f"{peer.name} lacks it")
+    inputs, expected = problem(work)
+    calls = [as_call(peer, work, mode, way, inputs) for way in ways]
+
+    # The first call compiles, and the second tells how many rounds there is time for.
+    answers = [call() for call in calls]
+    each, best = min((seconds(call), place) for place, call in enumerate(calls))
+    answer = peer.download(answers[best]) if mode == "resident" else np.asarray(answers[best])
+    verdict = judge(peer, work, answer, expected)
+    del answers, answer
+    if library is Climg:
+        assert verdict["verified"], verdict
+
+    benchmark.group = work.name
+    benchmark.extra_info.update(
+        verdict, library=peer.name, mode=mode, device=peer.device, version=peer.version
+    )
+    fewest = 7 if library is Climg or each < 0.03 else 3 if each < 0.5 else 1
+    rounds = min(max(int(pytestconfig.getoption("seconds") / each), fewest), 1000)
+
+    def timed():
+        calls[best]()
+
+    benchmark.pedantic(timed, rounds=rounds)
+    peer.release()

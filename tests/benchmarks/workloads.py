@@ -1,0 +1,168 @@
+"""What is timed. Names and sizes are those of `clbench suite`."""
+
+from dataclasses import dataclass, field, replace
+
+import numpy as np
+
+HEAD = (120, 160, 160)
+PHOTO = (1500, 2000)
+SLIDE = (4096, 4096)
+VOLUME = (256, 512, 512)
+STACK = (128, 1024, 1024)
+FIELDS = (64, 1024, 1024)
+FRAME = (512, 512)
+MOVIE = (1000, 64, 64)
+
+
+@dataclass(frozen=True, eq=False)
+class Workload:
+    name: str
+    kind: str  # The method of a peer that does it.
+    shape: tuple
+    dtype: str
+    operation: str  # climg's function,
+    options: dict  # and its arguments.
+    facts: dict = field(default_factory=dict)  # What the peers need to do the same.
+    modes: tuple = ("resident", "host-to-host")
+
+    def inputs(self):
+        random = np.random.default_rng(1)
+        if self.kind == "flat_field":
+            ranges = [(0, 4096), (90, 110), (2000, 4000)]
+            return [random.integers(*limits, self.shape, self.dtype) for limits in ranges]
+        if np.dtype(self.dtype).kind == "f":
+            return [random.random(self.shape, self.dtype)]
+        return [random.integers(0, np.iinfo(self.dtype).max, self.shape, self.dtype, endpoint=True)]
+
+
+def footprint(radii, ball):
+    """A box or an ellipsoid, as an array of booleans."""
+    offsets = np.ogrid[tuple(slice(-radius, radius + 1) for radius in radii)]
+    distance = sum((offset / max(r, 1)) ** 2 for offset, r in zip(offsets, radii, strict=True))
+    return distance <= (1 + 1e-9 if ball else np.inf)
+
+
+def tophat(name, form, radius, shape, dtype):
+    radii = np.broadcast_to(radius, len(shape)).tolist()
+    options = {"footprint": form, "radius": radius}
+    if shape == MOVIE:
+        radii[0] = 0
+        options["axes"] = "TYX"
+    facts = {"radii": radii, "ball": form == "ball"}
+    return Workload(name, "tophat", shape, dtype, "tophat", options, facts)
+
+
+def resampling(name, shape, dtype, operation, options, matrix, offset, **facts):
+    facts = {"order": 1, "mode": "constant", "output": shape, **facts}
+    facts |= {"matrix": matrix, "offset": offset}
+    return Workload(name, "affine", shape, dtype, operation, options, facts)
+
+
+def magnification(name, order, shape):
+    doubled = tuple(2 * length for length in shape)
+    matrix = np.eye(3) / 2
+    options = {"matrix": matrix.tolist(), "shape": doubled, "order": order}
+    return resampling(
+        name, shape, "float32", "affine", options, matrix, np.zeros(3), order=order, output=doubled
+    )
+
+
+def turn(rank, first, second, degrees):
+    """SciPy's matrix for a rotation in the plane of two axes."""
+    cosine, sine = np.cos(np.radians(degrees)), np.sin(np.radians(degrees))
+    matrix = np.eye(rank)
+    matrix[np.ix_([first, second], [first, second])] = [[cosine, sine], [-sine, cosine]]
+    return matrix
+
+
+def about_centre(matrix, shape):
+    centre = (np.array(shape) - 1) / 2
+    return centre - matrix @ centre
+
+
+def tilt(name, order, shape):
+    matrix = turn(3, 1, 2, -30) @ turn(3, 2, 0, -10) @ turn(3, 0, 1, -5)
+    offset = about_centre(matrix, shape)
+    options = {"matrix": np.column_stack([matrix, offset]).tolist(), "order": order}
+    return resampling(name, shape, "float32", "affine", options, matrix, offset, order=order)
+
+
+def rotation(name, shape, dtype, plane="yx"):
+    matrix = turn(len(shape), -3 if plane == "zx" else -2, -1, 30)
+    options = {"degrees": 30, "crop": True, "plane": plane}
+    if shape == MOVIE:
+        options["axes"] = "TYX"
+    return resampling(name, shape, dtype, "rotate", options, matrix, about_centre(matrix, shape))
+
+
+def workloads(small):
+    """With `small`, the large images have a sixteenth of their pixels and a suffix."""
+
+    def sized(shape):
+        divisors = (1, 1, 1) if not small else (4, 2, 2) if len(shape) == 3 else (4, 4)
+        return tuple(length // divisor for length, divisor in zip(shape, divisors, strict=False))
+
+    slide, volume, stack = sized(SLIDE), sized(VOLUME), sized(STACK)
+    scan = {"degrees": 30, "spacing": "0.3,0.1,0.1um"}
+    fixed = [
+        magnification("zoom-linear", 1, HEAD),
+        magnification("zoom-cubic", 3, HEAD),
+        tophat("tophat-box", "box", 10, PHOTO, "float32"),
+        tophat("tophat-disk", "ball", 10, PHOTO, "float32"),
+        tophat("tophat-box-odd", "box", 10, (1499, 2003), "float32"),
+        tophat("tophat-disk-odd", "ball", 10, (1499, 2003), "float32"),
+        tophat("tophat-box-512", "box", 10, FRAME, "float32"),
+        tophat("tophat-disk-512", "ball", 10, FRAME, "float32"),
+        tophat("tophat-box-planes", "box", 5, MOVIE, "uint16"),
+        tophat("tophat-disk-planes", "ball", 5, MOVIE, "uint16"),
+        magnification("zoom-odd", 1, (119, 161, 157)),
+        resampling(
+            "zoom-512",
+            FRAME,
+            "float32",
+            "zoom",
+            {"factor": 2},
+            np.eye(2) / 2,
+            np.full(2, -0.25),
+            mode="nearest",
+            output=(1024, 1024),
+        ),
+        rotation("rotate-512", FRAME, "float32"),
+        rotation("rotate-planes", MOVIE, "uint16"),
+    ]
+    large = [
+        tilt("rotate-linear", 1, volume),
+        tilt("rotate-cubic", 3, volume),
+        tophat("tophat-box-50", "box", 50, slide, "uint16"),
+        tophat("tophat-disk-50", "ball", 50, slide, "uint16"),
+        tophat("tophat-box-3d", "box", 10, stack, "uint16"),
+        tophat("tophat-ball-3d", "ball", 5, stack, "uint16"),
+        Workload("flat-field", "flat_field", sized(FIELDS), "uint16", "fuse", {}),
+    ]
+    resident_only = [
+        tophat("tophat-box-uint8", "box", 10, slide, "uint8"),
+        tophat("tophat-disk-uint8", "ball", 10, slide, "uint8"),
+        tophat("tophat-box-anisotropic", "box", (2, 10, 10), stack, "uint16"),
+        tophat("tophat-ball-anisotropic", "ball", (2, 8, 8), stack, "uint16"),
+        rotation("rotate-about-y", volume, "float32", "zx"),
+        Workload("deskew", "deskew", volume, "uint16", "deskew", scan),
+        Workload("shrink", "shrink", volume, "float32", "zoom", {"factor": 0.25}),
+    ]
+    resident_only += [
+        Workload(
+            f"gaussian-{sigma}",
+            "gaussian",
+            stack,
+            "float32",
+            "gaussian",
+            {"sigma": sigma, "border": "nearest"},
+        )
+        for sigma in (2, 10)
+    ]
+    resident_only += [
+        tophat(f"radius-{name}-{radius}", form, radius, slide, "uint16")
+        for name, form in (("box", "box"), ("disk", "ball"))
+        for radius in (1, 2, 5, 20, 100)
+    ]
+    large += [replace(workload, modes=("resident",)) for workload in resident_only]
+    return fixed + [replace(w, name=w.name + "-small" * small) for w in large]

@@ -1,0 +1,32 @@
+import os
+
+import numpy as np
+import pytest
+from hypothesis import HealthCheck, settings
+
+import climg
+
+# HYPOTHESIS_PROFILE=thorough searches afresh, and for longer.
+relaxed = {"deadline": None, "suppress_health_check": list(HealthCheck)}
+settings.register_profile("quick", derandomize=True, max_examples=150, **relaxed)
+settings.register_profile("thorough", max_examples=3000, **relaxed)
+settings.load_profile(os.environ.get("HYPOTHESIS_PROFILE", "quick"))
+
+
+@pytest.fixture(autouse=True)
+def device():
+    """Every test starts on the default device, which must not be the CPU path by accident."""
+    selected = climg.select_device()
+    assert selected.index >= 0 or os.environ.get("CLIMG_DEVICE") == "reference"
+    return selected
+
+
+@pytest.fixture
+def cpu_path(device):
+    """For tests of many variants of a call, each of which would compile a kernel."""
+    climg.select_device("reference")
+
+
+@pytest.fixture
+def stack():
+    return np.random.default_rng(1).integers(0, 4096, (6, 20, 31), np.uint16)

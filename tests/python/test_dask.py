@@ -1,0 +1,150 @@
+import os
+import signal
+from functools import partial
+
+import dask.array as da
+import numpy as np
+import pytest
+import zarr
+from distributed import Client, LocalCluster
+from numpy.testing import assert_allclose, assert_array_equal
+
+import climg
+from climg import _context, _core, ndimage
+
+ENTRIES = [entry for entry in _core.registry() if entry.name != "calc"]
+BORDERS = "constant nearest reflect mirror wrap grid-constant grid-wrap".split()
+
+
+def lazily(function, array, chunks):
+    result = function(da.from_array(array, chunks))
+    assert isinstance(result, da.Array)
+    computed = result.compute()
+    assert (result.shape, result.dtype) == (computed.shape, computed.dtype)
+    return computed
+
+
+@pytest.mark.parametrize("entry", ENTRIES, ids=lambda entry: entry.name)
+def test_every_operation_equals_its_result_in_memory(cpu_path, entry):
+    image = np.random.default_rng(1).random((2, 7, 70, 61), np.float32)
+    has_border = any(parameter.name == "border" for parameter in entry.parameters)
+    for turn, example in enumerate(entry.examples):
+        options = {"border": BORDERS[(turn + len(entry.name)) % 7]} if has_border else {}
+        function = partial(
+            getattr(climg, entry.name), **options | example, spacing="0.25,0.125,0.1um"
+        )
+        expected = function(image)
+        # The CPU path's prefilter is a recursion, which a chunk cuts short.
+        bound = 1e-5 if int(example.get("order", 1)) > 1 else 0
+        assert_allclose(lazily(function, image, (1, 4, (1, 40, 29), 32)), expected, 0, bound)
+
+
+@pytest.mark.parametrize(
+    "function",
+    [
+        partial(climg.tophat, radius=(1, 9, 2), border="wrap"),
+        partial(climg.maximum, radius=1, axes="YXC"),
+        partial(climg.rotate, degrees=30, order=3, border="grid-wrap"),
+        partial(ndimage.zoom, zoom=(1, 0.3, 1.7)),
+    ],
+    ids=["halo-beyond-chunk", "channels-last", "cubic", "ndimage"],
+)
+def test_on_a_device_chunks_change_no_bit(function):
+    image = np.random.default_rng(2).random((3, 100, 90), np.float32)
+    assert_array_equal(lazily(function, image, (2, 8, 50)), function(image), strict=True)
+
+
+def test_a_chunked_cubic_identity_is_the_input(cpu_path):
+    image = np.random.default_rng(3).integers(0, 4096, (150, 140), np.uint16)
+    identity = partial(ndimage.affine_transform, matrix=np.eye(2))
+    assert_array_equal(lazily(identity, image, 40), image)
+
+
+@pytest.mark.parametrize(
+    "function",
+    [
+        partial(climg.zoom, factor=(2, 1, 1)),
+        partial(ndimage.white_tophat, size=3, mode=["wrap", "nearest"], output=np.float32),
+        lambda image: climg.opening(image > 2000, radius=1),
+        lambda image: climg.calc("a - b * c", a=image, b=np.arange(31), c=image[:, :1]),
+        lambda image: climg.maximum(image.reshape(2, 2, 5, 1, 1, 31), radius=1),
+    ],
+    ids=["new-axis", "parts", "boolean", "broadcast", "six-axes"],
+)
+def test_every_kind_of_call_can_be_lazy(cpu_path, stack, function):
+    assert_array_equal(lazily(function, stack[0], 7), function(stack[0]), strict=True)
+
+
+@pytest.mark.parametrize(
+    ("function", "chunks_read"),
+    [
+        (partial(climg.tophat, radius=3), 9),
+        (partial(climg.rotate, degrees=90), 1),
+        (partial(climg.shift, by=(150, 1000), border="grid-wrap"), 2),
+    ],
+)
+def test_a_chunk_reads_only_what_it_needs_and_only_when_computed(cpu_path, function, chunks_read):
+    reads = []
+
+    def read(block_id):
+        reads.append(block_id)
+        return np.ones((100, 100), np.uint8)
+
+    image = da.map_blocks(read, chunks=((100,) * 20,) * 2, meta=np.empty((0, 0), np.uint8))
+    result = function(image)
+    assert reads == []
+    result.blocks[5, 7].compute()
+    assert len(reads) == chunks_read
+
+
+def test_faults_are_raised_before_anything_is_computed(stack):
+    with pytest.raises(ValueError, match="-1"):
+        climg.tophat(da.from_array(stack), radius=-1)
+    with pytest.raises(TypeError, match="lazy"):
+        climg.tophat(da.from_array(stack), out=stack)
+
+
+def test_a_cluster_goes_from_zarr_to_zarr_and_survives_a_killed_worker(tmp_path, monkeypatch):
+    image = np.random.default_rng(4).integers(0, 4096, (12, 96, 128), np.uint16)
+    zarr.create_array(tmp_path / "in.zarr", data=image, chunks=(6, 24, 32))
+    victim = tmp_path / "victim"
+
+    def process(stack):
+        return climg.rotate(climg.tophat(stack, radius=2), degrees=30)
+
+    def die_once(block, block_id):
+        if block_id == (1, 2, 2) and not victim.exists():
+            victim.write_text(str(os.getpid()))
+            os.kill(os.getpid(), signal.SIGKILL)
+        return block
+
+    def devices_used():
+        return os.getpid(), {key[0] for key in _context._by_device} - {-1}
+
+    # PoCL then lists two devices, which stand in for a host's GPUs.
+    expected = process(image)
+    on_pocl = all("Portable" in device.platform for device in climg.devices())
+    monkeypatch.setenv("POCL_DEVICES", "pthread pthread")
+    monkeypatch.setenv("TMPDIR", str(tmp_path))
+    if on_pocl:
+        monkeypatch.delenv("CLIMG_DEVICE", raising=False)
+    options = {"host": "127.0.0.1", "dashboard_address": None, "local_directory": tmp_path}
+    with (
+        LocalCluster(n_workers=2, threads_per_worker=1, **options) as cluster,
+        Client(cluster) as client,
+    ):
+        result = process(da.from_zarr(tmp_path / "in.zarr"))
+        result.map_blocks(die_once, meta=result._meta).to_zarr(tmp_path / "out.zarr")
+
+        client.wait_for_workers(2, timeout=60)
+        small = climg.tophat(da.from_array(image[:6, :24, :32], asarray=True), radius=2)
+        for worker in client.nthreads():
+            small = climg.tophat(small, radius=2)
+            client.compute(small, workers=[worker]).result()
+        workers = dict(client.run(devices_used).values())
+
+    assert_array_equal(zarr.open_array(tmp_path / "out.zarr")[...], expected)
+    assert len(workers) == 2
+    assert int(victim.read_text()) not in workers
+    if on_pocl:
+        assert sorted(map(tuple, workers.values())) == [(0,), (1,)]

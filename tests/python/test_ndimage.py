@@ -1,0 +1,289 @@
+"""climg.ndimage against the installed SciPy.
+
+The searches run on the CPU path, since each case would compile a kernel. What they test is the
+translation of SciPy's arguments; the C++ tests hold the devices to the CPU path.
+"""
+
+import inspect
+
+import numpy as np
+import pytest
+import scipy.ndimage
+from hypothesis import assume, given
+from hypothesis import strategies as st
+from hypothesis.extra import numpy as hnp
+from numpy.testing import assert_allclose, assert_array_equal
+
+import climg
+from climg import ndimage
+
+pytestmark = pytest.mark.filterwarnings("ignore:It is recommended to use mode")
+
+MODES = st.sampled_from(
+    "constant nearest reflect mirror wrap grid-constant grid-wrap grid-mirror".split()
+)
+DTYPES = st.sampled_from("u1 i1 u2 >i2 u4 i4 u8 i8 f4 f8 >f4".split())
+GREY = (
+    "grey_erosion grey_dilation grey_opening grey_closing white_tophat black_tophat "
+    "morphological_gradient"
+).split()
+
+
+@st.composite
+def images(draw, min_dims=1, max_dims=3, min_side=1, dtypes=DTYPES):
+    """Values from 0 to 100, which every type holds."""
+    shape = draw(
+        hnp.array_shapes(min_dims=min_dims, max_dims=max_dims, min_side=min_side, max_side=7)
+    )
+    pixels = np.random.default_rng(draw(st.integers(0, 9))).uniform(0, 100, shape)
+    dtype = draw(dtypes)
+    return pixels > 50 if dtype == "bool" else pixels.astype(dtype)
+
+
+def one_or_each(values, count):
+    return values | st.lists(values, min_size=count, max_size=count)
+
+
+def ours(name, image, data, output_shape, **options):
+    """Call climg, on a resident array now and then, and with `output` as an array now and then."""
+    if options.get("output") and data.draw(st.booleans(), "into an array"):
+        options["output"] = np.zeros(output_shape, options["output"])
+    if image.size and data.draw(st.booleans(), "resident"):
+        image = climg.upload(image)
+    result = getattr(ndimage, name)(image, **options)
+    if isinstance(options.get("output"), np.ndarray):
+        assert result is options["output"]
+    return np.asarray(result)
+
+
+@pytest.mark.parametrize("name", ndimage.__all__)
+def test_signatures_are_scipys(name):
+    def describe(module):
+        parameters = inspect.signature(getattr(module, name)).parameters.values()
+        return [(parameter.name, parameter.kind, parameter.default) for parameter in parameters]
+
+    assert describe(ndimage) == describe(scipy.ndimage)
+
+
+@pytest.mark.parametrize("name", ["minimum_filter", "maximum_filter", *GREY])
+@given(image=images(max_dims=5, dtypes=DTYPES | st.just("bool")), data=st.data())
+def test_filters_equal_scipys(cpu_path, name, image, data):
+    axes = data.draw(st.permutations(range(image.ndim)))[: data.draw(st.integers(1, 3))]
+    options = {"axes": axes, "cval": data.draw(st.sampled_from([0, 1, 7.9, 100]))}
+    if len(axes) == image.ndim and data.draw(st.booleans()):
+        axes, options["axes"] = sorted(axes), None
+    if data.draw(st.booleans(), "box"):
+        sizes = options["size"] = data.draw(one_or_each(st.integers(1, 9), len(axes)))
+        options["mode"] = data.draw(one_or_each(MODES, len(axes)))
+    else:
+        # SciPy is unreliable where a mask reaches further than the image is long.
+        sizes = [data.draw(st.integers(1, min(image.shape[a], 4))) for a in sorted(axes)]
+        options["footprint"] = data.draw(hnp.arrays(bool, sizes).filter(np.any))
+        options["mode"] = data.draw(MODES)
+    narrowest = int(np.min(sizes))
+    origins = st.integers(-(narrowest // 2), (narrowest - 1) // 2)
+    options["origin"] = data.draw(one_or_each(origins, len(axes)))
+
+    function = getattr(scipy.ndimage, name)
+    is_difference = name in GREY[4:]
+    if image.dtype == bool:
+        assume(name != "morphological_gradient" and options["cval"] <= 1)
+    elif not is_difference:
+        options["output"] = data.draw(st.none() | DTYPES)
+    elif name != "morphological_gradient":
+        options["output"] = data.draw(st.sampled_from([None, "f4", "f8"]))
+    try:
+        expected = function(image, **options)
+    except ValueError:
+        with pytest.raises(ValueError, match="invalid origin"):
+            getattr(ndimage, name)(image, **options)
+        return
+    if is_difference and expected.dtype.kind == "u":
+        expected = function(image.astype(np.int16), **options).clip(0).astype(expected.dtype)
+    actual = ours(name, image, data, image.shape, **options)
+    assert_array_equal(actual, expected)
+    assert actual.dtype.name == expected.dtype.name
+
+
+@pytest.mark.parametrize("name", ["minimum_filter1d", "maximum_filter1d"])
+@given(image=images(max_dims=5), size=st.integers(1, 20), mode=MODES, data=st.data())
+def test_filters_along_one_axis_equal_scipys(cpu_path, name, image, size, mode, data):
+    options = {
+        "size": size,
+        "axis": data.draw(st.integers(-image.ndim, image.ndim - 1)),
+        "origin": data.draw(st.integers(-(size // 2), (size - 1) // 2)),
+        "output": data.draw(st.none() | DTYPES),
+        "mode": mode,
+        "cval": 50.5,
+    }
+    expected = getattr(scipy.ndimage, name)(image, **options)
+    assert_array_equal(ours(name, image, data, image.shape, **options), expected)
+
+
+@st.composite
+def splines(draw):
+    return {
+        "order": draw(st.integers(0, 5)),
+        "mode": draw(MODES),
+        "cval": draw(st.sampled_from([0, -20, 33.3])),
+        "prefilter": draw(st.booleans()),
+        "output": draw(st.none() | DTYPES),
+    }
+
+
+def check_transform(name, image, data, **options):
+    function = getattr(scipy.ndimage, name)
+    expected = function(image, **options)
+    actual = ours(name, image, data, expected.shape, **options)
+    assert (actual.shape, actual.dtype.name) == (expected.shape, expected.dtype.name)
+    if expected.dtype.kind == "f":
+        bound = 100 * (1e-10 if expected.dtype.itemsize == 8 else 1e-5)
+        assert_allclose(actual, expected, rtol=0, atol=bound)
+    else:
+        exact = function(image, **options | {"output": np.float64})
+        is_tie = np.abs(exact % 1 - 0.5) < 1e-3
+        assert (np.abs(actual.astype(float) - expected) <= is_tie).all()
+
+
+def numbers(low, high):
+    """Eighths, at which coordinates are exact: near an edge or a tie, SciPy follows its rounding."""
+    return st.integers(8 * low, 8 * high).map(lambda count: count / 8)
+
+
+@given(images(), splines(), st.data())
+def test_affine_transform_equals_scipys(cpu_path, image, spline, data):
+    rank = image.ndim
+    form = data.draw(st.sampled_from(["square", "diagonal", "augmented", "homogeneous", "oblong"]))
+    columns = data.draw(st.integers(1, 3)) if form == "oblong" else rank
+    assume(columns != rank + 1)
+    matrix = data.draw(hnp.arrays(float, (rank, columns), elements=numbers(-2, 2)))
+    offset = data.draw(one_or_each(numbers(-3, 3), rank))
+    if form == "diagonal":
+        matrix = 2.0 ** np.round(matrix.diagonal())
+    elif form in ("augmented", "homogeneous"):
+        matrix = np.column_stack([matrix, np.broadcast_to(offset, rank)])
+        matrix = np.vstack([matrix, np.eye(rank + 1)[-1:]]) if form == "homogeneous" else matrix
+    shapes = hnp.array_shapes(min_dims=columns, max_dims=columns, max_side=6)
+    shape = data.draw(shapes | st.none() if columns == rank else shapes)
+    options = {"matrix": matrix, "offset": offset, "output_shape": shape, **spline}
+    check_transform("affine_transform", image, data, **options)
+
+
+@given(images(max_dims=5), splines(), st.data())
+def test_shift_equals_scipys(cpu_path, image, spline, data):
+    shift = data.draw(st.lists(numbers(-9, 9), min_size=image.ndim, max_size=image.ndim))
+    for axis in data.draw(st.permutations(range(image.ndim)))[3:]:
+        shift[axis] = 0
+    assume(image.ndim <= 3 or spline["prefilter"] or spline["order"] < 2)
+    check_transform("shift", image, data, shift=shift, **spline)
+
+
+@given(images(), splines(), st.booleans(), st.data())
+def test_zoom_equals_scipys(cpu_path, image, spline, grid_mode, data):
+    zoom = data.draw(one_or_each(numbers(0, 3), image.ndim))
+    if spline["order"] == 0 or spline["mode"] in ("constant", "wrap"):
+        # These jump at ties or at the edge, so the step must be exact.
+        shape = np.round(np.multiply(image.shape, zoom))
+        divisors = np.maximum(shape - (not grid_mode), 1)
+        assume((64 * (np.array(image.shape) - (not grid_mode)) % divisors == 0).all())
+    check_transform("zoom", image, data, zoom=zoom, grid_mode=grid_mode, **spline)
+
+
+@given(images(min_dims=2, max_dims=5), splines(), st.booleans(), st.data())
+def test_rotate_equals_scipys(cpu_path, image, spline, reshape, data):
+    angle = data.draw(st.sampled_from([0, 90, -90, 180, 450, 7.3, -33.3, 101.7, 200.1]))
+    axes = data.draw(st.permutations(range(-image.ndim, 0)))[:2]
+    if angle % 90 and (spline["order"] == 0 or spline["mode"] in ("constant", "wrap")):
+        # The centre maps to the centre, which must then be neither a tie nor an edge.
+        assume(all(image.shape[axis] in (3, 5, 7) for axis in axes))
+    check_transform("rotate", image, data, angle=angle, axes=axes, reshape=reshape, **spline)
+
+
+@given(images(), st.integers(2, 5), MODES, st.sampled_from(["f4", "f8"]), st.data())
+def test_spline_filter_equals_scipys(cpu_path, image, order, mode, output, data):
+    options = {"order": order, "mode": mode, "output": output}
+    expected = scipy.ndimage.spline_filter(image, **options)
+    actual = ours("spline_filter", image, data, image.shape, **options)
+    bound = np.abs(expected).max() * (1e-10 if output == "f8" else 1e-5)
+    assert_allclose(actual, expected, rtol=0, atol=bound, strict=True)
+
+
+@pytest.mark.parametrize(
+    ("name", "options"),
+    [
+        ("white_tophat", {"size": (1, 4, 5)}),
+        ("maximum_filter", {"size": 3, "mode": ["wrap", "reflect", "constant"], "output": "i2"}),
+        ("zoom", {"zoom": 1.5, "mode": "mirror"}),
+        ("rotate", {"angle": 20, "order": 1}),
+        ("spline_filter", {"output": np.float32}),
+    ],
+)
+def test_the_device_gives_scipys_results(stack, name, options):
+    image = stack.astype(np.float32)
+    expected = getattr(scipy.ndimage, name)(image, **options)
+    actual = getattr(ndimage, name)(image, **options)
+    assert_allclose(actual, expected, rtol=0, atol=1e-5 * np.abs(expected).max(), strict=True)
+
+
+def test_filters_truncate_towards_zero_and_saturate(cpu_path):
+    image = np.array([-300, -1.9, -0.5, 0.5, 1.9, 300])
+    assert ndimage.minimum_filter(image, 1, output=np.int8).tolist() == [-128, -1, 0, 0, 1, 127]
+    eroded = ndimage.grey_erosion(np.array([5, 9], np.uint8), 2, mode="constant", cval=np.inf)
+    assert eroded.tolist() == [5, 5]
+
+
+@pytest.mark.parametrize("order", [0, 1])
+def test_booleans_are_interpolated_as_in_scipy(cpu_path, stack, order):
+    mask = stack > 1000
+    expected = scipy.ndimage.shift(mask, 0.25, order=order)
+    assert_array_equal(ndimage.shift(mask, 0.25, order=order), expected, strict=True)
+
+
+def test_a_flat_structure_and_an_empty_array_are_accepted(cpu_path, stack):
+    flat = np.zeros((2, 3, 3))
+    expected = scipy.ndimage.grey_closing(stack, structure=flat)
+    assert_array_equal(ndimage.grey_closing(stack, structure=flat), expected)
+    assert ndimage.white_tophat(np.ones((0, 3)), 3).shape == (0, 3)
+
+
+@pytest.mark.parametrize(
+    ("call", "message"),
+    [
+        (lambda: ndimage.zoom(np.ones(3, complex), 2), "complex"),
+        (lambda: ndimage.minimum_filter(np.ones(3), 2, output=complex), "complex"),
+        (lambda: ndimage.grey_erosion(np.ones(3), structure=[0, 1, 0]), "non-flat"),
+        (lambda: ndimage.maximum_filter(np.ones((2, 2, 2, 2)), 3), "more than three"),
+        (lambda: ndimage.shift(np.ones((2, 2, 2, 2)), 1), "more than three"),
+    ],
+)
+def test_what_is_unsupported_is_named(call, message):
+    with pytest.raises(NotImplementedError, match=message):
+        call()
+
+
+@pytest.mark.parametrize(
+    ("name", "options"),
+    [
+        ("minimum_filter", {}),
+        ("grey_opening", {}),
+        ("minimum_filter", {"size": (3, 3)}),
+        ("minimum_filter", {"size": 3, "origin": 2}),
+        ("minimum_filter", {"size": 3, "mode": "edge"}),
+        ("minimum_filter", {"size": 3, "axes": (0, 0)}),
+        ("minimum_filter", {"size": 3, "output": np.zeros(3)}),
+        ("minimum_filter", {"footprint": np.eye(3)}),
+        ("minimum_filter", {"footprint": np.zeros((3, 3, 3))}),
+        ("maximum_filter1d", {"size": 0}),
+        ("maximum_filter1d", {"size": 3, "axis": 3}),
+        ("affine_transform", {"matrix": np.eye(2)}),
+        ("affine_transform", {"matrix": np.ones((4, 4))}),
+        ("rotate", {"angle": 10, "axes": (0, 3)}),
+        ("shift", {"shift": 1, "order": 6}),
+        ("spline_filter", {"order": 1}),
+    ],
+)
+def test_faults_raise_what_scipy_raises(stack, name, options):
+    with pytest.raises((ValueError, RuntimeError)) as expected:
+        getattr(scipy.ndimage, name)(stack, **options)
+    with pytest.raises(expected.type):
+        getattr(ndimage, name)(stack, **options)
