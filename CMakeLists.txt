@@ -5,6 +5,8 @@ option(CLIMG_TIFF "Read and write TIFF files (libtiff, pugixml, nlohmann-json)" 
 option(CLIMG_APPS "Build the programs (CLI11, libpng)" ${PROJECT_IS_TOP_LEVEL})
 option(CLIMG_TESTS "Build the tests (Catch2)" ${PROJECT_IS_TOP_LEVEL})
 option(CLIMG_PYTHON "Build the Python package (nanobind)" OFF)
+option(CLIMG_INSTALL "Add the rules for cmake --install and CPack" ${PROJECT_IS_TOP_LEVEL})
+option(CLIMG_FUZZ "Instrument everything for libFuzzer; see tests/fuzz/run" OFF)
 option(CLIMG_WERROR "Treat compiler warnings as errors" OFF)
 
 if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
@@ -22,6 +24,11 @@ set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
 # arm64 fuses multiply-adds unless told not to, and the CPU path would then differ between machines.
 add_compile_options(-Wall -Wextra -Wpedantic -Wshadow -ffp-contract=off
                     $<$<BOOL:${CLIMG_WERROR}>:-Werror>)
+if(CLIMG_FUZZ)
+  add_compile_options(-O1 -gline-tables-only -fno-sanitize-recover=all
+                      -fsanitize=fuzzer-no-link,address,undefined)
+  add_link_options(-fsanitize=address,undefined)
+endif()
 
 add_subdirectory(lib)
 if(CLIMG_PYTHON)
@@ -29,6 +36,9 @@ if(CLIMG_PYTHON)
 endif()
 if(CLIMG_APPS)
   add_subdirectory(apps)
+endif()
+if(CLIMG_INSTALL AND NOT SKBUILD)
+  add_subdirectory(lib/package)
 endif()
 if(CLIMG_TESTS)
   enable_testing()

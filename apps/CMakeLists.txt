@@ -18,3 +18,4 @@ set_source_files_properties(common/command_line.cpp PROPERTIES COMPILE_OPTIONS -
 
 include(common/conformance.cmake)
 add_subdirectory(clbench)
+add_subdirectory(climg)
