@@ -48,9 +48,10 @@ HostImage* find_image(Device& device, std::span<const std::byte> bytes) {
 /// The device may only use a buffer while it is unmapped.
 Loan lend_mapped(Device& device, HostImage& image, std::span<const std::byte> bytes) {
     const Buffer& buffer = *image.buffer;
-    if (image.loans == 0) {
+    if (!buffer.unmapped) {
         check(unmap(device.queue(Lane::compute), buffer, buffer.host),
               "hand an image to the device");
+        buffer.unmapped = true;
     }
     ++image.loans;
     const auto end = [&device, &image, &buffer] {
@@ -70,6 +71,7 @@ Loan lend_mapped(Device& device, HostImage& image, std::span<const std::byte> by
                                    "error ",
                                    status, ')'));
         }
+        buffer.unmapped = false;
     };
     return {.buffer = {device.shared_from_this(), &buffer},
             .offset = static_cast<std::size_t>(bytes.data() - buffer.host),
@@ -126,7 +128,7 @@ SharedBuffer make_buffer(Device& device, std::size_t bytes, bool mapped) {
     }
     device.counters->allocated(bytes);
     return own(buffer, [&queue, &counters = *device.counters](const Buffer& freed) {
-        if (freed.host != nullptr) {
+        if (freed.host != nullptr && !freed.unmapped) {
             unmap(queue, freed, freed.host);
             queue.finish();
         }

@@ -75,8 +75,11 @@ SharedBuffer Pool::lend(SharedBuffer buffer, const std::shared_ptr<void>& owner)
                 if (driver_is_usable()) {
                     const std::lock_guard lock(mutex_);
                     in_use_ -= buffer->bytes;
-                    idle_.push_back(std::move(buffer));
+                    if (!buffer->unmapped) {
+                        idle_.push_back(std::move(buffer));
+                    }
                 }
+                buffer.reset(); // While `owner` still lives.
             }};
 }
 
