@@ -54,11 +54,12 @@ std::string tilt_matrix(const Shape& shape) {
     const auto centre = [&shape](std::size_t axis) {
         return static_cast<double>(extents(shape)[axis] - 1) / 2;
     };
+    const auto digits = [](double value) { return text(std::round(value * 1e6) / 1e6); };
     std::vector<std::string> rows;
     for (std::size_t axis = 0; axis < 3; ++axis) {
         const auto [z, y, x] = matrix[axis];
-        rows.push_back(text(z, ',', y, ',', x, ',',
-                            centre(axis) - z * centre(0) - y * centre(1) - x * centre(2)));
+        const double shift = centre(axis) - z * centre(0) - y * centre(1) - x * centre(2);
+        rows.push_back(join({digits(z), digits(y), digits(x), digits(shift)}, ","));
     }
     return join(rows, ";");
 }

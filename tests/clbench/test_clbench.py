@@ -32,6 +32,7 @@ def test_affine_doubles_a_stack_and_reports_in_80_columns(clbench, stack):
         assert words in result.stdout
     for label in ["Upload", "Download", "Throughput", "Bandwidth", "Speed-up", "Verified"]:
         assert f"  {label}  " in result.stdout
+    assert "Host to host 0 B copied" in result.words
     assert max(map(len, result.stdout.splitlines())) <= 80
     assert result.stderr == ""
 
@@ -67,7 +68,6 @@ def test_doubles_are_verified_against_rounded_input_on_an_m1(clbench, tmp_path):
     tifffile.imwrite(tmp_path / "d.tif", np.random.default_rng(1).random((30, 40)))
     result = clbench("maximum", "d.tif", "--size", "3,3", *BRIEF, profile="m1")
     assert "Verified exact" in result.words
-    assert "Host to host 0 B copied" in result.words
     assert result.stderr.count("\n") == 1 and "double" in result.stderr and "float" in result.stderr
 
 

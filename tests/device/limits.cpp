@@ -1,4 +1,4 @@
-// The layer really holds a device to its profile. Otherwise passing under it would prove nothing.
+// A device's limits: that the layer enforces them, and that launches respect its watchdog.
 
 #include "device/machine.hpp"
 
@@ -53,4 +53,21 @@ TEST_CASE("the simulated M1 refuses what a real one lacks") {
         attempt(
             "local int a[8320]; a[i] = i; barrier(CLK_LOCAL_MEM_FENCE); out[i] = a[out[0] & 8191];",
             64) == Words{"33280 bytes of local memory"});
+}
+
+TEST_CASE("long work is split into launches that no watchdog minds") {
+    // Only the launches matter here, and this device spares the time of running them.
+    const Simulation simulation(layer::miscompiling());
+    const climg::Context context;
+    const auto traffic = [&context](climg::Index rows) {
+        const climg::DeviceImage input =
+            context.upload(climg::Image({.y = rows, .x = 4096}, climg::PixelType::uint8));
+        layer::take_traffic();
+        static_cast<void>(context.run(climg::Maximum{.footprint = climg::ball(1000)}, input));
+        return layer::take_traffic();
+    };
+    const layer::Traffic half = traffic(8192);
+    const layer::Traffic whole = traffic(16384);
+    CHECK(whole.launches > half.launches);
+    CHECK(whole.largest_launch <= half.largest_launch * 5 / 4);
 }
