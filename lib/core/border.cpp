@@ -19,4 +19,11 @@ std::string to_string(Border border) {
     throw InvalidArgument(text("there is no border number ", static_cast<int>(border)));
 }
 
+Border filter_border(Border border) {
+    static_cast<void>(to_string(border)); // Checks it.
+    return border == Border::wrap ? Border::grid_wrap
+           : uses_fill(border)    ? Border::constant
+                                  : border;
+}
+
 } // namespace climg

@@ -14,4 +14,8 @@ constexpr bool uses_fill(Border border) {
     return border == Border::constant || border == Border::grid_constant;
 }
 
+/// The border as filters see it: constant, nearest, reflect, mirror or grid_wrap.
+/// Throws InvalidArgument if there is no such border.
+Border filter_border(Border border);
+
 } // namespace climg

@@ -10,6 +10,15 @@ std::string to_string(PixelType type) {
     return text(is_float(type) ? "float" : is_signed(type) ? "int" : "uint", 8 * size_of(type));
 }
 
+PixelType result_type(PixelType input, std::optional<PixelType> asked) {
+    const PixelType type = asked.value_or(input);
+    if (type != input && !is_float(type)) {
+        throw InvalidArgument(text("the result's type is ", type,
+                                   "; expected float32, float64 or the input's ", input));
+    }
+    return type;
+}
+
 bool holds(PixelType type, const Scalar& value) {
     return dispatch(type, [&]<class T>(T) {
         return std::visit(

@@ -8,6 +8,7 @@
 #include <array>
 #include <cmath>
 #include <limits>
+#include <optional>
 #include <utility>
 
 namespace climg {
@@ -40,6 +41,14 @@ constexpr bool is_float(PixelType type) {
 inline bool is_signed(PixelType type) {
     return dispatch(type, []<class T>(T) { return std::is_signed_v<T>; });
 }
+
+/// Whether a float has too few digits for arithmetic on such pixels.
+inline bool needs_double(PixelType type) {
+    return size_of(type) >= 4 && type != PixelType::float32;
+}
+
+/// The input's type unless a float is asked for. Throws InvalidArgument if another is.
+PixelType result_type(PixelType input, std::optional<PixelType> asked);
 
 /// The one rule for changing type: integers round to nearest, halves away from zero, and saturate.
 /// NaN becomes 0.

@@ -12,6 +12,8 @@ namespace climg::ops {
 std::vector<Entry> expression_entries();
 std::vector<Entry> geometry_entries();
 std::vector<Entry> morphology_entries();
+Entry gaussian_entry();
+Entry project_entry();
 
 Parameter border_parameter(Border fallback);
 Parameter fill_parameter();

@@ -34,6 +34,8 @@ const std::vector<Entry>& registry() {
         add(geometry_entries());
         add(morphology_entries());
         add(expression_entries());
+        all.push_back(gaussian_entry());
+        all.push_back(project_entry());
         return all;
     }();
     return entries;

@@ -1,2 +1,3 @@
 target_sources(climg_internal PRIVATE
-  borders.cpp formula.cpp morphology.cpp resample.cpp rows.cpp runs.cpp spline.cpp taps.cpp)
+  borders.cpp convolve.cpp formula.cpp morphology.cpp project.cpp resample.cpp rows.cpp runs.cpp
+  spline.cpp taps.cpp)

@@ -5,6 +5,8 @@
 #include <climg/context.hpp>
 #include <climg/error.hpp>
 #include <climg/expression.hpp>
+#include <climg/gaussian.hpp>
 #include <climg/geometry.hpp>
 #include <climg/morphology.hpp>
+#include <climg/project.hpp>
 #include <climg/tiff.hpp>

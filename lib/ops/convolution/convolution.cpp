@@ -1,7 +1,9 @@
 #include "ops/convolution/convolution.hpp"
 
+#include "core/pixel.hpp"
 #include "engine/reach.hpp"
 #include "ops/knob.hpp"
+#include "reference/convolve.hpp"
 
 namespace climg::ops {
 
@@ -26,6 +28,17 @@ const engine::Node& add_convolution(engine::Planner& planner, const Convolution&
         }
         return window;
     };
+
+    if (planner.tuning() == nullptr) {
+        step.on_host = [convolution](engine::InputWindows inputs, const OutputWindow& output) {
+            reference::convolve(convolution.axis, convolution.weights, convolution.border,
+                                saturate<double>(convolution.fill), inputs.front(), output);
+        };
+        step.scratch = [axis, taps](const Shape&, const Shape& output) {
+            return reference::convolve_scratch(axis, taps / 2, output);
+        };
+        return planner.add(std::move(step));
+    }
 
     const device::Tuning& tuning = *planner.tuning();
     const bool along_x = axis == Axis::x;

@@ -4,7 +4,7 @@
 
 namespace climg::ops {
 
-/// A weighted sum along one spatial axis, for the device.
+/// A weighted sum along one spatial axis.
 struct Convolution {
     Axis axis = Axis::x;
     /// An odd number of them, from the lowest offset to the highest.
@@ -13,7 +13,7 @@ struct Convolution {
     Border border = Border::reflect;
     Scalar fill = 0;
     /// The line is first extended by this much at each end, and stays that long. Beyond that,
-    /// `padded_border` continues it, which is reflect or mirror.
+    /// `padded_border` continues it, which is reflect or mirror. Not on the CPU path.
     Index padding = 0;
     Border padded_border = Border::mirror;
     PixelType real = PixelType::float32; ///< From Planner::real().

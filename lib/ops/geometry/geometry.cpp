@@ -70,20 +70,20 @@ Resampling resampling_of(const ops::Mapping& mapping, int order, bool prefilter)
 
 template <class T>
 const engine::Node& plan(engine::Planner& planner, const T& transform, const engine::Node& input) {
-    const PixelType type = transform.type.value_or(input.info.type);
-    if (type != input.info.type && !is_float(type)) {
-        throw InvalidArgument(text("the result's type is ", type, "; expected float32, float64 or ",
-                                   "the input's ", input.info.type));
-    }
+    const PixelType type = result_type(input.info.type, transform.type);
     static_cast<void>(to_string(transform.border)); // Checks it.
     ops::Mapping mapping = ops::mapping_of(transform, input.info);
     mapping.output.type = type;
 
     bool prefilter = true;
+    bool planar = false;
     if constexpr (std::same_as<T, Affine>) {
         prefilter = transform.prefilter;
+        planar = ops::is_planar(transform.matrix, input.info.shape.z);
     }
     Resampling resampling = resampling_of(mapping, transform.order, prefilter);
+    // Without its prefilter, a spline would blur across the slices.
+    resampling.order[0] = planar ? 0 : resampling.order[0];
     resampling.border = transform.border;
     resampling.fill = transform.fill;
     return ops::add_resampling(planner, resampling, input, mapping.output);

@@ -134,6 +134,9 @@ Mapping mapping_of(const Zoom& zoom, const ImageInfo& input) {
 
 Mapping mapping_of(const Rotate& rotate, const ImageInfo& input) {
     const auto [cosine, sine] = cosine_and_sine(rotate.degrees);
+    if (rotate.plane < Plane::yx || rotate.plane > Plane::zy) {
+        throw InvalidArgument(text("there is no plane number ", static_cast<int>(rotate.plane)));
+    }
     const std::size_t a = rotate.plane == Plane::yx ? 1 : 0;
     const std::size_t b = rotate.plane == Plane::zy ? 1 : 2;
     Sizes sizes = per_axis(input.spacing);

@@ -37,10 +37,14 @@ Matrix::Matrix(const std::vector<std::vector<double>>& rows) : rows_(rows) {
 
 namespace ops {
 
-AffineMap to_map(const Matrix& matrix, Index planes) {
+bool is_planar(const Matrix& matrix, Index planes) {
     const bool homogeneous_2d = planes == 1 && matrix.rows() == 3 && matrix.columns() == 3 &&
                                 matrix(2, 0) == 0 && matrix(2, 1) == 0 && matrix(2, 2) == 1;
-    const std::size_t first = matrix.rows() == 2 || homogeneous_2d ? 1 : 0;
+    return matrix.rows() == 2 || homogeneous_2d;
+}
+
+AffineMap to_map(const Matrix& matrix, Index planes) {
+    const std::size_t first = is_planar(matrix, planes) ? 1 : 0;
     AffineMap map = identity_map;
     for (std::size_t row = first; row < 3; ++row) {
         for (std::size_t column = 0; column < matrix.columns(); ++column) {

@@ -8,6 +8,9 @@ namespace climg::ops {
 
 inline constexpr AffineMap identity_map{{{1, 0, 0, 0}, {0, 1, 0, 0}, {0, 0, 1, 0}}};
 
+/// Whether a matrix speaks of y and x alone, for an image of this many planes.
+bool is_planar(const Matrix& matrix, Index planes);
+
 /// What a matrix in any of its forms means for an image of this many planes.
 AffineMap to_map(const Matrix& matrix, Index planes);
 Matrix to_matrix(const AffineMap& map);

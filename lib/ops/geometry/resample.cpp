@@ -1,5 +1,6 @@
 #include "ops/geometry/resample.hpp"
 
+#include "core/pixel.hpp"
 #include "engine/reach.hpp"
 #include "ops/geometry/matrix.hpp"
 #include "ops/geometry/prefilter.hpp"
@@ -79,10 +80,6 @@ const Node& add_on_host(Planner& planner, const Resampling& resampling, const No
         return reference::resample_scratch(resampling, window, tile);
     };
     return planner.add(std::move(step));
-}
-
-bool needs_double(PixelType type) {
-    return size_of(type) >= 4 && type != PixelType::float32;
 }
 
 } // namespace

@@ -75,11 +75,7 @@ void describe(const Footprint::Mask& mask, const ImageInfo& /*image*/, Extremum&
 
 Extremum resolve(const Footprint& footprint, const PerAxis<Index>& origin, Border border,
                  const Scalar& fill, const ImageInfo& image) {
-    static_cast<void>(to_string(border)); // Checks it.
-    Extremum filter{.border = border == Border::wrap            ? Border::grid_wrap
-                              : border == Border::grid_constant ? Border::constant
-                                                                : border,
-                    .fill = fill};
+    Extremum filter{.border = filter_border(border), .fill = fill};
     if (uses_fill(border) && !holds(image.type, fill)) {
         throw InvalidArgument(text("the fill is ", fill, ", which ", image.type, " cannot hold"));
     }

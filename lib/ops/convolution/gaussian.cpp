@@ -1,0 +1,109 @@
+#include "core/border.hpp"
+#include "core/pixel.hpp"
+#include "ops/convolution/convolution.hpp"
+#include "ops/entries.hpp"
+
+#include <climg/gaussian.hpp>
+
+#include <cmath>
+#include <numeric>
+
+namespace climg {
+namespace {
+
+using engine::Node;
+using engine::Planner;
+
+void require_not_negative(double value, std::string_view name) {
+    if (!(value >= 0) || std::isinf(value)) {
+        throw InvalidArgument(
+            text(name, " is ", value, "; expected a finite number that is not negative"));
+    }
+}
+
+/// The sampled Gaussian, cut off and normalised as SciPy does.
+std::vector<double> weights_of(double sigma, double truncate) {
+    const double reach = std::floor(truncate * sigma + 0.5);
+    if (!(reach <= static_cast<double>(Gaussian::max_radius))) {
+        throw InvalidArgument(text("sigma times truncate is ", reach, " pixels; expected at most ",
+                                   Gaussian::max_radius));
+    }
+    std::vector<double> weights(2 * static_cast<std::size_t>(reach) + 1);
+    for (double offset = -reach; double& weight : weights) {
+        weight = offset == 0 ? 1 : std::exp(-0.5 * (offset / sigma) * (offset / sigma));
+        ++offset;
+    }
+    const double sum = std::accumulate(weights.begin(), weights.end(), 0.0);
+    for (double& weight : weights) {
+        weight /= sum;
+    }
+    return weights;
+}
+
+const Node& plan(Planner& planner, const Gaussian& gaussian, const Node& input) {
+    if (gaussian.sigma.empty()) {
+        throw InvalidArgument("sigma has no values; expected one, y,x or z,y,x");
+    }
+    for (const Length& sigma : gaussian.sigma.values()) {
+        require_not_negative(sigma.value, "sigma");
+    }
+    require_not_negative(gaussian.truncate, "truncate");
+    const Border border = filter_border(gaussian.border);
+    const PixelType type = result_type(input.info.type, gaussian.type);
+    const PixelType real = planner.real(planner.tuning() == nullptr ||
+                                        needs_double(input.info.type) || needs_double(type));
+
+    std::vector<ops::Convolution> passes;
+    const Zyx<Length> sigmas = spread(gaussian.sigma, input.info.shape, {}, "sigma");
+    for (std::size_t i = 0; i < 3; ++i) {
+        const double sigma = in_pixels(sigmas[i], input.info.spacing, spatial_axes[i], "sigma");
+        std::vector<double> weights = weights_of(sigma, gaussian.truncate);
+        // With nothing to blur, a last pass of one weight still changes the type.
+        if (weights.size() > 1 || (i == 2 && passes.empty() && type != input.info.type)) {
+            passes.push_back({.axis = spatial_axes[i],
+                              .weights = std::move(weights),
+                              .border = border,
+                              .fill = gaussian.fill,
+                              .real = real});
+        }
+    }
+    const Node* image = &input;
+    for (ops::Convolution& pass : passes) {
+        pass.output = &pass == &passes.back() ? type : real;
+        image = &ops::add_convolution(planner, pass, *image);
+    }
+    return *image;
+}
+
+Operation build(const ops::Arguments& arguments) {
+    return Gaussian{.sigma = ops::get<PerAxis<Length>>(arguments, "sigma"),
+                    .border = ops::border_from(arguments),
+                    .fill = ops::get<Scalar>(arguments, "fill"),
+                    .type = ops::type_from(arguments),
+                    .truncate = saturate<double>(ops::get<Scalar>(arguments, "truncate"))};
+}
+
+} // namespace
+
+Gaussian::operator Operation() const {
+    return engine::make_operation(*this, plan);
+}
+
+ops::Entry ops::gaussian_entry() {
+    using Kind = Parameter::Kind;
+    return {.name = "gaussian",
+            .summary = "Blurs with a Gaussian.",
+            .parameters = {{.name = "sigma",
+                            .kind = Kind::lengths,
+                            .help = "The standard deviation, in pixels or with a unit such as 2um",
+                            .required = true},
+                           {"truncate", Kind::number, "Where the kernel ends, in sigmas", "4"},
+                           border_parameter(Gaussian{}.border),
+                           fill_parameter(),
+                           type_parameter()},
+            .build = build,
+            .benchmarks = {{{"sigma", "2"}}, {{"sigma", "10"}}},
+            .examples = {{{"sigma", "0.2um"}}, {{"sigma", "25,30"}, {"truncate", "3"}}}};
+}
+
+} // namespace climg

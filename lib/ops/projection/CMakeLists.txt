@@ -1,0 +1,1 @@
+target_sources(climg_internal PRIVATE project.cpp)
