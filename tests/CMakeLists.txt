@@ -19,8 +19,11 @@ endfunction()
 
 include(${PROJECT_SOURCE_DIR}/apps/common/conformance.cmake)
 
+add_subdirectory(behaviour)
+add_subdirectory(conformance)
 add_subdirectory(core)
 add_subdirectory(expression)
+add_subdirectory(reference)
 if(CLIMG_TIFF)
   add_subdirectory(io)
 endif()

@@ -143,9 +143,15 @@ public:
         std::optional<Image> first;
         bool tiled = false;
         for (const std::string& variant : context_.variants()) {
-            const Image whole = run_on_poison({.variant = variant});
+            const Image whole = run_on_poison(input_, {.variant = variant});
             note(variant, "against the CPU path", verify(trial_, whole, expected_));
-            if (const auto pieces = run_in_tiles(variant)) {
+            auto pieces = run_in_tiles(input_, variant);
+            if (!pieces) {
+                // Dense pixels may be used in place, for nothing. Rows that run backwards cannot.
+                const Image backwards(reversed(input_.view(), Axis::x));
+                pieces = run_in_tiles(reversed(backwards.view(), Axis::x), variant);
+            }
+            if (pieces) {
                 tiled = true;
                 // The CPU path's prefilter is a recursion, which a tile cuts short.
                 const bool on_cpu = context_.device().kind == DeviceKind::reference;
@@ -173,25 +179,27 @@ private:
         }
     }
 
-    [[nodiscard]] Image run_on_poison(const RunOptions& options) const {
+    [[nodiscard]] Image run_on_poison(const ConstImageView& input,
+                                      const RunOptions& options) const {
         Image output = poison(expected_);
         // The pool is likely to hand these buffers on, so they must not hold the right answer.
         for (const auto& held : {context_.upload(output.view()), context_.upload(output.view())}) {
             held.download(output);
         }
-        context_.run(operation_, input_, output, options);
+        context_.run(operation_, input, output, options);
         return output;
     }
 
     /// Lowers the budget until the run takes several tiles. Empty if it cannot be made to.
-    [[nodiscard]] std::optional<Image> run_in_tiles(const std::string& variant) const {
+    [[nodiscard]] std::optional<Image> run_in_tiles(const ConstImageView& input,
+                                                    const std::string& variant) const {
         constexpr std::uint64_t enough_tiles = 6;
         std::optional<Image> result;
-        std::size_t memory = 4 * (input_.bytes().size() + expected_.bytes().size()) + (256 << 10);
-        for (; memory > 256; memory = memory * 3 / 5) {
+        const std::size_t images = input_.bytes().size() + expected_.bytes().size();
+        for (std::size_t memory = 4 * images + (64 << 10); memory > images / 16; memory /= 2) {
             const std::uint64_t before = context_.statistics().tiles;
             try {
-                Image output = run_on_poison({.memory = memory, .variant = variant});
+                Image output = run_on_poison(input, {.memory = memory, .variant = variant});
                 if (context_.statistics().tiles - before > 1) {
                     result = std::move(output);
                 }

@@ -83,10 +83,10 @@ TEST_CASE("a transform's numbers must make sense") {
 }
 
 TEST_CASE("physical lengths need a voxel size, and a voxel size must be positive") {
-    REFUSED("voxel size", Isotropic{});
-    REFUSED("voxel size", Deskew{});
-    REFUSED("voxel size", TopHat{.footprint = ball(Length(2, Unit::um))});
-    REFUSED("voxel size", Shift{.by = Length(2, Unit::um)});
+    REFUSED("spacing", Isotropic{});
+    REFUSED("spacing", Deskew{});
+    REFUSED("spacing", TopHat{.footprint = ball(Length(2, Unit::um))});
+    REFUSED("spacing", Shift{.by = Length(2, Unit::um)});
     check_refused(
         "-1", [] { return Isotropic{}; }, with_spacing(sample(), {-1, 1, 1, Unit::um}));
 
@@ -119,9 +119,21 @@ TEST_CASE("a filter's fill must be a value that the pixels can have") {
     }
 }
 
+TEST_CASE("a Gaussian needs a sigma within the limit, and a projection a spatial axis") {
+    REFUSED("sigma", Gaussian{});
+    REFUSED("-1", Gaussian{.sigma = -1});
+    REFUSED("nan", Gaussian{.sigma = NAN});
+    REFUSED("8192", Gaussian{.sigma = 2049});
+    REFUSED("truncate", Gaussian{.sigma = 1, .truncate = -1});
+    REFUSED("spacing", Gaussian{.sigma = Length(2, Unit::um)});
+    REFUSED("int32", Gaussian{.sigma = 1, .type = int32});
+    REFUSED("axis", Project{.axis = Axis::t});
+    REFUSED("reduction", Project{.reduction = static_cast<Reduction>(4)});
+}
+
 TEST_CASE("a mistake late in a pipeline stops it before it starts") {
     REFUSED("order", Maximum{} | Shift{.by = 1, .order = 9});
-    REFUSED("voxel size", compose(Rotate{.degrees = 10}, Isotropic{}));
+    REFUSED("spacing", compose(Rotate{.degrees = 10}, Isotropic{}));
 }
 
 TEST_CASE("a result too large to count or to hold is refused") {

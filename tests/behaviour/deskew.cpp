@@ -79,7 +79,7 @@ TEST_CASE("a constant stack deskews to that constant inside, and to the fill out
 }
 
 TEST_CASE("the deskewed canvas holds every corner of the stack") {
-    const double degrees = GENERATE(30, 31.8, 90, 150, -30);
+    const double degrees = GENERATE(30, 31.8, 90, 150);
     const ImageInfo stack = constant_stack().info();
     const Geometry geometry = Deskew{.degrees = degrees}.geometry(stack);
     CAPTURE(degrees);

@@ -244,6 +244,14 @@ TEST_CASE("every form of a matrix means the same") {
     }
 }
 
+TEST_CASE("a 2D matrix keeps slices apart, even without the prefilter") {
+    const Image input = noise({.z = 3, .y = 6, .x = 7}, float32);
+    const Affine blur{.matrix = {{1, 0}, {0, 1}}, .order = 3, .prefilter = false};
+    const Region slice{{.z = 1}, {.y = 6, .x = 7}};
+    CHECK(difference(cpu_path().run(blur, input).view().crop(slice),
+                     cpu_path().run(blur, input.view().crop(slice))) == same);
+}
+
 TEST_CASE("composed transforms resample once") {
     ON_BOTH_PATHS(context);
     const Image input = noise({.z = 2, .y = 12, .x = 12}, float32);

@@ -17,7 +17,9 @@ constexpr std::size_t kib = 1024;
 Image tiled(const Context& context, const Operation& operation, const Image& input,
             std::size_t memory) {
     context.reset_statistics();
-    Image output = context.run(operation, input, {.memory = memory});
+    // Dense images may be used in place, for nothing. These rows run backwards, and must be copied.
+    const Image backwards = flipped(input, Axis::x);
+    Image output = context.run(operation, reversed(backwards.view(), Axis::x), {.memory = memory});
     CHECK(context.statistics().tiles > 2);
     return output;
 }
@@ -143,10 +145,18 @@ TEST_CASE("a deskew in tiles finds its neighbours in other rows") {
 
 TEST_CASE("a budget too small for one tile is an error that names one that suffices") {
     ON_BOTH_PATHS(context);
-    const Image input = stack();
+    const Image input = noise({.z = 4, .y = 10, .x = 12}, uint16);
     const TopHat tophat{.footprint = ball(3)};
-    CHECK_THROWS_AS(context.run(tophat, input, {.memory = 64}), OutOfMemory);
-    CHECK_THROWS_WITH(context.run(tophat, input, {.memory = 64}), contains("64") && contains("iB"));
+    std::string message;
+    try {
+        (void)context.run(tophat, input, {.memory = 64});
+    } catch (const OutOfMemory& error) {
+        message = error.what();
+    }
+    REQUIRE_THAT(message, contains("64") && contains("needs "));
+    const std::size_t needed = std::stoul(message.substr(message.find("needs ") + 6));
+    CHECK(difference(context.run(tophat, input, {.memory = needed}), context.run(tophat, input)) ==
+          same);
 }
 
 TEST_CASE("a pipeline equals its steps in turn, whole, tiled or resident") {

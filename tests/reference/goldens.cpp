@@ -52,7 +52,7 @@ Operation operation_of(std::string_view call) {
 } // namespace
 
 TEST_CASE("the CPU path gives SciPy's results") {
-    const std::string family = GENERATE("geometry", "morphology");
+    const std::string family = GENERATE("geometry", "morphology", "gaussian", "project");
     std::ifstream file(CLIMG_GOLDENS "/" + family + ".txt");
     int cases = 0;
     for (std::string line; std::getline(file, line);) {
@@ -72,5 +72,5 @@ TEST_CASE("the CPU path gives SciPy's results") {
                          1e-8) == same);
         ++cases;
     }
-    CHECK(cases > 20);
+    CHECK(cases > 9);
 }

@@ -50,15 +50,7 @@ inline climg::Image converted(const climg::ConstImageView& image, climg::PixelTy
     return result;
 }
 
-/// The same pixels in reverse order along one axis.
-template <class Byte>
-climg::BasicImageView<Byte> reversed(const climg::BasicImageView<Byte>& view, climg::Axis axis) {
-    climg::Position last;
-    last[axis] = view.shape()[axis] - 1;
-    climg::Strides strides = view.strides();
-    strides[axis] = -strides[axis];
-    return {view.data(last), view.info(), strides};
-}
+using climg::apps::reversed;
 
 inline climg::Image flipped(const climg::Image& image, climg::Axis axis) {
     return climg::Image(reversed(image.view(), axis));

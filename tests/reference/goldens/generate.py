@@ -112,7 +112,31 @@ def morphology():
         yield line(name, image, result, **ours, border=border, fill=FILL)
 
 
+def gaussian():
+    image = pattern((3, 4, 5))
+    for border, sigma in zip(BORDERS, itertools.cycle([(0.6, 1, 3), (0, 1.3, 0)])):
+        result = ndimage.gaussian_filter(image, sigma, mode=border, cval=FILL)
+        yield line("gaussian", image, result, sigma=sigma, border=border, fill=FILL)
+    result = ndimage.gaussian_filter(image, 1.5, truncate=1.7)
+    yield line("gaussian", image, result, sigma=1.5, truncate=1.7)
+    small = image.astype("uint8")
+    result = ndimage.gaussian_filter(image, 0.8)
+    yield line("gaussian", small, result, sigma=0.8, type="float64")
+    yield line("gaussian", small, result.round().astype("uint8"), sigma=0.8)
+
+
+def project():
+    image = pattern((3, 4, 5), "uint8")
+    reductions = {"maximum": np.max, "minimum": np.min, "mean": np.mean, "sum": np.sum}
+    for (name, function), axis in itertools.product(reductions.items(), range(3)):
+        result = function(image, axis, keepdims=True).astype("float64")
+        options = {"axis": "zyx"[axis], "reduction": name}
+        yield line("project", image, result, **options, type="float64")
+        rounded = np.floor(result + 0.5).clip(0, 255).astype("uint8")
+        yield line("project", image, rounded, **options)
+
+
 if __name__ == "__main__":
-    for family in (geometry, morphology):
+    for family in (geometry, morphology, gaussian, project):
         lines = [f"# Written by generate.py with SciPy {scipy.__version__}", *family()]
         Path(__file__).with_name(f"{family.__name__}.txt").write_text("\n".join(lines) + "\n")
