@@ -119,6 +119,14 @@ void add_benchmarks(CLI::App& app, Options& options) {
         group);
     add_timing_options(transfer, options.settings);
     transfer.callback([&options] { time_transfers(options.settings); });
+
+    CLI::App& fuse = apps::add_command(
+        app, "fuse", "Flat-field correction as one kernel, as four, and with its compilation.",
+        group);
+    fuse.add_option("--shape", options.shape, "Of the images (default: " + options.shape + ")")
+        ->type_name("Z,Y,X");
+    add_timing_options(fuse, options.settings);
+    fuse.callback([&options] { time_fusion(options.settings, options.shape); });
 }
 
 void add_tools(CLI::App& app, Options& options) {
