@@ -1,21 +1,28 @@
 // A rectangle on a GPU, with both axes in one pass over memory.
 //
-// A work-item slides the window down a column for 16 outputs, in registers, and leaves them in
-// local memory. Then it does the same along a row of that. The 16 windows overlap, so their common
+// A work-item slides the window down a column for RUN outputs, in registers, and leaves them in
+// local memory. Then it does the same along a row of that. The windows overlap, so their common
 // part is scanned once, and only the ends are added one by one. For a side of w, that costs about
-// 1 + w / 16 loads and 3 + w / 16 comparisons a pixel.
+// 1 + w / RUN loads and 3 + w / RUN comparisons a pixel.
 //
 // WIDTH, HEIGHT   of the rectangle
+// RUN             the outputs of one slide: 16, or more where WIDTH is 1
 // SPAN            the columns in local memory: a multiple of 32, for `columns` + WIDTH - 1 at least
 
 #include "morphology/filter.cl"
 
-#define RUN 16
 // An odd pitch puts the rows of a column in different banks.
 #define PITCH (SPAN + 1)
 
 // How many windows of this size have an element in common, as a power of two.
-#define SHARING(size) ((size) >= 16 ? 16 : (size) >= 8 ? 8 : (size) >= 4 ? 4 : (size) >= 2 ? 2 : 1)
+#define SHARING(size)                                                                              \
+    ((size) >= RUN  ? RUN                                                                          \
+     : (size) >= 32 ? 32                                                                           \
+     : (size) >= 16 ? 16                                                                           \
+     : (size) >= 8  ? 8                                                                            \
+     : (size) >= 4  ? 4                                                                            \
+     : (size) >= 2  ? 2                                                                            \
+                    : 1)
 
 // keys[i] = the least of key(i) to key(i + size - 1), for each i below RUN.
 #define SLIDE(keys, size, key)                                                                     \
@@ -37,15 +44,11 @@
     }
 
 INLINE void write_column(const Filter* filter, int x, const Keys* keys) {
+    const int3 at = (int3)(x, 0, 0);
+    const int3 down = (int3)(0, 1, 0);
     Pixels others[RUN];
-    UNROLL for (int y = 0; y < RUN; ++y) {
-        others[y] = read_other(filter, (int3)(x, min(y, filter->block.size.y - 1), 0));
-    }
-    UNROLL for (int y = 0; y < RUN; ++y) {
-        if (y < filter->block.size.y) {
-            write_result(filter, (int3)(x, y, 0), keys[y], others[y]);
-        }
-    }
+    read_others(filter, at, down, RUN, filter->block.size.y, others);
+    write_results(filter, at, down, RUN, filter->block.size.y, keys, others);
 }
 
 // `corner` is the rectangle's first offset. A group makes RUN rows of `columns`, a multiple of RUN.

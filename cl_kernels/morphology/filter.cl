@@ -108,19 +108,50 @@ INLINE Keys read_output(const Filter* filter, int3 at) {
     return to_keys(read_block(filter, filter->output, filter->to, at), filter->flip);
 }
 
-// What write_result() subtracts. Kernels ask for it early, so that they need not wait for it.
-INLINE Pixels read_other(const Filter* filter, int3 at) {
-    return filter->difference == NO_DIFFERENCE
-               ? (Pixels)0
-               : read_block(filter, filter->other, filter->with, at);
+// A work-item finishes `count` vectors at a time, each `step` further on, of which the first
+// `valid` lie in the block. A branch then serves them all, and their loads are under way together.
+
+// What write_results() subtracts. Kernels ask for it early, so that they need not wait for it.
+INLINE void read_others(const Filter* filter, int3 at, int3 step, int count, int valid,
+                        Pixels* others) {
+    UNROLL for (int i = 0; i < count; ++i) {
+        others[i] = 0;
+    }
+    if (filter->difference != NO_DIFFERENCE) {
+        UNROLL for (int i = 0; i < count; ++i) {
+            if (i < valid) {
+                others[i] = read_block(filter, filter->other, filter->with, at + i * step);
+            }
+        }
+    }
 }
 
-INLINE void write_result(const Filter* filter, int3 at, Keys keys, Pixels other) {
-    Pixels result = to_pixels(keys, filter->flip);
+// `pixels` holds what read_others() gave.
+INLINE void write_results(const Filter* filter, int3 at, int3 step, int count, int valid,
+                          const Keys* keys, Pixels* pixels) {
+#define FOR_RESULTS(i) UNROLL for (int i = 0; i < count; ++i)
     if (filter->difference == OTHER_MINUS_RESULT) {
-        result = subtract(other, result);
+        FOR_RESULTS(i) {
+            pixels[i] = subtract(pixels[i], to_pixels(keys[i], filter->flip));
+        }
     } else if (filter->difference == RESULT_MINUS_OTHER) {
-        result = subtract(result, other);
+        FOR_RESULTS(i) {
+            pixels[i] = subtract(to_pixels(keys[i], filter->flip), pixels[i]);
+        }
+    } else {
+        FOR_RESULTS(i) {
+            pixels[i] = to_pixels(keys[i], filter->flip);
+        }
     }
-    write_pixels(filter, at, result);
+    FOR_RESULTS(i) {
+        if (i < valid) {
+            write_pixels(filter, at + i * step, pixels[i]);
+        }
+    }
+}
+
+INLINE void write_result(const Filter* filter, int3 at, Keys keys) {
+    Pixels other;
+    read_others(filter, at, 0, 1, 1, &other);
+    write_results(filter, at, 0, 1, 1, &keys, &other);
 }

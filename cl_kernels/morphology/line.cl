@@ -40,7 +40,7 @@ KERNEL line(FILTER_PARAMETERS, int4 corner, int length) {
     least = NOTHING;
     for (int i = 0; i < count; ++i) {
         const int3 at = place + i * step;
-        write_result(&filter, at, min(least, read_output(&filter, at)), read_other(&filter, at));
+        write_result(&filter, at, min(least, read_output(&filter, at)));
         least = min(least, keys_at(&filter, start + (length + i) * step));
     }
 }

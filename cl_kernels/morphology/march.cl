@@ -12,102 +12,118 @@
 // ITEMS_X                the work-items side by side
 // ROWS                   that a work-item takes
 // BATCH                  the planes that are brought into local memory at once
-// SLICES                 how many distinct ones there are
-// SLICE_OF               which of them each plane of the footprint is, as a list
-// FIND_SLICES            statements that lower slices[slice][row] to the least AT(y, x) under it
+// UNROLLED               whether a plane takes so little code that it pays to repeat it
+// MAY_FILL               whether the border is constant
+// DECLARE_PENDING        declares a variable for each output under way
+// VISIT_PLANE            folds the keys AT(y, x) into those, and says DONE(row, key) of the oldest
 
 #include "morphology/filter.cl"
 
+#if K1 == 1
+#define least(a, b) (a < b ? a : b)
+#else
+#define least(a, b) min(a, b)
+#endif
 #define BLOCK_HEIGHT (GROUP / ITEMS_X * ROWS)
 #define PITCH (ITEMS_X + WIDTH - 1)
 #define AREA (PITCH * (BLOCK_HEIGHT + HEIGHT - 1))
 // The pixels of a plane that one work-item brings in.
 #define CELLS ((AREA + GROUP - 1) / GROUP)
+#define FOR_CELLS(c)                                                                               \
+    UNROLL for (int c = 0; c < CELLS; ++c) if (c < CELLS - 1 || this_item() + c * GROUP < AREA)
+#define FOR_BATCH(b) UNROLL for (int b = 0; b < BATCH; ++b)
 
-INLINE void read_batch(const Filter* filter, const Offset* cells, int z, PIXEL* pixels) {
+INLINE void read_batch(const Filter* filter, const Offset* cells, int z,
+                       PIXEL pixels[CELLS][BATCH]) {
     Offset planes[BATCH];
     const Extent depth = along_z(filter->from);
     if (holds(depth, z, BATCH)) {
-        UNROLL for (int b = 0; b < BATCH; ++b) {
+        FOR_BATCH(b) {
             planes[b] = (z + b - depth.origin) * depth.stride;
         }
     } else {
-        UNROLL for (int b = 0; b < BATCH; ++b) {
+        FOR_BATCH(b) {
             planes[b] = locate(depth, z + b, filter->border);
         }
     }
-    UNROLL for (int i = 0; i < BATCH * CELLS; ++i) {
-        pixels[i] = fetch(filter, combine(planes[i / CELLS], cells[i % CELLS]));
+    FOR_CELLS(c) {
+        FOR_BATCH(b) {
+            pixels[c][b] = MAY_FILL ? fetch(filter, combine(planes[b], cells[c]))
+                                    : filter->input[planes[b] + cells[c]];
+        }
     }
 }
 
 // `corner` is the footprint's first offset. A group makes `length` planes.
 KERNEL march(FILTER_PARAMETERS, int4 corner, int length) {
     local Keys tile[BATCH][AREA];
+#if UNROLLED
+    Keys done[ROWS][BATCH];
+#define DONE_AT(row, b) done[row][b]
+#else
+    // Registers cannot be indexed by a loop's counter.
+    local Keys done[ROWS][BATCH][GROUP];
+#define DONE_AT(row, b) done[row][b][this_item()]
+#endif
     const Filter filter = this_filter((int3)(ITEMS_X, BLOCK_HEIGHT, length));
     const int3 start = filter.block.origin + corner.xyz;
     const int x = (uint)this_item() % ITEMS_X;
     const int y = (uint)this_item() / ITEMS_X * ROWS;
     const int rows = x < filter.block.size.x ? filter.block.size.y - y : 0;
+    const int3 onward = (int3)(0, 0, 1);
 
     Offset cells[CELLS];
     UNROLL for (int c = 0; c < CELLS; ++c) {
         const uint cell = this_item() + c * GROUP;
-        cells[c] =
-            cell >= AREA
-                ? FILL
-                : combine(locate(along_y(filter.from), start.y + cell / PITCH, filter.border),
-                          locate(along_x(filter.from), start.x + cell % PITCH, filter.border));
+        cells[c] = combine(locate(along_y(filter.from), start.y + cell / PITCH, filter.border),
+                           locate(along_x(filter.from), start.x + cell % PITCH, filter.border));
     }
 
-    // pending[k] is the output that is k planes short of being complete.
-    Keys pending[DEPTH + 1][ROWS];
-    UNROLL for (int i = 0; i < (DEPTH + 1) * ROWS; ++i) {
-        pending[i / ROWS][i % ROWS] = NOTHING;
-    }
-
-    const int planes = filter.block.size.z + DEPTH - 1;
-    for (int batch = 0; batch < planes; batch += BATCH) {
-        PIXEL pixels[BATCH * CELLS];
-        read_batch(&filter, cells, start.z + batch, pixels);
+    DECLARE_PENDING
+    // A batch finishes the outputs from z on. The march starts early enough for one to start at 0.
+    const int run_up = (DEPTH - 1 + BATCH - 1) / BATCH * BATCH;
+    PIXEL pixels[CELLS][BATCH];
+    for (int z = -run_up; z < filter.block.size.z; z += BATCH) {
+        read_batch(&filter, cells, start.z + z + DEPTH - 1, pixels);
+        Pixels others[ROWS][BATCH];
+        int valid[ROWS];
+        UNROLL for (int row = 0; row < ROWS; ++row) {
+            valid[row] = z >= 0 && row < rows ? filter.block.size.z - z : 0;
+            read_others(&filter, (int3)(x, y + row, z), onward, BATCH, valid[row], others[row]);
+        }
         synchronize();
-        UNROLL for (int i = 0; i < BATCH * CELLS; ++i) {
-            const int cell = this_item() + i % CELLS * GROUP;
-            if (cell < AREA) {
-                tile[i / CELLS][cell] = to_keys(pixels[i], filter.flip);
+        FOR_CELLS(c) {
+            FOR_BATCH(b) {
+                tile[b][this_item() + c * GROUP] = to_keys(pixels[c][b], filter.flip);
             }
         }
         synchronize();
 
-        const int count = rows > 0 ? min(BATCH, planes - batch) : 0;
-        _Pragma("unroll 1") for (int b = 0; b < count; ++b) {
-            const int z = batch + b - (DEPTH - 1);
-            Pixels others[ROWS];
-            UNROLL for (int row = 0; row < ROWS; ++row) {
-                others[row] = read_other(&filter, (int3)(x, y + min(row, rows - 1), max(z, 0)));
-            }
-
-            Keys slices[SLICES][ROWS];
-            UNROLL for (int i = 0; i < SLICES * ROWS; ++i) {
-                slices[i / ROWS][i % ROWS] = NOTHING;
-            }
-            local const Keys* plane = tile[b] + (y * PITCH + x);
 #define AT(y, x) plane[(y)*PITCH + (x)]
-            FIND_SLICES
+#define DONE(row, key) DONE_AT(row, b) = key
+#if UNROLLED
+        FOR_BATCH(b) {
+#else
+        _Pragma("unroll 1") for (int b = max(1 - DEPTH - z, 0); b < BATCH; ++b) {
+#endif
+            local const Keys* plane = tile[b] + (y * PITCH + x);
+            VISIT_PLANE
+        }
 
-            const int slice_of[DEPTH] = {SLICE_OF};
-            UNROLL for (int i = 0; i < DEPTH * ROWS; ++i) {
-                const int k = i / ROWS;
-                const int row = i % ROWS;
-                pending[k][row] = min(pending[k + 1][row], slices[slice_of[DEPTH - 1 - k]][row]);
-            }
-
-            UNROLL for (int row = 0; row < ROWS; ++row) {
-                if (z >= 0 && row < rows) {
-                    const int3 at = (int3)(x, y + row, z);
-                    const Keys before = filter.resume ? read_output(&filter, at) : NOTHING;
-                    write_result(&filter, at, min(before, pending[0][row]), others[row]);
+        UNROLL for (int row = 0; row < ROWS; ++row) {
+            if (valid[row] > 0) {
+                const int3 at = (int3)(x, y + row, z);
+                Keys keys[BATCH];
+                FOR_BATCH(b) {
+                    keys[b] = DONE_AT(row, b);
                 }
+                if (filter.resume) {
+                    FOR_BATCH(b) {
+                        keys[b] = min(keys[b],
+                                      read_output(&filter, at + min(b, valid[row] - 1) * onward));
+                    }
+                }
+                write_results(&filter, at, onward, BATCH, valid[row], keys, others[row]);
             }
         }
     }

@@ -90,7 +90,6 @@ KERNEL sweep(FILTER_PARAMETERS, global const int4* table, int first, int end, in
     }
 
     FOR_OUTPUTS(x, y, i) {
-        const int3 at = (int3)(x, y, 0);
-        write_result(&filter, at, results[i], read_other(&filter, at));
+        write_result(&filter, (int3)(x, y, 0), results[i]);
     }
 }

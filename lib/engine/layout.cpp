@@ -36,7 +36,7 @@ public:
             const bool promising = fits(assign(demand));
             std::optional<Demand> next;
             if (!promising || wants_more_tiles(demand)) {
-                next = shrink(demand);
+                next = shrink(demand, promising);
             }
             constexpr double tolerable_overhead = 1.1;
             if (!next || (promising && next->work > least_work * tolerable_overhead)) {
@@ -44,7 +44,7 @@ public:
                 if (fits(layout)) {
                     return layout;
                 }
-                if (next = shrink(demand); !next) {
+                if (next = shrink(demand, false); !next) {
                     refuse(layout);
                 }
             }
@@ -103,15 +103,16 @@ private:
     }
 
     /// The next smaller tile. Frames and then channels go first, since they need no overlap.
-    [[nodiscard]] std::optional<Demand> shrink(const Demand& demand) const {
+    /// A `contiguous` tile is one piece of the image's memory or file, and so the quickest to copy.
+    [[nodiscard]] std::optional<Demand> shrink(const Demand& demand, bool contiguous) const {
         const auto cut = [&](Axis axis) {
             Grid grid = demand.grid;
             const Index count = grid.count(axis) + std::max<Index>(grid.count(axis) / 2, 1);
             grid.block[axis] = std::min(divide_up(grid.whole[axis], count), grid.block[axis] - 1);
             return estimate(grid);
         };
-        for (const Axis axis : {Axis::t, Axis::c}) {
-            if (demand.grid.block[axis] > 1) {
+        for (const Axis axis : all_axes) {
+            if (demand.grid.block[axis] > 1 && (contiguous || axis < Axis::z)) {
                 return cut(axis);
             }
         }

@@ -15,6 +15,12 @@ Loans::~Loans() {
 }
 
 std::optional<Placed> Loans::borrow(const ConstImageView& view, PixelType stored, bool writable) {
+    for (std::size_t i = 0; i < views_.size(); ++i) {
+        if (!writable && view.data() == views_[i].data() && view.strides() == views_[i].strides() &&
+            view.shape() == views_[i].shape() && view.type() == views_[i].type()) {
+            return Placed{loans_[i].buffer, loans_[i].offset};
+        }
+    }
     // OpenCL leaves buffers over overlapping memory undefined.
     const bool overlaps = std::any_of(views_.begin(), views_.end(),
                                       [&](const auto& other) { return may_overlap(view, other); });

@@ -86,10 +86,10 @@ void add_scale(engine::Step& step, const engine::Planner& planner, Resampling re
         std::swap(resampling.order[0], resampling.order[1]);
     }
     const int group = std::min(tuning.group, flat ? 64 : knob("SCALE_GROUP", 128));
-    const Index items_x = flat ? group : std::min(group, knob("SCALE_ITEMS", 32));
+    const Index items_x = flat ? group : std::min(group, knob("SCALE_ITEMS", 16));
     const Index columns = tuning.lanes > 1    ? knob("SCALE_CPU", 256)
                           : tuning.group == 1 ? 8
-                                              : knob("SCALE_COLUMNS", 2);
+                                              : knob("SCALE_COLUMNS", 4);
     Sampler sampler(step, planner, resampling, real, "geometry/scale.cl", group);
     sampler.program.define("ITEMS_X", items_x)
         .define("COLUMNS", columns)
@@ -115,12 +115,12 @@ void add_gather(engine::Step& step, const engine::Planner& planner, const Resamp
     const device::Tuning& tuning = *planner.tuning();
     const auto& [z, y, x] = resampling.map;
     const bool flat = z[1] == 0 && z[2] == 0 && y[0] == 0 && x[0] == 0;
-    const int group = std::min(tuning.group, knob("GATHER_GROUP", 256));
+    const int group = std::min(tuning.group, knob("GATHER_GROUP", 128));
     const Index items_x =
         std::min(group, x[2] == 1 && y[2] == 0 && z[2] == 0 ? 32 : knob("GATHER_ITEMS", 16));
     const Index columns = group == 1 ? 32 : 1;
     const Index rows = group == 1 ? (flat ? 16 : 8) : flat ? knob("GATHER_ROWS", 4) : 1;
-    const Index planes = flat ? 1 : knob("GATHER_PLANES", 8);
+    const Index planes = flat ? 1 : knob("GATHER_PLANES", 16);
     Sampler sampler(step, planner, resampling, real, "geometry/gather.cl", group);
     sampler.program.define("ITEMS_X", items_x)
         .define("COLUMNS", columns)

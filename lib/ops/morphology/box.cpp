@@ -75,15 +75,16 @@ const Node& add_rectangle(Planner& planner, const Pass& pass, bool transposed) {
     const Index span =
         std::min<Index>(narrow ? knob("BOX_SPAN", 256) : 512, widest_span(planner, pass));
     const int group = std::min(planner.tuning()->group, narrow ? knob("BOX_GROUP", 128) : 256);
+    const Index run = width == 1 && height >= 32 ? knob("BOX_RUN", 32) : 16;
     device::Program program = pass.program(planner, "morphology/box.cl", group);
-    program.define("WIDTH", width).define("HEIGHT", height).define("SPAN", span);
+    program.define("WIDTH", width).define("HEIGHT", height).define("SPAN", span).define("RUN", run);
     return add_pass(
         planner, pass, transposed, [=, corner = corner_of(bounds)](const PassLauncher& launch) {
             const Index row = launch.output().shape().x;
             const Index columns =
                 round_up(divide_up(row, divide_up(row, (span - width + 1) / 16 * 16)), 16);
             launch(program, "box",
-                   cover(launch.output(), {1, 16, columns},
+                   cover(launch.output(), {1, run, columns},
                          static_cast<double>(40 + (width + height) / 4)),
                    {}, {corner, static_cast<std::int32_t>(columns)});
         });
@@ -110,7 +111,12 @@ const Node& add_box(Planner& planner, Pass pass) {
         }
         const bool line = box.size(axis) > longest;
         std::size_t stage = stages.size();
-        if (!line && axis > 0) {
+        // The groups of a rectangle overlap by its height, which soon costs more than a second
+        // pass.
+        const bool fuses =
+            axis == 2 ||
+            (axis == 1 && (!planner.tuning()->specialised || box.size(1) <= knob("BOX_FUSED", 65)));
+        if (!line && fuses) {
             stage = in_plane.value_or(stage);
             in_plane = stage;
         }

@@ -68,54 +68,86 @@ struct Slices {
     std::vector<std::size_t> slice_of;
 };
 
-/// The statements for one row of the tile. Each run starts from the longest one inside it.
-std::string write_row(const Slices& slices, Index rows, Index y) {
-    std::map<std::pair<Index, Index>, std::vector<std::string>> users; // By length and start.
-    for (std::size_t slice = 0; slice < slices.distinct.size(); ++slice) {
-        for (const Run& run : slices.slice(slices.distinct[slice])) {
-            if (const Index row = y - (run.y - slices.bounds.first[1]); row >= 0 && row < rows) {
-                users[{run.length, run.x - slices.bounds.first[2]}].push_back(
-                    text("slices[", slice, "][", row, ']'));
+/// Writes DECLARE_PENDING and VISIT_PLANE as plain statements on single variables, which compilers
+/// get through much faster than arrays and unrolled loops.
+class MacroWriter {
+public:
+    MacroWriter(const Slices& slices, Index rows) : slices_(slices) {
+        for (Index y = 0; y < rows + slices.bounds.size(1) - 1; ++y) {
+            write_runs(y, rows);
+        }
+        // Output k has seen k + 1 planes of the footprint.
+        for (Index row = 0; row < rows; ++row) {
+            const auto pending = [&](std::size_t k) { return text("pending_", k, '_', row); };
+            for (std::size_t k = slices.slice_of.size(); k-- > 0;) {
+                std::string value = slice_values_[{slices.slice_of[k], row}];
+                value = k == 0          ? value
+                        : value.empty() ? pending(k - 1)
+                                        : least(pending(k - 1), value);
+                if (k + 1 == slices.slice_of.size()) {
+                    visit_ += text("DONE(", row, ", ", value, "); \\\n");
+                } else {
+                    declarations_ += text("Keys ", pending(k), " = NOTHING; \\\n");
+                    visit_ += text(pending(k), " = ", value, "; \\\n");
+                }
             }
         }
     }
-    const auto name = [](const std::pair<Index, Index>& run) {
-        return text("run_", run.second, '_', run.first);
-    };
-    std::string code = "{ \\\n";
-    for (auto user = users.begin(); user != users.end(); ++user) {
-        const Index first = user->first.second;
-        const Index end = first + user->first.first;
-        const auto inner =
-            std::find_if(std::reverse_iterator(user), users.rend(), [&](const auto& other) {
+
+    [[nodiscard]] std::string macros() const {
+        return text("#define DECLARE_PENDING \\\n", declarations_, "\n#define VISIT_PLANE \\\n",
+                    visit_, '\n');
+    }
+
+private:
+    using Span = std::pair<Index, Index>; ///< Length and start.
+
+    /// A new variable for the lesser of two values, of which the first may be missing.
+    std::string least(const std::string& a, const std::string& b) {
+        std::string name = text("key_", variables_++);
+        visit_ += text("const Keys ", name, " = ", a.empty() ? b : text("least(", a, ", ", b, ')'),
+                       "; \\\n");
+        return name;
+    }
+
+    /// The runs on one row of the tile. Each starts from the longest one inside it.
+    void write_runs(Index y, Index rows) {
+        std::map<Span, std::vector<std::pair<std::size_t, Index>>> users;
+        for (std::size_t slice = 0; slice < slices_.distinct.size(); ++slice) {
+            for (const Run& run : slices_.slice(slices_.distinct[slice])) {
+                if (const Index row = y - (run.y - slices_.bounds.first[1]);
+                    row >= 0 && row < rows) {
+                    users[{run.length, run.x - slices_.bounds.first[2]}].emplace_back(slice, row);
+                }
+            }
+        }
+        std::map<Span, std::string, std::greater<>> known;
+        for (const auto& [span, places] : users) {
+            const Index first = span.second;
+            const Index end = first + span.first;
+            const auto inner = std::find_if(known.begin(), known.end(), [&](const auto& other) {
                 return other.first.second >= first && other.first.second + other.first.first <= end;
             });
-        const auto [known, from] = inner != users.rend() ? inner->first : std::pair<Index, Index>();
-        const std::string run = name(user->first);
-        code += text("Keys ", run, " = ", known > 0 ? name(inner->first) : "NOTHING", "; \\\n");
-        for (Index x = first; x < end; ++x) {
-            if (x < from || x >= from + known) {
-                code += text(run, " = min(", run, ", AT(", y, ", ", x, ")); \\\n");
+            const auto [length, start] = inner != known.end() ? inner->first : Span();
+            std::string value = length > 0 ? inner->second : "";
+            for (Index x = first; x < end; ++x) {
+                if (x < start || x >= start + length) {
+                    value = least(value, text("AT(", y, ", ", x, ')'));
+                }
+            }
+            known[span] = value;
+            for (const auto& place : places) {
+                slice_values_[place] = least(slice_values_[place], value);
             }
         }
-        for (const std::string& slice : user->second) {
-            code += text(slice, " = min(", slice, ", ", run, "); \\\n");
-        }
     }
-    return code + "} \\\n";
-}
 
-std::string write_macros(const Slices& slices, Index rows) {
-    std::string code = "#define SLICE_OF ";
-    for (const std::size_t slice : slices.slice_of) {
-        code += text(slice, ", ");
-    }
-    code += "\n#define FIND_SLICES \\\n";
-    for (Index y = 0; y < rows + slices.bounds.size(1) - 1; ++y) {
-        code += write_row(slices, rows, y);
-    }
-    return code + '\n';
-}
+    const Slices& slices_;
+    std::map<std::pair<std::size_t, Index>, std::string> slice_values_; ///< By slice and row.
+    std::string declarations_;
+    std::string visit_;
+    int variables_ = 0;
+};
 
 /// One launch: some planes of the footprint.
 struct Part {
@@ -123,6 +155,7 @@ struct Part {
     Bounds bounds;
     Index group_width = 1;
     Index group_height = 1;
+    Index batch = 1;
     double work = 0;
 };
 
@@ -147,13 +180,14 @@ std::optional<Part> shape_part(const engine::Planner& planner, const Pass& pass,
         rows /= 2;
     }
     const int group =
-        std::min(tuning.group, flat ? knob("MARCH_FLAT", 128) : knob("MARCH_GROUP", 256));
+        std::min(tuning.group, flat ? knob("MARCH_FLAT", 128) : knob("MARCH_GROUP", 128));
     const Index width = flat ? group : 32;
     const Index height = group / width * rows;
     const Index area = (width + bounds.size(2) - 1) * (height + bounds.size(1) - 1);
     const Index cells = divide_up(area, group);
-    const Index batch = std::min({Index{knob("MARCH_BATCH", 8)}, most_cells / cells,
-                                  static_cast<Index>(tuning.local_memory) / (area * words * 4)});
+    const Index batch =
+        std::min({Index{knob("MARCH_BATCH", 8)}, most_cells / cells,
+                  static_cast<Index>(tuning.local_memory) / ((area + rows * group) * words * 4)});
     if (batch < 1 || words * slices->registers() > most_registers ||
         slices->comparisons(rows) > most_comparisons) {
         return std::nullopt;
@@ -166,7 +200,8 @@ std::optional<Part> shape_part(const engine::Planner& planner, const Pass& pass,
         .define("ITEMS_X", width)
         .define("ROWS", rows)
         .define("BATCH", batch)
-        .define("SLICES", slices->distinct.size());
+        .define("UNROLLED", batch * slices->comparisons(rows) <= knob("MARCH_UNROLL", 450))
+        .define("MAY_FILL", pass.border == Border::constant);
     // Only the shape matters, so a footprint that is mirrored or moved finds the same program.
     std::vector<Run> shape = slices->runs;
     const auto [x, y, z, unused] = corner_of(bounds);
@@ -174,8 +209,12 @@ std::optional<Part> shape_part(const engine::Planner& planner, const Pass& pass,
         run = {run.z - z, run.y - y, run.x - x, run.length};
     }
     program.generate({reinterpret_cast<const char*>(shape.data()), shape.size() * sizeof(Run)},
-                     [slices, rows] { return write_macros(*slices, rows); });
-    return Part{std::move(program), bounds, width, height,
+                     [slices, rows] { return MacroWriter(*slices, rows).macros(); });
+    return Part{std::move(program),
+                bounds,
+                width,
+                height,
+                batch,
                 30 +
                     2 * static_cast<double>(slices->comparisons(rows)) / static_cast<double>(rows)};
 }
@@ -219,7 +258,7 @@ const engine::Node* try_march(engine::Planner& planner, const Pass& pass, std::v
     if (parts.empty()) {
         return nullptr;
     }
-    const Index busy = Index{planner.tuning()->resident_items} * knob("MARCH_BUSY", 16) / 16;
+    const Index busy = Index{planner.tuning()->resident_items} * knob("MARCH_BUSY", 10) / 16;
     return &add_pass(
         planner, pass, transposed, [parts = std::move(parts), busy](const PassLauncher& launch) {
             const Index planes = launch.output().shape().z;
@@ -232,7 +271,8 @@ const engine::Node* try_march(engine::Planner& planner, const Pass& pass, std::v
                 const Index marches = std::max<Index>(busy / (z * y * x * part.program.group()), 1);
                 const Index wanted = std::clamp<Index>(divide_up(planes, marches), (depth + 1) / 2,
                                                        knob("MARCH_LONGEST", 8) * depth + 32);
-                const Index length = divide_up(planes, divide_up(planes, wanted));
+                const Index length =
+                    round_up(divide_up(planes, divide_up(planes, wanted)), part.batch);
                 const double work =
                     part.work * static_cast<double>(length + depth) / static_cast<double>(length);
                 launch(part.program, "march",

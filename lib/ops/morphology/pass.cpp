@@ -1,6 +1,7 @@
 #include "ops/morphology/pass.hpp"
 
 #include "engine/reach.hpp"
+#include "ops/knob.hpp"
 
 namespace climg::ops {
 
@@ -29,7 +30,9 @@ Bounds Pass::seen(bool transposed) const {
 device::Program Pass::program(const engine::Planner& planner, std::string_view file, int group,
                               int lanes) const {
     device::Program result(file, group, lanes);
-    result.define("PIXEL", planner.stored(input->info.type)).address(input->info.shape);
+    result.define("PIXEL", planner.stored(input->info.type))
+        .address(input->info.shape)
+        .define("K1", knob("K1", 0));
     return result;
 }
 
