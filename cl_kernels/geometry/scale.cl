@@ -6,6 +6,7 @@
 //
 // ITEMS_X    the work-items side by side
 // COLUMNS    that a work-item makes
+// LONGEST    the most planes that a group makes
 // MAY_FILL   whether taps can fall on the fill value
 
 #include "geometry/spline.cl"
@@ -16,12 +17,37 @@
 #define FOR_COLUMNS(c) UNROLL for (int c = 0; c < COLUMNS; ++c)
 #endif
 
+// What all work-items need to know about an output plane.
+typedef struct {
+    int first;
+    int inside;
+    Offset planes[ORDER_Z + 1];
+    Real weights[ORDER_Z + 1];
+} Level;
+
+INLINE void find_level(local Level* level, Row row, int z, Window from, int border) {
+    Coordinate place = snap(transform(row, (int3)(0, 0, z)));
+    level->inside = map_inside(&place, from.whole.z, border, ORDER_Z);
+    const Taps taps = taps_at(place, ORDER_Z);
+    level->first = taps.first;
+    UNROLL for (int k = 0; k <= ORDER_Z; ++k) {
+        level->planes[k] = locate(along_z(from), taps.first + k, tap_border(border));
+        level->weights[k] = taps.weights[k];
+    }
+}
+
 // A group makes `length` planes.
 KERNEL scale(RESAMPLE_PARAMETERS, int length) {
+    local Level levels[LONGEST];
     const Block block =
         this_block(first_group, output_tile, (int3)(ITEMS_X * COLUMNS, GROUP / ITEMS_X, length));
     const Window from = window_of(input_tile, block.volume);
     const Window to = window_of(output_tile, block.volume);
+    for (int z = this_item(); z < block.size.z; z += GROUP) {
+        find_level(levels + z, row_z, block.origin.z + z, from, border);
+    }
+    synchronize();
+
     const int3 item = (int3)((uint)this_item() % ITEMS_X, (uint)this_item() / ITEMS_X, 0);
     if (item.x >= block.size.x || item.y >= block.size.y) {
         return;
@@ -37,13 +63,15 @@ KERNEL scale(RESAMPLE_PARAMETERS, int length) {
     Offset rows[ORDER_Y + 1];
     locate_taps(rows, along_y(from), y.first, ORDER_Y, border);
 
-    bool inside[COLUMNS];
+    int inside[COLUMNS];
+    bool all_inside = GROUP == 1 || width > (COLUMNS - 1) * ITEMS_X;
     Taps x[COLUMNS];
     Offset columns[COLUMNS][ORDER_X + 1];
     Value held[ORDER_Z + 1][COLUMNS];
     FOR_COLUMNS(c) {
         place = snap(transform(row_x, (int3)(corner.x + min(c * ITEMS_X, width - 1), 0, 0)));
         inside[c] = map_inside(&place, from.whole.x, border, ORDER_X) && row_inside;
+        all_inside = all_inside && inside[c];
         x[c] = taps_at(place, ORDER_X);
         locate_taps(columns[c], along_x(from), x[c].first, ORDER_X, border);
         UNROLL for (int k = 0; k <= ORDER_Z; ++k) {
@@ -51,17 +79,13 @@ KERNEL scale(RESAMPLE_PARAMETERS, int length) {
         }
     }
 
-    int first_held = 0;
+    uint first_held = levels[0].first + ORDER_Z + 1;
     for (int plane = 0; plane < block.size.z; ++plane, output += to.plane_stride) {
-        place = snap(transform(row_z, (int3)(0, 0, corner.z + plane)));
-        const bool plane_inside = map_inside(&place, from.whole.z, border, ORDER_Z);
-        const Taps z = taps_at(place, ORDER_Z);
-        const uint advance = (uint)z.first - (uint)first_held;
-        const int kept = plane > 0 && advance <= ORDER_Z ? ORDER_Z + 1 - advance : 0;
-        first_held = z.first;
-
-        _Pragma("unroll 1") for (int tap = kept; tap <= ORDER_Z; ++tap) {
-            const Offset offset = locate(along_z(from), z.first + tap, tap_border(border));
+        local const Level* level = levels + plane;
+        const int advance = min(level->first - first_held, ORDER_Z + 1U);
+        first_held = level->first;
+        _Pragma("unroll 1") for (int tap = ORDER_Z + 1 - advance; tap <= ORDER_Z; ++tap) {
+            const Offset offset = level->planes[tap];
             FOR_COLUMNS(c) {
                 UNROLL for (int k = 0; k < ORDER_Z; ++k) {
                     held[k][c] = held[k + 1][c];
@@ -70,13 +94,28 @@ KERNEL scale(RESAMPLE_PARAMETERS, int length) {
                     sample_plane(input, offset, rows, columns[c], &y, &x[c], MAY_FILL, TAP_FILL);
             }
         }
+
+        Taps z;
+        UNROLL for (int k = 0; k <= ORDER_Z; ++k) {
+            z.weights[k] = level->weights[k];
+        }
+        OUTPUT results[COLUMNS];
         FOR_COLUMNS(c) {
             Value sum = 0;
             UNROLL for (int k = 0; k <= ORDER_Z; ++k) {
                 sum = add_tap(sum, z, k, ORDER_Z, held[k][c]);
             }
-            if (GROUP == 1 || c * ITEMS_X < width) {
-                output[c * ITEMS_X] = plane_inside & inside[c] ? finish(sum) : fill;
+            results[c] = finish(sum);
+        }
+        if (all_inside && level->inside) {
+            FOR_COLUMNS(c) {
+                output[c * ITEMS_X] = results[c];
+            }
+        } else {
+            FOR_COLUMNS(c) {
+                if (c * ITEMS_X < width) {
+                    output[c * ITEMS_X] = level->inside && inside[c] ? results[c] : fill;
+                }
             }
         }
     }

@@ -6,18 +6,23 @@
 // 1 + w / RUN loads and 3 + w / RUN comparisons a pixel.
 //
 // WIDTH, HEIGHT   of the rectangle
-// RUN             the outputs of one slide: 16, or more where WIDTH is 1
+// RUN             the outputs of one slide: 16 or 32
 // SPAN            the columns in local memory: a multiple of 32, for `columns` + WIDTH - 1 at least
 
 #include "morphology/filter.cl"
 
-// An odd pitch puts the rows of a column in different banks.
-#define PITCH (SPAN + 1)
+// Narrow keys are packed when there are many rows of them.
+#if RUN > 16
+typedef KEY Cell;
+#else
+typedef WORD Cell;
+#endif
+// An odd number of words puts the rows of a column in different banks.
+#define PITCH (SPAN + (sizeof(Cell) < 4 ? 4 / (int)sizeof(Cell) : 1))
 
 // How many windows of this size have an element in common, as a power of two.
 #define SHARING(size)                                                                              \
     ((size) >= RUN  ? RUN                                                                          \
-     : (size) >= 32 ? 32                                                                           \
      : (size) >= 16 ? 16                                                                           \
      : (size) >= 8  ? 8                                                                            \
      : (size) >= 4  ? 4                                                                            \
@@ -53,15 +58,14 @@ INLINE void write_column(const Filter* filter, int x, const Keys* keys) {
 
 // `corner` is the rectangle's first offset. A group makes RUN rows of `columns`, a multiple of RUN.
 KERNEL box(FILTER_PARAMETERS, int4 corner, int columns) {
-    local Offset rows[RUN + HEIGHT - 1];
+    local Offset rows[RUN + HEIGHT - 1] __attribute__((aligned(16)));
 #if WIDTH > 1
-    local Keys tile[RUN * PITCH];
+    local Cell tile[RUN * PITCH];
 #endif
     const Filter filter = this_filter((int3)(columns, RUN, 1));
     const int3 start = filter.block.origin + corner.xyz;
     const int width = filter.block.size.x;
 
-    const bool straight = holds(along_y(filter.from), start.y, RUN + HEIGHT - 1);
     for (int y = this_item(); y < RUN + HEIGHT - 1; y += GROUP) {
         rows[y] = locate_row(&filter, start.z, start.y + y);
     }
@@ -70,14 +74,8 @@ KERNEL box(FILTER_PARAMETERS, int4 corner, int columns) {
     Keys keys[RUN];
     for (int x = this_item(); x < width + WIDTH - 1; x += GROUP) {
         const Offset column = locate(along_x(filter.from), start.x + x, filter.border);
-        if (straight && column != FILL) {
-            global const PIXEL* top = filter.input + (rows[0] + column);
-#define BELOW(y) to_keys(top[(y)*filter.from.row_stride], filter.flip)
-            SLIDE(keys, HEIGHT, BELOW)
-        } else {
-#define FOLDED(y) to_keys(fetch(&filter, combine(rows[y], column)), filter.flip)
-            SLIDE(keys, HEIGHT, FOLDED)
-        }
+#define BELOW(y) to_keys(fetch(&filter, rows[y], column), filter.flip)
+        SLIDE(keys, HEIGHT, BELOW)
 #if WIDTH == 1
         write_column(&filter, x, keys);
 #else
@@ -92,9 +90,9 @@ KERNEL box(FILTER_PARAMETERS, int4 corner, int columns) {
     // In place, from left to right: a round overwrites nothing that a later one reads.
     for (int left = 0; left < width; left += GROUP) {
         const int x = left + this_item() / RUN * RUN;
-        local Keys* row = tile + this_item() % RUN * PITCH + min(x, SPAN - RUN);
+        local Cell* row = tile + this_item() % RUN * PITCH + min(x, SPAN - RUN);
         if (x < width) {
-#define BESIDE(i) row[i]
+#define BESIDE(i) (Keys) row[i]
             SLIDE(keys, WIDTH, BESIDE)
         }
         synchronize();

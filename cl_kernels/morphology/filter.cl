@@ -1,4 +1,6 @@
 // What all minimum and maximum kernels share: their parameters, and how they read and write.
+//
+// MAY_FILL   whether the border is constant
 
 #include "common/border.cl"
 #include "morphology/keys.cl"
@@ -49,8 +51,9 @@ INLINE Filter make_filter(FILTER_PARAMETERS, int3 block_size) {
     make_filter(first_group, input, input_tile, other, other_tile, output, output_tile, rule,      \
                 fill, block_size)
 
-INLINE PIXEL fetch(const Filter* filter, Offset offset) {
-    return offset == FILL ? filter->fill : filter->input[offset];
+// The pixel at the sum of two offsets, either of which may be FILL.
+INLINE PIXEL fetch(const Filter* filter, Offset a, Offset b) {
+    return MAY_FILL && (a | b) < 0 ? filter->fill : filter->input[a + b];
 }
 
 // The offset of a row of the input, or FILL.
@@ -67,7 +70,7 @@ INLINE Keys read_keys(const Filter* filter, Offset row, int x) {
     }
     PIXEL pixels[LANES];
     for (int lane = 0; lane < LANES; ++lane) {
-        pixels[lane] = fetch(filter, combine(row, locate(columns, x + lane, filter->border)));
+        pixels[lane] = fetch(filter, row, locate(columns, x + lane, filter->border));
     }
     return to_keys(load_lanes(pixels), filter->flip);
 }

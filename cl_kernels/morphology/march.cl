@@ -13,17 +13,11 @@
 // ROWS                   that a work-item takes
 // BATCH                  the planes that are brought into local memory at once
 // UNROLLED               whether a plane takes so little code that it pays to repeat it
-// MAY_FILL               whether the border is constant
 // DECLARE_PENDING        declares a variable for each output under way
 // VISIT_PLANE            folds the keys AT(y, x) into those, and says DONE(row, key) of the oldest
 
 #include "morphology/filter.cl"
 
-#if K1 == 1
-#define least(a, b) (a < b ? a : b)
-#else
-#define least(a, b) min(a, b)
-#endif
 #define BLOCK_HEIGHT (GROUP / ITEMS_X * ROWS)
 #define PITCH (ITEMS_X + WIDTH - 1)
 #define AREA (PITCH * (BLOCK_HEIGHT + HEIGHT - 1))
@@ -48,8 +42,7 @@ INLINE void read_batch(const Filter* filter, const Offset* cells, int z,
     }
     FOR_CELLS(c) {
         FOR_BATCH(b) {
-            pixels[c][b] = MAY_FILL ? fetch(filter, combine(planes[b], cells[c]))
-                                    : filter->input[planes[b] + cells[c]];
+            pixels[c][b] = fetch(filter, planes[b], cells[c]);
         }
     }
 }
@@ -106,7 +99,8 @@ KERNEL march(FILTER_PARAMETERS, int4 corner, int length) {
 #else
         _Pragma("unroll 1") for (int b = max(1 - DEPTH - z, 0); b < BATCH; ++b) {
 #endif
-            local const Keys* plane = tile[b] + (y * PITCH + x);
+            // Each key is read once. Saying so spares compilers a search that grows quadratically.
+            local const volatile Keys* plane = tile[b] + (y * PITCH + x);
             VISIT_PLANE
         }
 

@@ -93,6 +93,7 @@ void add_scale(engine::Step& step, const engine::Planner& planner, Resampling re
     Sampler sampler(step, planner, resampling, real, "geometry/scale.cl", group);
     sampler.program.define("ITEMS_X", items_x)
         .define("COLUMNS", columns)
+        .define("LONGEST", knob("SCALE_LENGTH", 32))
         .define("MAY_FILL", resampling.border == Border::grid_constant);
     step.on_device = [=, busy = Index{tuning.resident_items}](const device::Launcher& launcher,
                                                               engine::Tiles inputs,

@@ -75,14 +75,15 @@ const Node& add_rectangle(Planner& planner, const Pass& pass, bool transposed) {
     const Index span =
         std::min<Index>(narrow ? knob("BOX_SPAN", 256) : 512, widest_span(planner, pass));
     const int group = std::min(planner.tuning()->group, narrow ? knob("BOX_GROUP", 128) : 256);
-    const Index run = width == 1 && height >= 32 ? knob("BOX_RUN", 32) : 16;
+    const bool packs = size_of(planner.stored(pass.input->info.type)) <= 2;
+    const Index run = (packs || width == 1) && height >= knob("BOX_TALL", 40) ? 32 : 16;
     device::Program program = pass.program(planner, "morphology/box.cl", group);
     program.define("WIDTH", width).define("HEIGHT", height).define("SPAN", span).define("RUN", run);
     return add_pass(
         planner, pass, transposed, [=, corner = corner_of(bounds)](const PassLauncher& launch) {
             const Index row = launch.output().shape().x;
             const Index columns =
-                round_up(divide_up(row, divide_up(row, (span - width + 1) / 16 * 16)), 16);
+                round_up(divide_up(row, divide_up(row, (span - width + 1) / run * run)), run);
             launch(program, "box",
                    cover(launch.output(), {1, run, columns},
                          static_cast<double>(40 + (width + height) / 4)),
@@ -98,6 +99,7 @@ const Node& add_box(Planner& planner, Pass pass) {
                               ? std::min<Index>(widest_span(planner, pass) / 2 + 1, 201)
                           : planner.tuning()->lanes > 1 ? 255
                                                         : 63;
+    const bool packs = size_of(planner.stored(pass.input->info.type)) <= 2;
     struct Stage {
         Bounds bounds = {};
         std::size_t axis = 1;
@@ -114,8 +116,8 @@ const Node& add_box(Planner& planner, Pass pass) {
         // The groups of a rectangle overlap by its height, which soon costs more than a second
         // pass.
         const bool fuses =
-            axis == 2 ||
-            (axis == 1 && (!planner.tuning()->specialised || box.size(1) <= knob("BOX_FUSED", 65)));
+            axis == 2 || (axis == 1 && (!planner.tuning()->specialised ||
+                                        box.size(1) <= (packs ? knob("BOX_FUSED", 201) : 65)));
         if (!line && fuses) {
             stage = in_plane.value_or(stage);
             in_plane = stage;

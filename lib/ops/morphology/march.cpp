@@ -105,7 +105,7 @@ private:
     /// A new variable for the lesser of two values, of which the first may be missing.
     std::string least(const std::string& a, const std::string& b) {
         std::string name = text("key_", variables_++);
-        visit_ += text("const Keys ", name, " = ", a.empty() ? b : text("least(", a, ", ", b, ')'),
+        visit_ += text("const Keys ", name, " = ", a.empty() ? b : text("min(", a, ", ", b, ')'),
                        "; \\\n");
         return name;
     }
@@ -200,8 +200,7 @@ std::optional<Part> shape_part(const engine::Planner& planner, const Pass& pass,
         .define("ITEMS_X", width)
         .define("ROWS", rows)
         .define("BATCH", batch)
-        .define("UNROLLED", batch * slices->comparisons(rows) <= knob("MARCH_UNROLL", 450))
-        .define("MAY_FILL", pass.border == Border::constant);
+        .define("UNROLLED", batch * slices->comparisons(rows) <= knob("MARCH_UNROLL", 450));
     // Only the shape matters, so a footprint that is mirrored or moved finds the same program.
     std::vector<Run> shape = slices->runs;
     const auto [x, y, z, unused] = corner_of(bounds);
@@ -258,7 +257,7 @@ const engine::Node* try_march(engine::Planner& planner, const Pass& pass, std::v
     if (parts.empty()) {
         return nullptr;
     }
-    const Index busy = Index{planner.tuning()->resident_items} * knob("MARCH_BUSY", 10) / 16;
+    const Index busy = Index{planner.tuning()->resident_items} * knob("MARCH_BUSY", 8) / 16;
     return &add_pass(
         planner, pass, transposed, [parts = std::move(parts), busy](const PassLauncher& launch) {
             const Index planes = launch.output().shape().z;

@@ -1,7 +1,6 @@
 #include "ops/morphology/pass.hpp"
 
 #include "engine/reach.hpp"
-#include "ops/knob.hpp"
 
 namespace climg::ops {
 
@@ -32,7 +31,7 @@ device::Program Pass::program(const engine::Planner& planner, std::string_view f
     device::Program result(file, group, lanes);
     result.define("PIXEL", planner.stored(input->info.type))
         .address(input->info.shape)
-        .define("K1", knob("K1", 0));
+        .define("MAY_FILL", border == Border::constant);
     return result;
 }
 
