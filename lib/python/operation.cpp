@@ -9,8 +9,10 @@
 #include <nanobind/stl/map.h>
 #include <nanobind/stl/optional.h>
 #include <nanobind/stl/pair.h>
+#include <nanobind/stl/set.h>
 #include <nanobind/stl/vector.h>
 
+#include <set>
 #include <unordered_map>
 
 // Operations from their descriptions in Python, which are plain values and so can be pickled.
@@ -77,6 +79,26 @@ private:
     std::unordered_map<PyObject*, Expression> known_;
 };
 
+/// The images that a term reads.
+std::set<std::size_t> inputs_of(nb::handle traced) {
+    const Expression expression = TermReader().read(traced);
+    std::set<std::size_t> images;
+    std::set<const ops::Term*> seen;
+    for (std::vector waiting{&ops::Term::of(expression)}; !waiting.empty();) {
+        const ops::Term* term = waiting.back();
+        waiting.pop_back();
+        if (term->code == Opcode::input) {
+            images.insert(term->image);
+        }
+        for (const auto& operand : term->operands) {
+            if (operand && seen.insert(operand.get()).second) {
+                waiting.push_back(operand.get());
+            }
+        }
+    }
+    return images;
+}
+
 /// A step is an entry of the registry and its arguments, "fused" and a term, or "spline_filter"
 /// and (order, border).
 Operation to_step(nb::handle step) {
@@ -132,6 +154,7 @@ void bind_registry(nb::module_& module) {
 
 void bind_operations(nb::module_& module) {
     bind_registry(module);
+    module.def("inputs_of", inputs_of);
 
     nb::class_<ImageInfo>(module, "Info")
         .def(

@@ -85,7 +85,7 @@ class SciPy(Peer):
     def affine(self, work):
         facts = work.facts
         options = {
-            "offset": facts["offset"].tolist(),
+            "offset": self.numpy.asarray(facts["offset"]),
             "output_shape": facts["output"],
             "order": facts["order"],
             "mode": facts["mode"],
@@ -209,6 +209,9 @@ class Clesperanto(Peer):
         # It has no call that waits. This waits once, where its own switch waits for every kernel.
         self.marker.get()
 
+    def create(self, shape, work):
+        return self.cle.create(shape, np.dtype(work.dtype).type)
+
     def tophat(self, work):
         radii = by_axis("radius", work.facts["radii"])
         form = "sphere" if work.facts["ball"] else "box"
@@ -218,7 +221,7 @@ class Clesperanto(Peer):
         if work.facts["order"] == 1:
             matrix = forward_xyz(work.facts).ravel().tolist()
             yield lambda image: self.cle.affine_transform(
-                image, self.cle.create(work.facts["output"], work.dtype), matrix, interpolate=True
+                image, self.create(work.facts["output"], work), matrix, interpolate=True
             )
 
     def gaussian(self, work):
@@ -259,9 +262,6 @@ class Prototype(Clesperanto):
     def finish(self):
         self.cle.get_device().queue.finish()
 
-    def create(self, shape, work):
-        return self.cle.create(shape, np.dtype(work.dtype).type)
-
     def tophat(self, work):
         radii = by_axis("radius", work.facts["radii"])
         function = self.cle.top_hat_sphere if work.facts["ball"] else self.cle.top_hat_box
@@ -270,8 +270,13 @@ class Prototype(Clesperanto):
     def affine(self, work):
         if work.facts["order"] == 1:
             matrix = forward_xyz(work.facts)
+            # It interpolates only floats.
+            as_float = self.cle.copy if work.dtype != "float32" else lambda image: image
             yield lambda image: self.cle.affine_transform(
-                image, self.create(work.facts["output"], work), matrix, linear_interpolation=True
+                as_float(image),
+                self.create(work.facts["output"], work),
+                matrix,
+                linear_interpolation=True,
             )
 
     def flat_field(self, work):
@@ -332,7 +337,9 @@ class DipLib(Peer):
             element = self.dip.SE(self.dip.Image(mask, None))
         else:
             element = self.dip.SE(list(mask.shape[::-1]), "rectangular")
-        yield lambda image: self.dip.Tophat(self.dip.Image(image, None), element)
+        yield lambda image: self.dip.Tophat(
+            self.dip.Image(image, None), element, boundaryCondition=["mirror"]
+        )
 
     def gaussian(self, work):
         options = {"method": "FIR", "boundaryCondition": ["zero order"], "truncation": 4}

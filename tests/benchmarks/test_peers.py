@@ -7,9 +7,12 @@ import numpy as np
 import pytest
 from peers import Climg
 
+pytestmark = pytest.mark.filterwarnings("ignore::DeprecationWarning")
+
 # A peer's edge is where conventions differ, so resamplings are compared without it.
 RIM = 2
 EDGE_SHARE = 1e-3
+LONGEST_COMPILE = 10  # seconds
 
 
 @functools.cache
@@ -102,11 +105,14 @@ def test_workload(benchmark, pytestconfig, work, library, mode):
     calls = [as_call(peer, work, mode, way, inputs) for way in ways]
 
     # The first call compiles, and the second tells how many rounds there is time for.
-    answers = [call() for call in calls]
-    each, best = min((seconds(call), place) for place, call in enumerate(calls))
+    answers = []
+    first = [seconds(lambda call=call: answers.append(call())) for call in calls]
+    warm = first if min(first) > LONGEST_COMPILE else [seconds(call) for call in calls]
+    each, best = min((taken, place) for place, taken in enumerate(warm))
     answer = peer.download(answers[best]) if mode == "resident" else np.asarray(answers[best])
     verdict = judge(peer, work, answer, expected)
-    del answers, answer
+    answers.clear()
+    del answer
     if library is Climg:
         assert verdict["verified"], verdict
 

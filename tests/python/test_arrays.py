@@ -110,7 +110,7 @@ def test_booleans_stay_booleans(cpu_path):
 @pytest.mark.parametrize("dtype", [np.float16, complex, object, "U1"])
 def test_other_types_are_refused_by_name(dtype):
     with pytest.raises(TypeError, match=str(np.dtype(dtype))):
-        climg.maximum(np.zeros((2, 2), dtype))
+        climg.maximum(np.zeros((2, 2), dtype), radius=1)
 
 
 @pytest.mark.parametrize(
@@ -137,7 +137,7 @@ def test_frames_and_channels_are_never_mixed(cpu_path, shape, axes, size):
 @pytest.mark.parametrize("axes", ["TZYX", "YYX", "ABC", ""])
 def test_wrong_axes_are_refused(stack, axes):
     with pytest.raises(ValueError, match="expected up to 3 different letters"):
-        climg.maximum(stack, axes=axes)
+        climg.maximum(stack, radius=1, axes=axes)
 
 
 def test_a_plane_can_grow_into_a_volume(cpu_path, stack):

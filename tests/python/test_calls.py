@@ -73,7 +73,7 @@ def test_errors_are_pythons_own(stack, name, options, error, message):
 @pytest.mark.parametrize("image", [np.zeros((0, 3)), np.float32(1)])
 def test_an_array_without_pixels_or_axes_is_refused(image):
     with pytest.raises(ValueError, match="expected"):
-        climg.maximum(image)
+        climg.maximum(image, radius=1)
 
 
 def test_devices_are_listed_and_selected(stack):
@@ -87,7 +87,7 @@ def test_devices_are_listed_and_selected(stack):
     assert moved.device.name == listed[0].name
     assert_array_equal(moved, stack)
     with pytest.raises(ValueError, match="the image is on"):
-        climg.maximum(moved, device="reference")
+        climg.maximum(moved, radius=1, device="reference")
 
 
 def test_a_notice_is_a_warning_at_the_callers_line(stack):

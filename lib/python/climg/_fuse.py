@@ -9,6 +9,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import DTypeLike, NDArray
 
+from climg import _core
 from climg._context import Selector, context_for
 from climg._layout import BOOL, Layout, Shape, T, layout_of, native, type_of
 from climg._resident import DeviceArray
@@ -237,9 +238,14 @@ def _trace(value: Any, images: list[Any]) -> Any:
     return Expression(("input", len(images) - 1), boolean)
 
 
-def _broadcast(images: list[Any]) -> Shape:
+def _broadcast(term: Term, images: list[Any]) -> tuple[list[Any], Shape]:
+    """The result's shape. Images that the term ignores give way to one that it reads."""
     shapes = {image.shape for image in images}
-    return shapes.pop() if len(shapes) == 1 else np.broadcast_shapes(*shapes)
+    if len(shapes) == 1:
+        return images, shapes.pop()
+    used = _core.inputs_of(term) or {0}
+    images = [image if place in used else images[min(used)] for place, image in enumerate(images)]
+    return images, np.broadcast_shapes(*{image.shape for image in images})
 
 
 def align(array: NDArray[Any], layout: Layout, shape: Shape) -> NDArray[Any]:
@@ -271,7 +277,7 @@ def _evaluate(result: Expression, images: list[Any], out: Any, device: Selector)
         raise ValueError("got only numbers; expected at least one array")
     if isinstance(out, np.ndarray):
         result = result.astype(out.dtype)
-    shape = _broadcast(images)
+    images, shape = _broadcast(result._term, images)
     first = next((image for image in images if isinstance(image, DeviceArray)), None)
     keeps_axes = first is not None and first._shape == shape and not first._layout.merges
     layout = first._layout if first is not None and keeps_axes else layout_of(len(shape))
