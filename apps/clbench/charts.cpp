@@ -10,7 +10,7 @@ namespace climg::bench {
 namespace {
 
 constexpr double chart_width = 860;
-constexpr std::size_t colours = 8;
+constexpr std::size_t colours = 12;
 
 std::string coordinate(double value) {
     return text(std::round(value * 10) / 10);

@@ -192,21 +192,21 @@ Html figures_table(const ResultFile& file) {
                 html_table(rows, "numbers")};
 }
 
-/// A chart for each device, from its newest file that has the figures.
-Html newest(const std::vector<ResultFile>& files, const std::string& title,
-            const std::function<Html(const Results&)>& draw) {
-    std::map<std::string, Html> by_device;
-    for (const auto& [name, results] : files) {
-        if (const Html chart = draw(results); !chart.empty()) {
-            by_device[results.device.name] =
-                titled(text(title, results.device.name, " (", name, ')'), chart);
+/// For each device, libclimg's newest benchmark of each name. The files are oldest first.
+std::map<std::string, Results> newest_by_device(const std::vector<ResultFile>& files) {
+    std::map<std::string, Results> devices;
+    for (const ResultFile& file : files) {
+        std::vector<Benchmark>& newest = devices[file.results.device.name].benchmarks;
+        for (const Benchmark& benchmark : file.results.benchmarks) {
+            // The peer benchmark times the same work, but has none of the figures that are charted.
+            if (benchmark.library == own_library && benchmark.figures.contains("bytes")) {
+                std::erase_if(newest,
+                              [&](const Benchmark& old) { return old.name() == benchmark.name(); });
+                newest.push_back(benchmark);
+            }
         }
     }
-    Html charts;
-    for (const auto& entry : by_device) {
-        charts += entry.second;
-    }
-    return charts;
+    return devices;
 }
 
 } // namespace
@@ -217,18 +217,28 @@ std::string report_page(std::vector<ResultFile> files) {
                std::tie(b.results.commit.time, b.results.datetime);
     });
     const auto whole = [](double value) { return format_number(value, 1); };
-    const auto peers = [&files](const std::string& title, const char* mode) {
-        return newest(files, title, [mode](const Results& run) { return peer_chart(run, mode); });
+    const std::map<std::string, Results> newest = newest_by_device(files);
+    const auto each_device = [&newest](const char* title,
+                                       const std::function<Html(const Results&)>& draw) {
+        Html charts;
+        for (const auto& [device, results] : newest) {
+            charts += titled(title + device, draw(results));
+        }
+        return charts;
     };
-    const auto sweep = [&files](const char* swept, const ChartAxis& axis) {
-        return newest(files, "", [&](const Results& run) { return sweep_chart(run, swept, axis); });
+    const auto sweep = [&](const char* swept, const ChartAxis& axis) {
+        return each_device("", [&](const Results& run) { return sweep_chart(run, swept, axis); });
     };
-    const auto transfers = [&files](const std::string& title, const char* direction) {
-        return newest(files, title,
-                      [direction](const Results& run) { return transfer_chart(run, direction); });
+    const auto transfers = [&](const char* title, const char* direction) {
+        return each_device(title,
+                           [&](const Results& run) { return transfer_chart(run, direction); });
     };
+    Html peers;
     Html tables;
     for (const ResultFile& file : files) {
+        const std::string run = text(file.results.device.name, " (", file.name, ')');
+        peers += titled("Data resident: " + run, peer_chart(file.results, resident_mode));
+        peers += titled("Host to host: " + run, peer_chart(file.results, host_mode));
         tables += figures_table(file);
     }
 
@@ -238,19 +248,19 @@ std::string report_page(std::vector<ResultFile> files) {
         section("Ratio to each peer",
                 "The peer's median time over libclimg's, in the same run: longer to the right is "
                 "better. A star marks a peer whose answer differs from libclimg's.",
-                peers("Data resident: ", resident_mode) + peers("Host to host: ", host_mode));
+                peers);
     body +=
         section("Distance from the floor",
                 "The median time over that of one launch, plus reading the input and writing the "
                 "output once at the device's copy bandwidth: shorter is better.",
-                newest(files, "", floor_chart));
+                each_device("", floor_chart));
     body += section("Time against radius", "A flat line means that the radius costs nothing.",
                     sweep("radius", {"Radius in pixels", whole, 2}));
     body += section("Time against size", "Where a line is flat, launches take the time.",
                     sweep("pixels", {"Input pixels", whole}));
     body += section("Transfer rate against size",
                     "Each way includes a kernel that touches every byte. 'kernel-alone' is that "
-                    "kernel with nothing to move, which no route can beat.",
+                    "kernel with nothing to move.",
                     transfers("To ", "up") + transfers("From ", "down"));
     body += section("History", "Data resident, oldest commit first.", histories(files));
     body += section("All figures", "Open a file to see its benchmarks.", tables);

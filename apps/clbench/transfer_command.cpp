@@ -2,6 +2,7 @@
 #include "clbench/commands.hpp"
 #include "clbench/device_facts.hpp"
 #include "clbench/recorder.hpp"
+#include "clbench/statistics.hpp"
 #include "clbench/transfer_verdict.hpp"
 #include "clbench/workloads.hpp"
 #include "common/console.hpp"
@@ -118,11 +119,17 @@ public:
     /// Adds a row to each table.
     void time_size(std::size_t bytes) {
         const auto amount = static_cast<double>(bytes);
-        const Timing kernel = measure(probe_.copy(bytes), pace_);
+        const std::function<void()> copy = probe_.copy(bytes);
+        Timing kernel;
         std::vector<Crossing> crossings;
         crossings.reserve(routes.size() + 1);
         for (const auto& [route, name] : routes) {
             crossings.push_back(time_route(*probe_.open(route, bytes), name, pace_));
+            // Between the routes, so that it meets the same disturbances as they do.
+            const Timing alone =
+                measure(copy, {.seconds = pace_.seconds / 4, .rounds = pace_.rounds});
+            kernel.samples.insert(kernel.samples.end(), alone.samples.begin(), alone.samples.end());
+            kernel.iterations = alone.iterations;
         }
         crossings.push_back({kernel_mode, kernel, kernel, true});
 
@@ -140,7 +147,7 @@ public:
             verified_ = verified_ && crossing.verified;
         }
         passages_.pop_back();
-        kernel_ = kernel.min();
+        kernel_ = {kernel.min(), summarize(kernel.samples).upper_quartile};
     }
 
     /// `bytes` is the size that was timed last.
@@ -163,8 +170,9 @@ public:
             std::cout << "\nlibclimg's own upload and download of " << format_bytes(bytes)
                       << ", which copy:\n"
                       << format_facts(
-                             {{"Allocator", library_rates(pooled, passages_[1], kernel_, amount)},
-                              {"Heap", library_rates(other, passages_[0], kernel_, amount)}},
+                             {{"Allocator",
+                               library_rates(pooled, passages_[1], kernel_.best, amount)},
+                              {"Heap", library_rates(other, passages_[0], kernel_.best, amount)}},
                              width)
                       << "\nDoes this machine move images for free?\n"
                       << format_paragraph(transfer_verdict(kernel_, passages_, amount), width);
@@ -189,7 +197,7 @@ private:
     std::vector<Row> up_{heading("To device, GB/s")};
     std::vector<Row> down_{heading("To host, GB/s  ")};
     std::vector<Passage> passages_;
-    double kernel_ = 0;
+    KernelTime kernel_{};
     bool verified_ = true;
 };
 
@@ -204,8 +212,8 @@ void time_transfers(const Settings& settings) {
     std::cout << format_facts({{"Device", device_title(context.device())}}, apps::output_width())
               << std::endl;
 
-    // Two buffers on the host and three on the device.
-    const std::size_t largest = probe_bytes(context.device(), settings.context.memory, 5);
+    // Two buffers on the host, and four on the device.
+    const std::size_t largest = probe_bytes(context.device(), settings.context.memory, 6);
     std::vector<std::size_t> sizes;
     for (std::size_t bytes = largest; bytes >= page_size; bytes /= 4) {
         sizes.insert(sizes.begin(), bytes);

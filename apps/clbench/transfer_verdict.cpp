@@ -7,7 +7,9 @@
 
 namespace climg::bench {
 
-std::string transfer_verdict(double kernel, const std::vector<Passage>& passages, double bytes) {
+std::string transfer_verdict(const KernelTime& alone, const std::vector<Passage>& passages,
+                             double bytes) {
+    const double kernel = alone.best;
     const Passage& plain = passages.front();
     const auto added = [kernel](const Passage& passage) {
         return std::max(passage.up + passage.down - 2 * kernel, 0.0);
@@ -29,6 +31,12 @@ std::string transfer_verdict(double kernel, const std::vector<Passage>& passages
             return a.up + a.down < b.up + b.down;
         });
 
+    if (free.empty() && alone.slow > 1.3 * kernel &&
+        std::max(best.up, best.down) < 1.5 * alone.slow) {
+        return text("Cannot tell: the kernel alone took from ", apps::format_duration(kernel),
+                    " to ", apps::format_duration(alone.slow),
+                    ", which would hide a copy. Try again when the machine is idle.");
+    }
     std::string words = free.empty()
                             ? "No: this machine copies images to the device and back."
                             : text("Yes: this machine moves images for free when they are ",

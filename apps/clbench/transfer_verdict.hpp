@@ -12,8 +12,15 @@ struct Passage {
     double down;
 };
 
-/// Whether images move for free, and which way is best, in plain words. `kernel` is the time of the
-/// kernel alone, and the first passage is that of plain reads and writes, which always copy.
-std::string transfer_verdict(double kernel, const std::vector<Passage>& passages, double bytes);
+/// The seconds of the kernel alone, in its quickest round and in a slow one.
+struct KernelTime {
+    double best;
+    double slow;
+};
+
+/// Whether images move for free, and which way is best, in plain words. The first
+/// passage is that of plain reads and writes, which always copy.
+std::string transfer_verdict(const KernelTime& alone, const std::vector<Passage>& passages,
+                             double bytes);
 
 } // namespace climg::bench

@@ -100,14 +100,18 @@ TEST_CASE("too few rounds, or a wrong result, is never called no change or faste
 TEST_CASE("a route is free only if it adds much less than a copy, both ways") {
     const double bytes = 1 << 28;
     const Passage plain{"read-write", 0.02, 0.02};
-    CHECK_THAT(
-        transfer_verdict(0.01, {plain, {"mapped", 0.011, 0.011}, {"wrapped", 0.011, 0.02}}, bytes),
-        contains("for free when they are mapped. The best way is mapped"));
+    CHECK_THAT(transfer_verdict({0.01, 0.01},
+                                {plain, {"mapped", 0.011, 0.011}, {"wrapped", 0.011, 0.02}}, bytes),
+               contains("for free when they are mapped. The best way is mapped"));
     // A discrete GPU: pinned memory is far better than pageable, but it is still a copy.
-    const std::string discrete = transfer_verdict(0.0002, {plain, {"pinned", 0.005, 0.005}}, bytes);
+    const std::string discrete =
+        transfer_verdict({0.0002, 0.0002}, {plain, {"pinned", 0.005, 0.005}}, bytes);
     CHECK_THAT(discrete, contains("No: this machine copies"));
     CHECK_THAT(discrete, contains("The best way is pinned"));
     // Beside a slow kernel every copy is cheap, and still none is free.
-    CHECK_THAT(transfer_verdict(1, {{"read-write", 1.02, 1.02}, {"mapped", 1.02, 1.02}}, bytes),
-               contains("No:"));
+    CHECK_THAT(
+        transfer_verdict({1, 1}, {{"read-write", 1.02, 1.02}, {"mapped", 1.02, 1.02}}, bytes),
+        contains("No:"));
+    CHECK_THAT(transfer_verdict({0.01, 0.02}, {plain, {"mapped", 0.018, 0.018}}, bytes),
+               contains("Cannot tell"));
 }

@@ -143,7 +143,7 @@ def test_progress_shows_on_a_terminal(program, stack, tmp_path):
 
 def test_transfer_tries_every_route_and_gives_a_verdict(clbench, tmp_path):
     words = clbench("transfer", "--rounds", "2", "--memory", "2M", "--json", "t.json").words
-    assert re.search(r"for free\? (Yes|No): .* The best way is ", words)
+    assert re.search(r"for free\? ((Yes|No): .* The best way is |Cannot tell) ", words)
     saved = benchmarks(tmp_path / "t.json")
     for route in ["read-write", "pinned", "mapped", "wrapped"]:
         assert saved[f"transfer-up-262144[{route}]"]["extra_info"]["verified"]
