@@ -1,5 +1,7 @@
 #include "device/machine.hpp"
 
+#include "core/text.hpp"
+
 Simulation::Simulation(const layer::Machine& machine) {
     // PoCL reads this once, at the first OpenCL call.
     ::setenv("POCL_DEVICES", "pthread pthread pthread", 1);
@@ -10,6 +12,7 @@ Simulation::Simulation(const layer::Machine& machine) {
 
 Simulation::~Simulation() {
     layer::heal();
-    CHECK(layer::violations() == std::vector<std::string>{});
-    CHECK(layer::alive() == std::vector<std::string>{});
+    const std::string none;
+    CHECK(climg::join(layer::violations(), "; ") == none);
+    CHECK(climg::join(layer::alive(), ", ") == none);
 }
