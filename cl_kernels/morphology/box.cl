@@ -9,6 +9,7 @@
 // RUN             the outputs of one slide: 16 or 32
 // SPAN            the columns in local memory: a multiple of 32, for `columns` + WIDTH - 1 at least
 
+#define RESULTS 16
 #include "morphology/filter.cl"
 
 // Narrow keys are packed when there are many rows of them.
@@ -34,7 +35,7 @@ typedef WORD Cell;
     UNROLL for (int first = 0; first < RUN; first += SHARING(size)) {                              \
         const int last = first + SHARING(size) - 1;                                                \
         Keys least = key(last);                                                                    \
-        _Pragma("unroll 16") for (int i = last + 1; i < first + (size); ++i) {                     \
+        _Pragma("unroll 8") for (int i = last + 1; i < first + (size); ++i) {                      \
             least = min(least, key(i));                                                            \
         }                                                                                          \
         keys[last] = least;                                                                        \
@@ -48,14 +49,6 @@ typedef WORD Cell;
         }                                                                                          \
     }
 
-INLINE void write_column(const Filter* filter, int x, const Keys* keys) {
-    const int3 at = (int3)(x, 0, 0);
-    const int3 down = (int3)(0, 1, 0);
-    Pixels others[RUN];
-    read_others(filter, at, down, RUN, filter->block.size.y, others);
-    write_results(filter, at, down, RUN, filter->block.size.y, keys, others);
-}
-
 // `corner` is the rectangle's first offset. A group makes RUN rows of `columns`, a multiple of RUN.
 KERNEL box(FILTER_PARAMETERS, int4 corner, int columns) {
     local Offset rows[RUN + HEIGHT - 1] __attribute__((aligned(16)));
@@ -65,6 +58,7 @@ KERNEL box(FILTER_PARAMETERS, int4 corner, int columns) {
     const Filter filter = this_filter((int3)(columns, RUN, 1));
     const int3 start = filter.block.origin + corner.xyz;
     const int width = filter.block.size.x;
+    const int3 down = (int3)(0, 1, 0);
 
     for (int y = this_item(); y < RUN + HEIGHT - 1; y += GROUP) {
         rows[y] = locate_row(&filter, start.z, start.y + y);
@@ -74,10 +68,12 @@ KERNEL box(FILTER_PARAMETERS, int4 corner, int columns) {
     Keys keys[RUN];
     for (int x = this_item(); x < width + WIDTH - 1; x += GROUP) {
         const Offset column = locate(along_x(filter.from), start.x + x, filter.border);
-#define BELOW(y) to_keys(fetch(&filter, rows[y], column), filter.flip)
+#define BELOW(y) to_keys(fetch(&filter, column, rows[y]), filter.flip)
         SLIDE(keys, HEIGHT, BELOW)
 #if WIDTH == 1
-        write_column(&filter, x, keys);
+        UNROLL for (int y = 0; y < RUN; y += RESULTS) {
+            finish(&filter, (int3)(x, y, 0), down, filter.block.size.y - y, keys + y);
+        }
 #else
         UNROLL for (int y = 0; y < RUN; ++y) {
             tile[y * PITCH + x] = keys[y];
@@ -105,10 +101,12 @@ KERNEL box(FILTER_PARAMETERS, int4 corner, int columns) {
     synchronize();
 
     for (int x = this_item(); x < width; x += GROUP) {
-        UNROLL for (int y = 0; y < RUN; ++y) {
-            keys[y] = tile[y * PITCH + x];
+        _Pragma("unroll 1") for (int y = 0; y < RUN; y += RESULTS) {
+            FOR_RESULTS(i) {
+                keys[i] = tile[(y + i) * PITCH + x];
+            }
+            finish(&filter, (int3)(x, y, 0), down, filter.block.size.y - y, keys);
         }
-        write_column(&filter, x, keys);
     }
 #endif
 }

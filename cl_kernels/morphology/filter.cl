@@ -1,6 +1,7 @@
 // What all minimum and maximum kernels share: their parameters, and how they read and write.
 //
 // MAY_FILL   whether the border is constant
+// RESULTS    see below; each kernel defines it
 
 #include "common/border.cl"
 #include "morphology/keys.cl"
@@ -53,7 +54,7 @@ INLINE Filter make_filter(FILTER_PARAMETERS, int3 block_size) {
 
 // The pixel at the sum of two offsets, either of which may be FILL.
 INLINE PIXEL fetch(const Filter* filter, Offset a, Offset b) {
-    return MAY_FILL && (a | b) < 0 ? filter->fill : filter->input[a + b];
+    return MAY_FILL && (a | b) < 0 ? filter->fill : (filter->input + a)[b];
 }
 
 // The offset of a row of the input, or FILL.
@@ -111,17 +112,17 @@ INLINE Keys read_output(const Filter* filter, int3 at) {
     return to_keys(read_block(filter, filter->output, filter->to, at), filter->flip);
 }
 
-// A work-item finishes `count` vectors at a time, each `step` further on, of which the first
+// A work-item finishes RESULTS vectors at a time, each `step` further on, of which the first
 // `valid` lie in the block. A branch then serves them all, and their loads are under way together.
+#define FOR_RESULTS(i) UNROLL for (int i = 0; i < RESULTS; ++i)
 
 // What write_results() subtracts. Kernels ask for it early, so that they need not wait for it.
-INLINE void read_others(const Filter* filter, int3 at, int3 step, int count, int valid,
-                        Pixels* others) {
-    UNROLL for (int i = 0; i < count; ++i) {
+INLINE void read_others(const Filter* filter, int3 at, int3 step, int valid, Pixels* others) {
+    FOR_RESULTS(i) {
         others[i] = 0;
     }
     if (filter->difference != NO_DIFFERENCE) {
-        UNROLL for (int i = 0; i < count; ++i) {
+        FOR_RESULTS(i) {
             if (i < valid) {
                 others[i] = read_block(filter, filter->other, filter->with, at + i * step);
             }
@@ -130,9 +131,8 @@ INLINE void read_others(const Filter* filter, int3 at, int3 step, int count, int
 }
 
 // `pixels` holds what read_others() gave.
-INLINE void write_results(const Filter* filter, int3 at, int3 step, int count, int valid,
-                          const Keys* keys, Pixels* pixels) {
-#define FOR_RESULTS(i) UNROLL for (int i = 0; i < count; ++i)
+INLINE void write_results(const Filter* filter, int3 at, int3 step, int valid, const Keys* keys,
+                          Pixels* pixels) {
     if (filter->difference == OTHER_MINUS_RESULT) {
         FOR_RESULTS(i) {
             pixels[i] = subtract(pixels[i], to_pixels(keys[i], filter->flip));
@@ -153,8 +153,8 @@ INLINE void write_results(const Filter* filter, int3 at, int3 step, int count, i
     }
 }
 
-INLINE void write_result(const Filter* filter, int3 at, Keys keys) {
-    Pixels other;
-    read_others(filter, at, 0, 1, 1, &other);
-    write_results(filter, at, 0, 1, 1, &keys, &other);
+INLINE void finish(const Filter* filter, int3 at, int3 step, int valid, const Keys* keys) {
+    Pixels others[RESULTS];
+    read_others(filter, at, step, valid, others);
+    write_results(filter, at, step, valid, keys, others);
 }

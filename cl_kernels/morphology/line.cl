@@ -6,6 +6,7 @@
 //
 // ALONG_X   1 for a line along x, where a group takes GROUP rows and LANES is 1; 0 for one along y
 
+#define RESULTS 1
 #include "morphology/filter.cl"
 
 INLINE Keys keys_at(const Filter* filter, int3 pixel) {
@@ -40,7 +41,8 @@ KERNEL line(FILTER_PARAMETERS, int4 corner, int length) {
     least = NOTHING;
     for (int i = 0; i < count; ++i) {
         const int3 at = place + i * step;
-        write_result(&filter, at, min(least, read_output(&filter, at)));
+        const Keys keys = min(least, read_output(&filter, at));
+        finish(&filter, at, 0, 1, &keys);
         least = min(least, keys_at(&filter, start + (length + i) * step));
     }
 }

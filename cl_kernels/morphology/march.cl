@@ -6,7 +6,8 @@
 // A flat footprint comes with y and z exchanged, and its slices are single rows.
 //
 // A disk of radius r costs 2r loads from local memory and 4r comparisons a pixel. A ball costs
-// 2r (1 + 2r / ROWS) loads. The code grows only in that proportion, so it compiles quickly.
+// 2r (1 + 2r / ROWS) loads. A large ball would take long to compile, so it loops over a
+// list of the rings between its slices instead, for 3r^2 loads.
 //
 // WIDTH, HEIGHT, DEPTH   of the footprint
 // ITEMS_X                the work-items side by side
@@ -15,7 +16,9 @@
 // UNROLLED               whether a plane takes so little code that it pays to repeat it
 // DECLARE_PENDING        declares a variable for each output under way
 // VISIT_PLANE            folds the keys AT(y, x) into those, and says DONE(row, key) of the oldest
+// RINGS                  if VISIT_PLANE uses ADD_RING, the offsets that it runs through
 
+#define RESULTS BATCH
 #include "morphology/filter.cl"
 
 #define BLOCK_HEIGHT (GROUP / ITEMS_X * ROWS)
@@ -26,6 +29,21 @@
 #define FOR_CELLS(c)                                                                               \
     UNROLL for (int c = 0; c < CELLS; ++c) if (c < CELLS - 1 || this_item() + c * GROUP < AREA)
 #define FOR_BATCH(b) UNROLL for (int b = 0; b < BATCH; ++b)
+
+#ifdef RINGS
+// Each ring is padded to a multiple of four.
+constant int rings[] __attribute__((aligned(16))) = {RINGS};
+#define START_RINGS(keys)                                                                          \
+    UNROLL for (int row = 0; row < ROWS; ++row) {                                                  \
+        keys[row] = NOTHING;                                                                       \
+    }
+#define ADD_RING(keys, first, end)                                                                 \
+    _Pragma("unroll 1") for (int i = first; i < end; i += 4) {                                     \
+        UNROLL for (int k = 0; k < 4 * ROWS; ++k) {                                                \
+            keys[k % ROWS] = min(keys[k % ROWS], AT(k % ROWS, rings[i + k / ROWS]));               \
+        }                                                                                          \
+    }
+#endif
 
 INLINE void read_batch(const Filter* filter, const Offset* cells, int z,
                        PIXEL pixels[CELLS][BATCH]) {
@@ -82,7 +100,7 @@ KERNEL march(FILTER_PARAMETERS, int4 corner, int length) {
         int valid[ROWS];
         UNROLL for (int row = 0; row < ROWS; ++row) {
             valid[row] = z >= 0 && row < rows ? filter.block.size.z - z : 0;
-            read_others(&filter, (int3)(x, y + row, z), onward, BATCH, valid[row], others[row]);
+            read_others(&filter, (int3)(x, y + row, z), onward, valid[row], others[row]);
         }
         synchronize();
         FOR_CELLS(c) {
@@ -111,13 +129,7 @@ KERNEL march(FILTER_PARAMETERS, int4 corner, int length) {
                 FOR_BATCH(b) {
                     keys[b] = DONE_AT(row, b);
                 }
-                if (filter.resume) {
-                    FOR_BATCH(b) {
-                        keys[b] = min(keys[b],
-                                      read_output(&filter, at + min(b, valid[row] - 1) * onward));
-                    }
-                }
-                write_results(&filter, at, onward, BATCH, valid[row], keys, others[row]);
+                write_results(&filter, at, onward, valid[row], keys, others[row]);
             }
         }
     }

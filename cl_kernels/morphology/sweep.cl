@@ -14,6 +14,7 @@
 // COLUMNS, ROWS   the vectors that a work-item takes along x and y
 // CAPACITY        the keys in a tile
 
+#define RESULTS 1
 #include "morphology/filter.cl"
 
 enum { LOAD, GROW, TAKE };
@@ -90,6 +91,6 @@ KERNEL sweep(FILTER_PARAMETERS, global const int4* table, int first, int end, in
     }
 
     FOR_OUTPUTS(x, y, i) {
-        write_result(&filter, (int3)(x, y, 0), results[i]);
+        finish(&filter, (int3)(x, y, 0), 0, 1, results + i);
     }
 }

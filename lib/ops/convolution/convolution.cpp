@@ -46,7 +46,7 @@ const engine::Node& add_convolution(engine::Planner& planner, const Convolution&
     const int group =
         std::min(tuning.group, along_x ? knob("CONV_GROUP_X", 128) : knob("CONV_GROUP", 64));
     const Index run = tuning.group == 1 ? (wide ? 4 : 8)
-                      : along_x         ? knob("CONV_RUN_X", 4)
+                      : along_x         ? knob("CONV_RUN_X", 8)
                                         : knob("CONV_RUN", wide ? 8 : 16);
     const Index items_x = along_x ? std::min(group, 32) : group;
     device::Program program("convolution/convolve.cl", group, tuning.lanes);

@@ -76,7 +76,7 @@ const Node& add_rectangle(Planner& planner, const Pass& pass, bool transposed) {
         std::min<Index>(narrow ? knob("BOX_SPAN", 256) : 512, widest_span(planner, pass));
     const int group = std::min(planner.tuning()->group, narrow ? knob("BOX_GROUP", 128) : 256);
     const bool packs = size_of(planner.stored(pass.input->info.type)) <= 2;
-    const Index run = (packs || width == 1) && height >= knob("BOX_TALL", 40) ? 32 : 16;
+    const Index run = (packs || width == 1) && height >= knob("BOX_TALL", 24) ? 32 : 16;
     device::Program program = pass.program(planner, "morphology/box.cl", group);
     program.define("WIDTH", width).define("HEIGHT", height).define("SPAN", span).define("RUN", run);
     return add_pass(

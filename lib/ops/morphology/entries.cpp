@@ -58,7 +58,8 @@ std::vector<Entry> morphology_entries() {
     const Example longer_than_a_tile{{"size", "270,300,400"}};
     const Example disk{{"radius", "6.5,6.5"}, {"footprint", "ball"}};
     const Example ellipsoid{{"radius", "0.5um"}, {"footprint", "ball"}};
-    const Example tall{{"radius", "110,7"}, {"footprint", "ball"}, {"origin", "3,0"}};
+    const Example globe{{"radius", "3,13,14"}, {"footprint", "ball"}};
+    const Example tall{{"radius", "150,7"}, {"footprint", "ball"}, {"origin", "3,0"}};
     const Example lopsided{{"mask", "1,0,0,1,1;0,0,0,0,0;0,1,1,0,0;0,0,0,0,1"}};
     const Example layered{{"mask", "0,1;1,1;0,0/0,0;0,0;0,0/1,0;0,0;0,1"}, {"origin", "1,-1,0"}};
     return {
@@ -69,7 +70,7 @@ std::vector<Entry> morphology_entries() {
         entry("opening", "Removes bright details that are smaller than a footprint.",
               build<Opening>, {even, ellipsoid}),
         entry("closing", "Fills dark details that are smaller than a footprint.", build<Closing>,
-              {square, lopsided}),
+              {square, lopsided, globe}),
         entry("tophat", "Subtracts the background: the image minus its opening.", build<TopHat>,
               {square, disk, cube, ellipsoid, longer_than_a_tile}),
         entry("bottomhat", "Finds dark details: the closing minus the image.", build<BottomHat>,

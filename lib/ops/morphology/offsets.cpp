@@ -73,6 +73,13 @@ Bounds bounds_of(std::span<const Run> runs) {
     return bounds;
 }
 
+std::array<std::int32_t, 4> corner_of(const Bounds& bounds) {
+    const auto narrow = [&](std::size_t axis) {
+        return static_cast<std::int32_t>(bounds.first[axis]);
+    };
+    return {narrow(2), narrow(1), narrow(0), 0};
+}
+
 std::vector<Run> runs_of(const Extremum& filter) {
     std::vector<Run> runs;
     runs.reserve(static_cast<std::size_t>(filter.size[0] * filter.size[1]));

@@ -30,6 +30,9 @@ struct Run {
 Bounds bounds_of(const Extremum& filter);
 Bounds bounds_of(std::span<const Run> runs);
 
+/// The first offset, as an int4 of x, y and z.
+std::array<std::int32_t, 4> corner_of(const Bounds& bounds);
+
 /// The runs of a ball or mask, in ascending order.
 std::vector<Run> runs_of(const Extremum& filter);
 

@@ -64,11 +64,4 @@ const engine::Node& add_pass(engine::Planner& planner, const Pass& pass, bool tr
     return planner.add(std::move(step));
 }
 
-std::array<std::int32_t, 4> corner_of(const Bounds& bounds) {
-    const auto narrow = [&](std::size_t axis) {
-        return static_cast<std::int32_t>(bounds.first[axis]);
-    };
-    return {narrow(2), narrow(1), narrow(0), 0};
-}
-
 } // namespace climg::ops

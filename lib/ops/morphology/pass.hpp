@@ -59,9 +59,6 @@ private:
 const engine::Node& add_pass(engine::Planner& planner, const Pass& pass, bool transposed,
                              std::function<void(const PassLauncher&)> launch);
 
-/// The first offset, as an int4 of x, y and z.
-std::array<std::int32_t, 4> corner_of(const Bounds& bounds);
-
 /// All of `pass.bounds`, in as many steps as it takes.
 const engine::Node& add_box(engine::Planner& planner, Pass pass);
 
