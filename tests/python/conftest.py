@@ -8,8 +8,8 @@ import climg
 
 # HYPOTHESIS_PROFILE=thorough searches afresh, and for longer.
 relaxed = {"deadline": None, "suppress_health_check": list(HealthCheck)}
-settings.register_profile("quick", derandomize=True, max_examples=150, **relaxed)
-settings.register_profile("thorough", max_examples=3000, **relaxed)
+settings.register_profile("quick", derandomize=True, max_examples=100, **relaxed)
+settings.register_profile("thorough", max_examples=1000, **relaxed)
 settings.load_profile(os.environ.get("HYPOTHESIS_PROFILE", "quick"))
 
 

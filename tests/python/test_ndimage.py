@@ -30,24 +30,27 @@ GREY = (
 
 
 @st.composite
-def images(draw, min_dims=1, max_dims=3, min_side=1, dtypes=DTYPES):
+def images(draw, min_dims=1, max_dims=3, sides=range(1, 8), dtypes=DTYPES):
     """Values from 0 to 100, which every type holds."""
-    shape = draw(
-        hnp.array_shapes(min_dims=min_dims, max_dims=max_dims, min_side=min_side, max_side=7)
-    )
+    shape = draw(st.lists(st.sampled_from(sides), min_size=min_dims, max_size=max_dims))
     pixels = np.random.default_rng(draw(st.integers(0, 9))).uniform(0, 100, shape)
     dtype = draw(dtypes)
     return pixels > 50 if dtype == "bool" else pixels.astype(dtype)
+
+
+def long_images(min_dims=1):
+    """Under `reflect`, SciPy starts a spline's recursion inexactly, which shows on short axes."""
+    return images(min_dims, 3, [1, 29, 32])
 
 
 def one_or_each(values, count):
     return values | st.lists(values, min_size=count, max_size=count)
 
 
-def ours(name, image, data, output_shape, **options):
+def ours(name, image, data, shape, /, **options):
     """Call climg, on a resident array now and then, and with `output` as an array now and then."""
     if options.get("output") and data.draw(st.booleans(), "into an array"):
-        options["output"] = np.zeros(output_shape, options["output"])
+        options["output"] = np.zeros(shape, options["output"])
     if image.size and data.draw(st.booleans(), "resident"):
         image = climg.upload(image)
     result = getattr(ndimage, name)(image, **options)
@@ -121,14 +124,21 @@ def test_filters_along_one_axis_equal_scipys(cpu_path, name, image, size, mode, 
 
 
 @st.composite
-def splines(draw):
-    return {
+def splines(draw, min_dims=1, max_dims=3):
+    """An image, and the options that every transform has."""
+    options = {
         "order": draw(st.integers(0, 5)),
         "mode": draw(MODES),
         "cval": draw(st.sampled_from([0, -20, 33.3])),
         "prefilter": draw(st.booleans()),
         "output": draw(st.none() | DTYPES),
     }
+    recurses = options["order"] > 1 and options["prefilter"]
+    if recurses and options["mode"] == "grid-constant":
+        # SciPy pads in the input's type, which would wrap or truncate the others.
+        options["cval"] = 33
+    reflects = recurses and options["mode"] in ("reflect", "grid-mirror")
+    return draw(long_images(min_dims) if reflects else images(min_dims, max_dims)), options
 
 
 def check_transform(name, image, data, **options):
@@ -150,8 +160,9 @@ def numbers(low, high):
     return st.integers(8 * low, 8 * high).map(lambda count: count / 8)
 
 
-@given(images(), splines(), st.data())
-def test_affine_transform_equals_scipys(cpu_path, image, spline, data):
+@given(splines(), st.data())
+def test_affine_transform_equals_scipys(cpu_path, case, data):
+    image, spline = case
     rank = image.ndim
     form = data.draw(st.sampled_from(["square", "diagonal", "augmented", "homogeneous", "oblong"]))
     columns = data.draw(st.integers(1, 3)) if form == "oblong" else rank
@@ -169,8 +180,9 @@ def test_affine_transform_equals_scipys(cpu_path, image, spline, data):
     check_transform("affine_transform", image, data, **options)
 
 
-@given(images(max_dims=5), splines(), st.data())
-def test_shift_equals_scipys(cpu_path, image, spline, data):
+@given(splines(max_dims=5), st.data())
+def test_shift_equals_scipys(cpu_path, case, data):
+    image, spline = case
     shift = data.draw(st.lists(numbers(-9, 9), min_size=image.ndim, max_size=image.ndim))
     for axis in data.draw(st.permutations(range(image.ndim)))[3:]:
         shift[axis] = 0
@@ -178,8 +190,9 @@ def test_shift_equals_scipys(cpu_path, image, spline, data):
     check_transform("shift", image, data, shift=shift, **spline)
 
 
-@given(images(), splines(), st.booleans(), st.data())
-def test_zoom_equals_scipys(cpu_path, image, spline, grid_mode, data):
+@given(splines(), st.booleans(), st.data())
+def test_zoom_equals_scipys(cpu_path, case, grid_mode, data):
+    image, spline = case
     zoom = data.draw(one_or_each(numbers(0, 3), image.ndim))
     if spline["order"] == 0 or spline["mode"] in ("constant", "wrap"):
         # These jump at ties or at the edge, so the step must be exact.
@@ -189,8 +202,9 @@ def test_zoom_equals_scipys(cpu_path, image, spline, grid_mode, data):
     check_transform("zoom", image, data, zoom=zoom, grid_mode=grid_mode, **spline)
 
 
-@given(images(min_dims=2, max_dims=5), splines(), st.booleans(), st.data())
-def test_rotate_equals_scipys(cpu_path, image, spline, reshape, data):
+@given(splines(min_dims=2, max_dims=5), st.booleans(), st.data())
+def test_rotate_equals_scipys(cpu_path, case, reshape, data):
+    image, spline = case
     angle = data.draw(st.sampled_from([0, 90, -90, 180, 450, 7.3, -33.3, 101.7, 200.1]))
     axes = data.draw(st.permutations(range(-image.ndim, 0)))[:2]
     if angle % 90 and (spline["order"] == 0 or spline["mode"] in ("constant", "wrap")):
@@ -199,8 +213,26 @@ def test_rotate_equals_scipys(cpu_path, image, spline, reshape, data):
     check_transform("rotate", image, data, angle=angle, axes=axes, reshape=reshape, **spline)
 
 
-@given(images(), st.integers(2, 5), MODES, st.sampled_from(["f4", "f8"]), st.data())
-def test_spline_filter_equals_scipys(cpu_path, image, order, mode, output, data):
+@given(images(max_dims=4), st.data())
+def test_gaussian_filter_equals_scipys(cpu_path, image, data):
+    axes = data.draw(st.permutations(range(image.ndim)))[: data.draw(st.integers(1, 3))]
+    options = {
+        "axes": axes,
+        "sigma": data.draw(one_or_each(numbers(0, 3), len(axes))),
+        "mode": data.draw(one_or_each(MODES, len(axes))),
+        "radius": data.draw(one_or_each(st.none() | st.integers(0, 9), len(axes))),
+        "truncate": data.draw(numbers(0, 5)),
+        "cval": 33.3,
+    }
+    exact = scipy.ndimage.gaussian_filter(image, output=np.float64, **options)
+    actual = ours("gaussian_filter", image, data, image.shape, **options)
+    assert actual.dtype.name == image.dtype.name
+    assert_allclose(actual, exact, rtol=0, atol=1e-3 + 0.5 * (image.dtype.kind != "f"))
+
+
+@given(st.integers(2, 5), MODES, st.sampled_from(["f4", "f8"]), st.data())
+def test_spline_filter_equals_scipys(cpu_path, order, mode, output, data):
+    image = data.draw(long_images() if mode in ("nearest", "reflect", "grid-mirror") else images())
     options = {"order": order, "mode": mode, "output": output}
     expected = scipy.ndimage.spline_filter(image, **options)
     actual = ours("spline_filter", image, data, image.shape, **options)
@@ -253,6 +285,7 @@ def test_a_flat_structure_and_an_empty_array_are_accepted(cpu_path, stack):
         (lambda: ndimage.minimum_filter(np.ones(3), 2, output=complex), "complex"),
         (lambda: ndimage.grey_erosion(np.ones(3), structure=[0, 1, 0]), "non-flat"),
         (lambda: ndimage.maximum_filter(np.ones((2, 2, 2, 2)), 3), "more than three"),
+        (lambda: ndimage.gaussian_filter(np.ones(3), 1, order=1), "derivatives"),
         (lambda: ndimage.shift(np.ones((2, 2, 2, 2)), 1), "more than three"),
     ],
 )

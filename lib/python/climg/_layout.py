@@ -19,6 +19,7 @@ Shape = tuple[int, ...]
 
 # In the order of the library's PixelType.
 DTYPES: tuple[np.dtype[Any], ...] = tuple(map(np.dtype, "u1 i1 u2 i2 u4 i4 u8 i8 f4 f8".split()))
+FLOAT32, FLOAT64 = DTYPES[-2:]
 BOOL = np.dtype(bool)
 _TYPES = {BOOL: 0} | {
     dtype.newbyteorder(order): number for number, dtype in enumerate(DTYPES) for order in ("<", ">")

@@ -6,6 +6,7 @@ inside, and a device without doubles works in float32. Complex pixels, structure
 and more than three filtered axes raise NotImplementedError.
 """
 
+from climg.ndimage._gaussian import gaussian_filter
 from climg.ndimage._interpolation import affine_transform, rotate, shift, spline_filter, zoom
 from climg.ndimage._morphology import (
     black_tophat,
@@ -24,6 +25,7 @@ from climg.ndimage._morphology import (
 __all__ = [
     "affine_transform",
     "black_tophat",
+    "gaussian_filter",
     "grey_closing",
     "grey_dilation",
     "grey_erosion",

@@ -12,7 +12,7 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from climg._context import warn
-from climg._layout import BOOL, DTYPES, Shape, Z
+from climg._layout import FLOAT32, FLOAT64, Shape, Z
 from climg._resident import DeviceArray, upload
 from climg.ndimage._support import (
     Output,
@@ -24,9 +24,8 @@ from climg.ndimage._support import (
     formula,
     layout_for,
     per_axis,
+    working_type,
 )
-
-FLOAT32, FLOAT64 = DTYPES[-2:]
 
 
 @dataclass
@@ -55,7 +54,7 @@ class Spline:
     ) -> Any:
         """Apply a square matrix to the whole image, or to each `plane` of it alone."""
         if target.is_empty or image.size == 0:
-            return target.filled(self.cval)
+            return target.filled(0)
         moves = matrix != np.eye(image.ndim)
         active = plane or [
             axis
@@ -64,7 +63,7 @@ class Spline:
             or moves[:, axis].any()
             or offset[axis] != 0
             or length != target.shape[axis]
-            or (self.smooths and length > 1)
+            or (self.smooths and (length > 1 or self.border == "grid-constant"))
         ]
         layout = layout_for(image.ndim, active, alone=self.smooths and plane is not None)
         spatial = [axis for axis, place in enumerate(layout.places) if place >= Z]
@@ -74,10 +73,14 @@ class Spline:
         rows[-len(spatial) :, -1] = offset[spatial]
 
         source = image.dtype.newbyteorder("=")
-        before, working = [], _working_type(source, target.dtype)
+        before, working = [], working_type(source, target.dtype)
         if self.order == 0 and working != source and target.dtype.kind in "iu":
             # Nothing is interpolated, so wide integers need not pass through a float.
             before, working = conversion(source, target.dtype, truncate=False), target.dtype
+        if image.ndim == 1 and self.smooths and self.border == "grid-constant":
+            # A row would be smoothed with the fill above and below it, so it gets copies there.
+            copies = {"matrix": [[0, 0], [0, 1]], "shape": [7, image.shape[0]], "order": 0}
+            before, rows[0, -1] = [("affine", copies)], 3
         arguments = {
             "matrix": rows.tolist(),
             "shape": along_zyx(layout, target.shape, 1),
@@ -89,13 +92,6 @@ class Spline:
         }
         after = conversion(working, target.dtype, truncate=False)
         return target.compute([*before, ("affine", arguments), *after], layout, image)
-
-
-def _working_type(source: np.dtype[Any], target: np.dtype[Any]) -> np.dtype[Any]:
-    """The library's results have the input's type or a float one."""
-    if target.kind == "f" or source == target != BOOL:
-        return target
-    return FLOAT32 if target.itemsize <= 2 and source != FLOAT64 else FLOAT64
 
 
 def _ranked(input: Any) -> Any:

@@ -10,7 +10,7 @@ from typing import Any, NamedTuple, TypeVar
 import numpy as np
 from numpy.typing import DTypeLike, NDArray
 
-from climg._layout import BOOL, C, Layout, Shape, T, X, Z, layout_at, type_of
+from climg._layout import BOOL, FLOAT32, FLOAT64, C, Layout, Shape, T, X, Z, layout_at, type_of
 from climg._run import Job, Step, as_array, run
 
 Value = TypeVar("Value")
@@ -117,6 +117,15 @@ def along_zyx(layout: Layout, values: Sequence[Value], neutral: Value) -> list[V
     """From a value for each axis of an array, one for each of z, y and x."""
     by_place = dict(zip(layout.places, values, strict=True))
     return [by_place.get(place, neutral) for place in range(Z, X + 1)]
+
+
+def working_type(
+    source: np.dtype[Any], target: np.dtype[Any], *, keep: bool = True
+) -> np.dtype[Any]:
+    """The type to ask the library for, which gives floats or else can `keep` the input's."""
+    if target.kind == "f" or (keep and source.newbyteorder("=") == target != BOOL):
+        return target
+    return FLOAT32 if target.itemsize <= 2 and source.itemsize < 8 else FLOAT64
 
 
 def formula(text: str) -> Step:

@@ -1,0 +1,71 @@
+"""The Gaussian filter."""
+
+from __future__ import annotations
+
+import numbers
+from collections.abc import Sequence
+from typing import Any
+
+from climg._run import Step
+from climg.ndimage._support import (
+    Axes,
+    Output,
+    Target,
+    along_zyx,
+    as_image,
+    border_of,
+    check_axes,
+    conversion,
+    layout_for,
+    per_axis,
+    working_type,
+)
+
+
+def gaussian_filter(
+    input: Any,
+    sigma: float | Sequence[float],
+    order: int | Sequence[int] = 0,
+    output: Output = None,
+    mode: str | Sequence[str] = "reflect",
+    cval: float = 0.0,
+    truncate: float = 4.0,
+    *,
+    radius: int | Sequence[int | None] | None = None,
+    axes: Axes = None,
+) -> Any:
+    """Blur, as `scipy.ndimage.gaussian_filter`. Integers are rounded once, at the end."""
+    image = as_image(input)
+    target = Target.of(output, image)
+    filtered = check_axes(axes, image.ndim)
+    if any(per_axis(order, len(filtered), "order")):
+        raise NotImplementedError(f"derivatives are not supported; got order {order}")
+
+    # The axes that agree in border and truncation make one step.
+    groups: dict[tuple[str, float], dict[int, float]] = {}
+    for axis, width, border, reach in zip(
+        filtered,
+        per_axis(sigma, len(filtered), "sigma"),
+        per_axis(mode, len(filtered), "mode"),
+        per_axis(radius, len(filtered), "radius"),
+        strict=True,
+    ):
+        if reach is not None and (not isinstance(reach, numbers.Integral) or reach < 0):
+            raise ValueError(f"radius is {reach}; expected a whole number that is not negative")
+        if width > 1e-15:
+            cut = truncate if reach is None else reach / width
+            groups.setdefault((border_of(border), cut), {})[axis] = width
+    if target.is_empty or image.ndim == 0:
+        return target.filled(image)
+
+    layout = layout_for(image.ndim, [axis for group in groups.values() for axis in group])
+    working = working_type(image.dtype, target.dtype, keep=len(groups) == 1)
+    steps: list[Step] = []
+    for (border, cut), widths in groups.items():
+        sigmas = along_zyx(layout, [widths.get(axis, 0) for axis in range(image.ndim)], 0)
+        arguments = {"sigma": sigmas, "truncate": cut, "border": border, "fill": cval}
+        steps.append(
+            ("gaussian", arguments | {"type": working.name if working.kind == "f" else None})
+        )
+    steps += conversion(working if steps else image.dtype, target.dtype, truncate=not steps)
+    return target.compute(steps, layout, image)
