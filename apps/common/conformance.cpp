@@ -66,6 +66,11 @@ Case make_case(const ops::Entry& entry, const ops::Example& example, std::size_t
     if (turn % 13 % 5 == 3) {
         vary("type", turn % 13 == 3 ? "float32" : "float64");
     }
+    // Some transforms make a hundred times the pixels that they get, which would take minutes.
+    const Operation operation = entry.make(entry.parse(result.example));
+    while (result.input.shape.y > 3 && operation.output(result.input).shape.pixels() > (1 << 20)) {
+        result.input.shape.y = result.input.shape.y / 2 | 1;
+    }
     const auto order = result.example.find("order");
     const bool smooth = order != result.example.end() && order->second > "1";
     result.non_finite = is_float(type) && !smooth && turn % 4 < 2;
