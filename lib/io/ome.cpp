@@ -3,7 +3,6 @@
 #include "io/xml.hpp"
 
 #include <algorithm>
-#include <sstream>
 
 namespace climg::io {
 namespace {
@@ -242,9 +241,7 @@ std::string describe_ome(const ImageInfo& info) {
     Node image = root.append_child("Image");
     set(image, "ID", "Image:0");
     describe_pixels(image.append_child("Pixels"), info);
-    std::ostringstream stream;
-    document.save(stream, "", pugi::format_raw, pugi::encoding_utf8);
-    return stream.str();
+    return to_text(document);
 }
 
 } // namespace climg::io

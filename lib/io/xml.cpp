@@ -12,6 +12,15 @@ struct DepthCheck : pugi::xml_tree_walker {
     bool for_each(pugi::xml_node& /*node*/) override { return depth() < max_metadata_depth; }
 };
 
+/// A stream would tie us to the C++ library that pugixml was built with.
+struct StringWriter : pugi::xml_writer {
+    std::string words;
+
+    void write(const void* data, std::size_t size) override {
+        words.append(static_cast<const char*>(data), size);
+    }
+};
+
 } // namespace
 
 pugi::xml_document parse_xml(std::string_view description) {
@@ -31,6 +40,12 @@ pugi::xml_document parse_xml(std::string_view description) {
         refuse("its XML is nested deeper than the limit of ", max_metadata_depth);
     }
     return document;
+}
+
+std::string to_text(const pugi::xml_document& document) {
+    StringWriter writer;
+    document.save(writer, "", pugi::format_raw, pugi::encoding_utf8);
+    return std::move(writer.words);
 }
 
 std::string_view local_name(const pugi::xml_node& node) {

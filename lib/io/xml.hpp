@@ -1,5 +1,6 @@
 #pragma once
 
+#include <string>
 #include <string_view>
 #include <vector>
 
@@ -9,6 +10,9 @@ namespace climg::io {
 
 /// Refuses XML that is malformed or beyond the limits. Entities of a DTD are never expanded.
 pugi::xml_document parse_xml(std::string_view description);
+
+/// In UTF-8, on one line.
+std::string to_text(const pugi::xml_document& document);
 
 /// The name without its namespace prefix.
 std::string_view local_name(const pugi::xml_node& node);
