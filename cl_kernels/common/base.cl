@@ -13,6 +13,8 @@
 #define PASTE(a, b) a##b
 #define JOIN(a, b) PASTE(a, b)
 #define UNROLL _Pragma("unroll")
+#define PRAGMA(words) _Pragma(#words)
+#define UNROLL_BY(count) PRAGMA(unroll count)
 #define INLINE static inline __attribute__((always_inline))
 
 #define KERNEL kernel __attribute__((reqd_work_group_size(GROUP, 1, 1))) void

@@ -52,56 +52,43 @@ KERNEL evaluate(int4 first_group, int width_bits, long4 size, Numbers numbers,
 
 #define AT(name, step) name[row * name##_strides.s0 + column * step]
 
+#define LOAD(name, type, step) const type name##_pixel = AT(name, step);
+
 #if GROUP == 1
     // Plain loops, which a CPU's compiler turns into vectors.
     for (int row = 0; row < rows; ++row) {
         for (int column = 0; column < columns; ++column) {
-#define LOAD(name, type, step) const type name##_pixel = AT(name, step);
             INPUTS(LOAD)
             FORMULA
             AT(output, 1) = RESULT;
         }
     }
 #else
-    // Every load is issued before the first result is needed, which hides the memory's latency.
-    // In a whole block of one row, a work-item's pixels lie at fixed distances and need no checks.
-    const bool whole = columns == GROUP * PIXELS;
-#define DECLARE(name, type, step) type name##_pixels[PIXELS];
-#define LOAD(name, type, step) name##_pixels[i] = AT(name, step);
+    if (columns == GROUP * PIXELS) {
+        // In a whole block of one row the pixels lie at fixed distances and need no checks. Every
+        // load is issued before the first result is needed, which hides the memory's latency.
+#define LOAD_ALL(name, type, step)                                                                 \
+    type name##_pixels[PIXELS];                                                                    \
+    UNROLL for (int i = 0; i < PIXELS; ++i) {                                                      \
+        name##_pixels[i] = (name + this_item() * step)[i * GROUP * step];                          \
+    }
 #define TAKE(name, type, step) const type name##_pixel = name##_pixels[i];
-    INPUTS(DECLARE)
-    if (whole) {
+        INPUTS(LOAD_ALL)
         UNROLL for (int i = 0; i < PIXELS; ++i) {
-            const int row = 0;
-            const long column = (long)this_item() + i * GROUP;
-            INPUTS(LOAD)
+            INPUTS(TAKE)
+            FORMULA
+            output[(long)this_item() + i * GROUP] = RESULT;
         }
-    } else {
-        UNROLL for (int i = 0; i < PIXELS; ++i) {
-            const int row = min((this_item() + i * GROUP) >> width_bits, rows - 1);
-            const int column = min((this_item() + i * GROUP) & (width - 1), columns - 1);
-            INPUTS(LOAD)
-        }
+        return;
     }
-
-    OUTPUT results[PIXELS];
-    UNROLL for (int i = 0; i < PIXELS; ++i) {
-        INPUTS(TAKE)
-        FORMULA
-        results[i] = RESULT;
-    }
-
-    if (whole) {
-        UNROLL for (int i = 0; i < PIXELS; ++i) {
-            output[(long)this_item() + i * GROUP] = results[i];
-        }
-    } else {
-        UNROLL for (int i = 0; i < PIXELS; ++i) {
-            const int row = (this_item() + i * GROUP) >> width_bits;
-            const int column = (this_item() + i * GROUP) & (width - 1);
-            if (row < rows && column < columns) {
-                AT(output, 1) = results[i];
-            }
+    // Unrolled, this would cost the path above half of its work-items in registers.
+    UNROLL_BY(1) for (int i = this_item(); i < GROUP * PIXELS; i += GROUP) {
+        const int row = i >> width_bits;
+        const int column = i & (width - 1);
+        if (row < rows && column < columns) {
+            INPUTS(LOAD)
+            FORMULA
+            AT(output, 1) = RESULT;
         }
     }
 #endif

@@ -125,8 +125,8 @@ KERNEL gather(RESAMPLE_PARAMETERS, Row shear, int padding) {
     output += to.start;
 
     for (int z = max(begin.z, 0); z < end.z; ++z) {
-        _Pragma("unroll 1") for (int y = 0; y < ROWS * ITEMS_Y; y += ITEMS_Y) {
-            _Pragma("unroll 1") for (int x = 0; x < COLUMNS * ITEMS_X; x += ITEMS_X) {
+        UNROLL_BY(1) for (int y = 0; y < ROWS * ITEMS_Y; y += ITEMS_Y) {
+            UNROLL_BY(1) for (int x = 0; x < COLUMNS * ITEMS_X; x += ITEMS_X) {
                 if (x >= begin.x && x < end.x && y >= begin.y && y < end.y) {
 #define STEPPED(start, row)                                                                        \
     (start + steps_of(row).z * z + steps_of(row).y * y + steps_of(row).x * x)

@@ -84,7 +84,7 @@ KERNEL scale(RESAMPLE_PARAMETERS, int length) {
         local const Level* level = levels + plane;
         const int advance = min(level->first - first_held, ORDER_Z + 1U);
         first_held = level->first;
-        _Pragma("unroll 1") for (int tap = ORDER_Z + 1 - advance; tap <= ORDER_Z; ++tap) {
+        UNROLL_BY(1) for (int tap = ORDER_Z + 1 - advance; tap <= ORDER_Z; ++tap) {
             const Offset offset = level->planes[tap];
             FOR_COLUMNS(c) {
                 UNROLL for (int k = 0; k < ORDER_Z; ++k) {

@@ -38,9 +38,11 @@ constant int rings[] __attribute__((aligned(16))) = {RINGS};
         keys[row] = NOTHING;                                                                       \
     }
 #define ADD_RING(keys, first, end)                                                                 \
-    _Pragma("unroll 1") for (int i = first; i < end; i += 4) {                                     \
-        UNROLL for (int k = 0; k < 4 * ROWS; ++k) {                                                \
-            keys[k % ROWS] = min(keys[k % ROWS], AT(k % ROWS, rings[i + k / ROWS]));               \
+    UNROLL_BY(2) for (int i = first / 4; i < end / 4; ++i) {                                       \
+        const int4 at = ((constant int4*)rings)[i];                                                \
+        UNROLL for (int y = 0; y < ROWS; ++y) {                                                    \
+            keys[y] =                                                                              \
+                min(min(min(keys[y], AT(y, at.x)), AT(y, at.y)), min(AT(y, at.z), AT(y, at.w)));   \
         }                                                                                          \
     }
 #endif
@@ -115,7 +117,7 @@ KERNEL march(FILTER_PARAMETERS, int4 corner, int length) {
 #if UNROLLED
         FOR_BATCH(b) {
 #else
-        _Pragma("unroll 1") for (int b = max(1 - DEPTH - z, 0); b < BATCH; ++b) {
+        UNROLL_BY(1) for (int b = max(1 - DEPTH - z, 0); b < BATCH; ++b) {
 #endif
             // Each key is read once. Saying so spares compilers a search that grows quadratically.
             local const volatile Keys* plane = tile[b] + (y * PITCH + x);

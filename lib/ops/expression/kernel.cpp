@@ -187,10 +187,11 @@ void add_kernel(engine::Step& step, const device::Tuning& tuning,
     std::vector<std::uint64_t> numbers = pack_numbers(*formula);
     const bool table = numbers.size() > numbers_by_value;
     const int pixels = pixels_per_item(tuning, steps.size(), formula->size());
-    const Index block = Index{tuning.group} * pixels;
+    const int group = std::min(tuning.group, 128);
+    const Index block = Index{group} * pixels;
     const double work = static_cast<double>(block) * 4 * static_cast<double>(formula->size());
 
-    device::Program program("expression/evaluate.cl", tuning.group);
+    device::Program program("expression/evaluate.cl", group);
     program.define("OUTPUT", type_name(formula->back().type))
         .define("PIXELS", pixels)
         .define("NUMBERS_IN_TABLE", table)

@@ -78,7 +78,13 @@ const Node& add_rectangle(Planner& planner, const Pass& pass, bool transposed) {
     const bool packs = size_of(planner.stored(pass.input->info.type)) <= 2;
     const Index run = (packs || width == 1) && height >= knob("BOX_TALL", 24) ? 32 : 16;
     device::Program program = pass.program(planner, "morphology/box.cl", group);
-    program.define("WIDTH", width).define("HEIGHT", height).define("SPAN", span).define("RUN", run);
+    program.define("WIDTH", width)
+        .define("HEIGHT", height)
+        .define("SPAN", span)
+        .define("RUN", run)
+        .define("K1", knob("K1", 16))
+        .define("K2", knob("K2", 0))
+        .define("K3", knob("K3", 1));
     return add_pass(
         planner, pass, transposed, [=, corner = corner_of(bounds)](const PassLauncher& launch) {
             const Index row = launch.output().shape().x;
