@@ -22,11 +22,13 @@
 #if LANES == 1
 #define VECTOR(type) type
 #define load_lanes(pointer) (*(pointer))
-#define store_lanes(value, pointer) (*(pointer) = (value))
+#define store_lanes(space, type, value, pointer) (*(pointer) = (value))
 #else
 #define VECTOR(type) JOIN(type, LANES)
 #define load_lanes(pointer) JOIN(vload, LANES)(0, pointer)
-#define store_lanes(value, pointer) JOIN(vstore, LANES)(value, 0, pointer)
+// PoCL turns vstore16 into sixteen stores, but this into one.
+#define store_lanes(space, type, value, pointer)                                                   \
+    (((space struct __attribute__((packed)) { VECTOR(type) lanes; }*)(pointer))->lanes = (value))
 #endif
 
 // Some devices allow barriers only in groups of one, and some run them slowly even there.

@@ -41,7 +41,9 @@ INLINE int fold(int index, int length, int border) {
         return clamp(index, 0, length - 1);
     }
     const int period = border == REFLECT ? 2 * length : border == MIRROR ? 2 * length - 2 : length;
-    index %= period;
+    if (index < -period || index >= period) {
+        index %= period;
+    }
     index += index < 0 ? period : 0;
     return index < length ? index : period - index - (border == REFLECT);
 }

@@ -40,11 +40,11 @@ INLINE Reals read_reals(global const INPUT* input, int count) {
 
 INLINE void write_reals(Reals values, global OUTPUT* output, int count) {
     if (LANES == 1 || count >= LANES) {
-        store_lanes(to_output(values), output);
+        store_lanes(global, OUTPUT, to_output(values), output);
         return;
     }
     OUTPUT pixels[LANES];
-    store_lanes(to_output(values), pixels);
+    store_lanes(private, OUTPUT, to_output(values), pixels);
     for (int lane = 0; lane < count; ++lane) {
         output[lane] = pixels[lane];
     }

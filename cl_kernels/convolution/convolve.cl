@@ -52,14 +52,16 @@ KERNEL convolve(int4 first_group, global const INPUT* input, Tile input_tile, gl
         if (holds(columns, start - x - edge.y, PITCH - 1)) {
             UNROLL for (int i = 0; i < PITCH - LANES; i += STEP) {
                 if (i + x < PITCH - LANES) {
-                    store_lanes(read_reals(input + (start - edge.y - columns.origin + i), LANES),
+                    store_lanes(local, REAL,
+                                read_reals(input + (start - edge.y - columns.origin + i), LANES),
                                 row + i);
                 }
             }
         } else {
             for (int i = 0; i + x < PITCH - LANES; i += STEP) {
                 if (holds(columns, start + i - edge.y, LANES)) {
-                    store_lanes(read_reals(input + (start - edge.y - columns.origin + i), LANES),
+                    store_lanes(local, REAL,
+                                read_reals(input + (start - edge.y - columns.origin + i), LANES),
                                 row + i);
                     continue;
                 }

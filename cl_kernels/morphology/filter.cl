@@ -97,11 +97,11 @@ INLINE void write_pixels(const Filter* filter, int3 at, Pixels values) {
         filter->output + (at.z * filter->to.plane_stride + at.y * filter->to.row_stride + at.x);
     const int count = filter->block.size.x - at.x;
     if (LANES == 1 || count >= LANES) {
-        store_lanes(values, output);
+        store_lanes(global, PIXEL, values, output);
         return;
     }
     PIXEL pixels[LANES];
-    store_lanes(values, pixels);
+    store_lanes(private, PIXEL, values, pixels);
     for (int lane = 0; lane < count; ++lane) {
         output[lane] = pixels[lane];
     }

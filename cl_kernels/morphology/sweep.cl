@@ -72,7 +72,8 @@ KERNEL sweep(FILTER_PARAMETERS, global const int4* table, int first, int end, in
         if (instruction.x == GROW) {
             const int count = rows * pitch - offsets.y;
             for (int i = this_item() * LANES; i < count; i += GROUP * LANES) {
-                store_lanes(least_of(tile + i, tile + i + offsets.x, tile + i + offsets.y),
+                store_lanes(local, KEY,
+                            least_of(tile + i, tile + i + offsets.x, tile + i + offsets.y),
                             spare + i);
             }
         } else {
@@ -80,7 +81,8 @@ KERNEL sweep(FILTER_PARAMETERS, global const int4* table, int first, int end, in
             for (int y = item.y; y < rows; y += ITEMS_Y) {
                 const Offset row = locate_row(&filter, start.z, start.y + y);
                 for (int x = item.x; x < pitch; x += STEP_X) {
-                    store_lanes(read_keys(&filter, row, start.x + x), spare + (y * pitch + x));
+                    store_lanes(local, KEY, read_keys(&filter, row, start.x + x),
+                                spare + (y * pitch + x));
                 }
             }
         }

@@ -87,14 +87,15 @@ void add_scale(engine::Step& step, const engine::Planner& planner, Resampling re
     }
     const int group = std::min(tuning.group, flat ? 64 : knob("SCALE_GROUP", 128));
     const Index items_x = flat ? group : std::min(group, knob("SCALE_ITEMS", 16));
-    const Index columns = tuning.lanes > 1 ? knob("SCALE_CPU", 256)
+    const Index columns = tuning.lanes > 1 ? 64
                           : tuning.group == 1
                               ? 8
                               : knob("SCALE_COLUMNS", resampling.order[2] > 1 ? 2 : 4);
+    const Index longest = tuning.group == 1 ? 64 : resampling.order[0] > 1 ? 32 : 16;
     Sampler sampler(step, planner, resampling, real, "geometry/scale.cl", group);
     sampler.program.define("ITEMS_X", items_x)
         .define("COLUMNS", columns)
-        .define("LONGEST", knob("SCALE_LENGTH", resampling.order[0] > 1 ? 32 : 16))
+        .define("LONGEST", longest)
         .define("MAY_FILL", resampling.border == Border::grid_constant);
     step.on_device = [=, busy = Index{tuning.resident_items}](const device::Launcher& launcher,
                                                               engine::Tiles inputs,
@@ -103,8 +104,7 @@ void add_scale(engine::Step& step, const engine::Planner& planner, Resampling re
         // Long marches share their start, and short ones keep the device busy with a small image.
         Zyx<Index> block{1, group / items_x, items_x * columns};
         const auto [z, y, x] = cover(output, block, 0).count;
-        const Index wanted = std::clamp<Index>(
-            z * y * x * group / busy, 4, knob("SCALE_LENGTH", resampling.order[0] > 1 ? 32 : 16));
+        const Index wanted = std::clamp<Index>(z * y * x * group / busy, 4, longest);
         block[0] = divide_up(output.shape().z, divide_up(output.shape().z, wanted));
         sampler.launch(launcher, "scale", cover(output, block, sampler.work / 2),
                        inputs.front().transposed(flat), output,
