@@ -13,7 +13,7 @@ namespace {
 
 /// Columns that are summed together, so that the sums stay in cache.
 constexpr Index strip = 1024;
-constexpr Index worth_a_thread = Index{1} << 16;
+constexpr Index sums_worth_a_thread = Index{1} << 16;
 
 /// Adds `weight` times a row of pixels to the sums.
 template <class T> void add(std::span<double> sums, double weight, const void* pixels) {
@@ -80,7 +80,7 @@ Index strips_in(const Shape& shape) {
 }
 
 Index grain(const Shape& shape) {
-    return worth_a_thread / std::min(shape.x, strip);
+    return sums_worth_a_thread / std::min(shape.x, strip);
 }
 
 } // namespace

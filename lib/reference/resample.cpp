@@ -18,14 +18,14 @@
 namespace climg::reference {
 namespace {
 
-constexpr Index worth_a_thread = Index{1} << 14;
+constexpr Index samples_worth_a_thread = Index{1} << 14;
 
 Index rows_in(const Shape& shape) {
     return shape.pixels() / shape.x;
 }
 
 Index row_grain(const Shape& shape) {
-    return divide_up(worth_a_thread, shape.x);
+    return divide_up(samples_worth_a_thread, shape.x);
 }
 
 bool needs_coefficients(const Resampling& resampling) {

@@ -14,7 +14,7 @@
 namespace climg::reference {
 namespace {
 
-constexpr Index worth_a_thread = Index{1} << 16;
+constexpr Index coefficients_worth_a_thread = Index{1} << 16;
 
 /// The roots inside the unit circle of the sampled B-spline's z-transform, the largest first.
 std::vector<double> poles(int order) {
@@ -116,20 +116,21 @@ void filter_axis(Image& image, Axis axis, Index begin, Index end, int order, Bor
     double* values = image.pixels<double>().data() + begin * step;
     const auto all_poles = poles(order);
 
-    parallel_for(all_lines, divide_up(worth_a_thread, length), [&](Index line, Index stop) {
-        while (line < stop) {
-            const Lines lines{.first =
-                                  values + line / sheet * length * step + line % sheet * spacing,
-                              .length = end - begin,
-                              .step = step,
-                              .count = std::min({together, stop - line, sheet - line % sheet}),
-                              .spacing = spacing};
-            for (const double pole : all_poles) {
-                apply_pole(lines, pole, border);
+    parallel_for(
+        all_lines, divide_up(coefficients_worth_a_thread, length), [&](Index line, Index stop) {
+            while (line < stop) {
+                const Lines lines{.first = values + line / sheet * length * step +
+                                           line % sheet * spacing,
+                                  .length = end - begin,
+                                  .step = step,
+                                  .count = std::min({together, stop - line, sheet - line % sheet}),
+                                  .spacing = spacing};
+                for (const double pole : all_poles) {
+                    apply_pole(lines, pole, border);
+                }
+                line += lines.count;
             }
-            line += lines.count;
-        }
-    });
+        });
 }
 
 /// One axis of a window on the padded image.
@@ -176,7 +177,7 @@ void load(const ConstImageView& input, const Zyx<PaddedAxis>& axes, double fill,
             });
         });
     };
-    parallel_for(shape.pixels() / shape.x, divide_up(worth_a_thread, shape.x),
+    parallel_for(shape.pixels() / shape.x, divide_up(coefficients_worth_a_thread, shape.x),
                  [&](Index begin, Index end) {
                      for (Index row = begin; row < end; ++row) {
                          load_row(row_position(shape, row), first + row * shape.x);

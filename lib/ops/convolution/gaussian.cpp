@@ -75,7 +75,7 @@ const Node& plan(Planner& planner, const Gaussian& gaussian, const Node& input) 
     return *image;
 }
 
-Operation build(const ops::Arguments& arguments) {
+Operation build_gaussian(const ops::Arguments& arguments) {
     return Gaussian{.sigma = ops::get<PerAxis<Length>>(arguments, "sigma"),
                     .border = ops::border_from(arguments),
                     .fill = ops::get<Scalar>(arguments, "fill"),
@@ -101,7 +101,7 @@ ops::Entry ops::gaussian_entry() {
                            border_parameter(Gaussian{}.border),
                            fill_parameter(),
                            type_parameter()},
-            .build = build,
+            .build = build_gaussian,
             .benchmarks = {{{"sigma", "2"}}, {{"sigma", "10"}}},
             .examples = {{{"sigma", "0.2um"}}, {{"sigma", "25,30"}, {"truncate", "3"}}}};
 }

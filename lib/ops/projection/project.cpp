@@ -72,7 +72,7 @@ const Node& plan(Planner& planner, const Project& project, const Node& input) {
     return planner.add(std::move(step));
 }
 
-Operation build(const ops::Arguments& arguments) {
+Operation build_project(const ops::Arguments& arguments) {
     const auto& axis = ops::get<std::string>(arguments, "axis");
     const auto& reduction = ops::get<std::string>(arguments, "reduction");
     return Project{.axis = axis == "z"   ? Axis::z
@@ -102,7 +102,7 @@ ops::Entry ops::project_entry() {
                             "maximum",
                             {"maximum", "minimum", "mean", "sum"}},
                            type_parameter()},
-            .build = build,
+            .build = build_project,
             .examples = {{},
                          {{"axis", "x"}, {"reduction", "minimum"}},
                          {{"axis", "y"}, {"reduction", "mean"}},

@@ -62,13 +62,16 @@ def geometry():
         yield affine(row, [[1, 0, 0], [0, 1.7, -17]], (1, 22), order, border)
 
     small = pattern((2, 5, 6), "uint8")
-    yield affine(small, [[1, 0, 0, 0], [0, 0.7, 0.2, 0.1], [0, 0.1, 0.9, 0]], (2, 5, 5), 3, "mirror")
+    shear = [[1, 0, 0, 0], [0, 0.7, 0.2, 0.1], [0, 0.1, 0.9, 0]]
+    yield affine(small, shear, (2, 5, 5), 3, "mirror")
 
     plane = pattern((4, 5))
     zooms = [(0, "nearest"), (1, "nearest"), (3, "nearest"), (1, "grid-constant"), (2, "grid-wrap")]
     for (order, border), factor in itertools.product(zooms, [(1.7, 1.3), (0.7, 0.5)]):
         result = ndimage.zoom(plane, factor, order=order, mode=border, grid_mode=True)
-        yield line("zoom", plane, result, factor=factor, order=order, border=border, antialias=False)
+        yield line(
+            "zoom", plane, result, factor=factor, order=order, border=border, antialias=False
+        )
 
     block = pattern((3, 4, 5))
     planes = {"yx": (1, 2), "zx": (0, 2), "zy": (0, 1)}
@@ -76,7 +79,9 @@ def geometry():
         planes.items(), [(31, False), (-112, True), (90, False)]
     ):
         result = ndimage.rotate(block, degrees, axes, not crop, order=1, mode="nearest")
-        yield line("rotate", block, result, degrees=degrees, plane=name, crop=crop, border="nearest")
+        yield line(
+            "rotate", block, result, degrees=degrees, plane=name, crop=crop, border="nearest"
+        )
     yield line("rotate", plane, ndimage.rotate(plane, 20), degrees=20, order=3)
 
     for order, by in [(0, (1, -0.5, 0.5)), (1, (0.25, -1.5, 2)), (4, (0, 0.3, -0.6))]:
