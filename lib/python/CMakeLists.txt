@@ -11,7 +11,7 @@ get_directory_property(project_options COMPILE_OPTIONS)
 set_directory_properties(PROPERTIES COMPILE_OPTIONS "")
 
 nanobind_add_module(_core NB_SUPPRESS_WARNINGS NB_DOMAIN climg
-  context.cpp module.cpp operation.cpp spline.cpp streams.cpp values.cpp)
+  arrays.cpp context.cpp module.cpp operation.cpp spline.cpp streams.cpp values.cpp)
 target_compile_options(_core PRIVATE ${project_options})
 target_compile_definitions(_core PRIVATE CLIMG_VERSION="${PROJECT_VERSION}")
 target_link_libraries(_core PRIVATE climg_internal)

@@ -10,7 +10,8 @@
 #include <nanobind/stl/string.h>
 #include <nanobind/stl/string_view.h>
 
-// The module climg._core. It knows only five-dimensional images: the package arranges arrays.
+// The module climg._core. It does what every call needs, since that is where the time goes, and
+// leaves the rare cases to the package.
 
 namespace climg::python {
 
@@ -34,23 +35,35 @@ ops::Value to_value(const ops::Parameter& parameter, nb::handle value);
 /// From None, numbers, or text with a unit.
 Spacing to_spacing(nb::handle spacing);
 
-/// The memory of a five-dimensional NumPy array, which cannot move or go while this lives.
+/// The axis of the image that each axis of an array is, a byte for each. No two are the same.
+using Places = nb::bytes;
+
+/// The memory of a NumPy array, which cannot move or go while this lives.
 class Pixels {
 public:
-    Pixels(nb::handle array, int type, bool writable, bool swapped = false,
-           const Spacing& spacing = {});
+    /// An array with fewer axes than there are places lacks the first ones, as in broadcasting.
+    Pixels(nb::handle array, const Places& places, bool writable, const Spacing& spacing = {});
 
-    [[nodiscard]] ImageView view() const;
+    [[nodiscard]] const ImageView& view() const { return view_; }
 
     /// Whether the bytes of each pixel are in the other order. Only run_in_pieces() allows that.
-    [[nodiscard]] bool swapped() const { return swapped_; }
+    [[nodiscard]] bool swapped() const;
 
 private:
     std::shared_ptr<Py_buffer> buffer_;
-    PixelType type_;
-    bool swapped_;
-    Spacing spacing_;
+    ImageView view_;
 };
+
+/// The shape of an array with these places, or None if it would not hold all of the image.
+nb::object shape_at(const Shape& shape, const Places& places);
+
+/// A NumPy array that owns the image, with no copy. It has these places if they hold all of the
+/// image, and otherwise all five axes.
+nb::object to_array(Image image, const Places& places, bool boolean);
+
+/// A pipeline from its steps: see Job in _run.py.
+using Steps = nb::typed<nb::tuple, nb::any, nb::ellipsis>;
+Operation to_operation(const Steps& steps);
 
 /// An image of which only some blocks are at hand. Its other pixels read as 0.
 struct Pieces {
@@ -66,6 +79,7 @@ void run_in_pieces(const Context& context, const Operation& operation,
 /// SciPy's spline_filter, on a float image. The library's own users have no need of it.
 Operation spline_filter(int order, Border border);
 
+void bind_arrays(nb::module_& module);
 void bind_operations(nb::module_& module);
 void bind_contexts(nb::module_& module);
 

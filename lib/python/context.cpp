@@ -1,10 +1,10 @@
-#include "core/pixel.hpp"
+#include "core/views.hpp"
+#include "engine/recipe.hpp"
 #include "engine/regions.hpp"
 #include "python/binding.hpp"
 
 #include <climg/context.hpp>
 
-#include <nanobind/ndarray.h>
 #include <nanobind/stl/vector.h>
 
 #include <algorithm>
@@ -18,7 +18,7 @@ namespace {
 
 using namespace nb::literals;
 using Released = nb::call_guard<nb::gil_scoped_release>;
-using Array = nb::ndarray<nb::numpy>;
+using Arrays = nb::typed<nb::list, nb::any>;
 
 /// Notices arrive without the GIL, and wait here for the package to turn them into warnings.
 class Notices {
@@ -70,20 +70,16 @@ template <class Run> auto interruptibly(const Run& run) {
     }
 }
 
-/// A NumPy array that owns the image, with no copy.
-Array to_array(Image image) {
-    auto owned = std::make_unique<Image>(std::move(image));
-    const Shape shape = owned->shape();
-    const auto size = [](Index length) { return static_cast<std::size_t>(length); };
-    const auto type = dispatch(owned->type(), []<class T>(T) { return nb::dtype<T>(); });
-    void* data = owned->bytes().data();
-    const nb::capsule owner(owned.release(),
-                            [](void* pointer) noexcept { delete static_cast<Image*>(pointer); });
-    return {data,
-            {size(shape.t), size(shape.c), size(shape.z), size(shape.y), size(shape.x)},
-            owner,
-            {},
-            type};
+/// The arrays that an operation takes, which may be fewer than it is given.
+std::vector<Pixels> pixels_of(const Operation& operation, const Arrays& arrays,
+                              const Places& places, nb::handle spacing) {
+    const Spacing voxel = to_spacing(spacing);
+    std::vector<Pixels> inputs;
+    inputs.reserve(arrays.size());
+    for (std::size_t i = 0; i < std::min(arrays.size(), operation.recipe().arity()); ++i) {
+        inputs.emplace_back(arrays[i], places, false, voxel);
+    }
+    return inputs;
 }
 
 std::vector<ConstImageView> views_of(const std::vector<Pixels>& inputs) {
@@ -95,36 +91,118 @@ std::vector<ConstImageView> views_of(const std::vector<Pixels>& inputs) {
     return views;
 }
 
-void run_into(const PythonContext& self, const Operation& operation,
-              const std::vector<Pixels>& inputs, const Pixels& output) {
-    if (std::none_of(inputs.begin(), inputs.end(), std::mem_fn(&Pixels::swapped))) {
+bool any_swapped(const std::vector<Pixels>& inputs) {
+    return std::any_of(inputs.begin(), inputs.end(), std::mem_fn(&Pixels::swapped));
+}
+
+void run_on_pixels(const Context& context, const Operation& operation,
+                   const std::vector<Pixels>& inputs, const ImageView& output) {
+    if (!any_swapped(inputs)) {
         return interruptibly([&](const RunOptions& options) {
-            self.context.run(operation, views_of(inputs), output.view(), options);
+            context.run(operation, views_of(inputs), output, options);
         });
     }
+    // Bytes are swapped a tile at a time, so the output must not overwrite an input meanwhile.
     std::vector<Pieces> whole;
-    whole.reserve(inputs.size());
+    bool overlaps = false;
     for (const Pixels& input : inputs) {
         whole.push_back({input.view().info(), {{Position{}, input}}});
+        overlaps = overlaps || may_overlap(input.view(), output);
     }
     interruptibly([&](const RunOptions& options) {
-        run_in_pieces(self.context, operation, whole, output.view(), options);
+        if (!overlaps) {
+            return run_in_pieces(context, operation, whole, output, options);
+        }
+        Image result = Image::uninitialized(output.info());
+        run_in_pieces(context, operation, whole, result, options);
+        copy(result, output);
     });
 }
 
+ImageInfo output_of(const Operation& operation, const std::vector<Pixels>& inputs) {
+    std::vector<ImageInfo> infos;
+    infos.reserve(inputs.size());
+    for (const Pixels& input : inputs) {
+        infos.push_back(input.view().info());
+    }
+    return operation.output(infos);
+}
+
+nb::object run(const PythonContext& self, const Steps& steps, const Arrays& arrays,
+               const Places& places, nb::handle spacing, bool boolean) {
+    const Operation operation = to_operation(steps);
+    const std::vector<Pixels> inputs = pixels_of(operation, arrays, places, spacing);
+    Image result;
+    if (any_swapped(inputs)) {
+        result = Image::uninitialized(output_of(operation, inputs));
+        run_on_pixels(self.context, operation, inputs, result);
+    } else {
+        result = interruptibly([&](const RunOptions& options) {
+            return self.context.run(operation, views_of(inputs), options);
+        });
+    }
+    return to_array(std::move(result), places, boolean);
+}
+
+void run_into(const PythonContext& self, const Steps& steps, const Arrays& arrays,
+              const Places& places, nb::handle spacing, nb::handle output) {
+    const Operation operation = to_operation(steps);
+    run_on_pixels(self.context, operation, pixels_of(operation, arrays, places, spacing),
+                  Pixels(output, places, true).view());
+}
+
+DeviceImage run_resident(const PythonContext& self, const Steps& steps,
+                         std::vector<DeviceImage> inputs) {
+    const Operation operation = to_operation(steps);
+    while (inputs.size() > operation.recipe().arity()) {
+        inputs.pop_back();
+    }
+    return interruptibly(
+        [&](const RunOptions& options) { return self.context.run(operation, inputs, options); });
+}
+
+/// The mean time of a run in C++ alone, against which the binding's is measured.
+double seconds_a_run(const PythonContext& self, const Steps& steps, const Arrays& arrays,
+                     const Places& places, bool resident, int runs) {
+    const Operation operation = to_operation(steps);
+    const std::vector<Pixels> pixels = pixels_of(operation, arrays, places, nb::none());
+    const std::vector<ConstImageView> views = views_of(pixels);
+    const nb::gil_scoped_release released;
+    std::vector<DeviceImage> images;
+    images.reserve(views.size());
+    for (const ConstImageView& view : views) {
+        images.push_back(self.context.upload(view));
+    }
+    const auto start = std::chrono::steady_clock::now();
+    for (int i = 0; i < runs; ++i) {
+        resident ? static_cast<void>(self.context.run(operation, images))
+                 : static_cast<void>(self.context.run(operation, views));
+    }
+    return std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count() / runs;
+}
+
 /// One region of a result, from blocks that hold what engine::input_window() asks for.
-void run_region(const PythonContext& self, const Operation& operation, const ImageInfo& info,
-                const std::vector<Pixels>& blocks, const std::vector<Five>& origins,
-                const Five& origin, const Pixels& output) {
+void run_region(const PythonContext& self, const Steps& steps, const ImageInfo& info,
+                const Arrays& blocks, const std::vector<Five>& origins, const Places& places,
+                const Five& origin, nb::handle output) {
     std::vector inputs{Pieces{info, {}}};
     for (std::size_t i = 0; i < blocks.size(); ++i) {
-        inputs.front().blocks.emplace_back(from_five<Position>(origins.at(i)), blocks[i]);
+        inputs.front().blocks.emplace_back(from_five<Position>(origins.at(i)),
+                                           Pixels(blocks[i], places, false));
     }
+    const Pixels result(output, places, true);
     const Operation part =
-        operation | engine::crop({from_five<Position>(origin), output.view().shape()});
+        to_operation(steps) | engine::crop({from_five<Position>(origin), result.view().shape()});
     interruptibly([&](const RunOptions& options) {
-        run_in_pieces(self.context, part, inputs, output.view(), options);
+        run_in_pieces(self.context, part, inputs, result.view(), options);
     });
+}
+
+DeviceImage upload(const PythonContext& self, nb::handle array, const Places& places,
+                   nb::handle spacing) {
+    const Pixels pixels(array, places, false, to_spacing(spacing));
+    const nb::gil_scoped_release released;
+    return self.context.upload(pixels.view());
 }
 
 void bind_devices(nb::module_& module) {
@@ -163,29 +241,26 @@ void bind_devices(nb::module_& module) {
 }
 
 void bind_images(nb::module_& module) {
-    nb::class_<Pixels>(module, "Pixels")
-        .def(
-            "__init__",
-            [](Pixels* self, nb::handle array, int type, bool writable, bool swapped,
-               nb::handle spacing) {
-                new (self) Pixels(array, type, writable, swapped, to_spacing(spacing));
-            },
-            "array"_a, "type"_a, "writable"_a, "swapped"_a, "spacing"_a.none());
-
+    using Self = const DeviceImage&;
     nb::class_<DeviceImage>(module, "Image")
         .def_prop_ro("info", &DeviceImage::info)
+        .def("shape_at",
+             [](Self self, const Places& places) { return shape_at(self.shape(), places); })
         .def("relabel", &engine::relabelled)
         .def("download",
-             [](const DeviceImage& self) {
-                 return to_array([&] {
+             [](Self self, const Places& places, bool boolean) {
+                 Image image;
+                 {
                      const nb::gil_scoped_release released;
-                     return self.download();
-                 }());
+                     image = self.download();
+                 }
+                 return to_array(std::move(image), places, boolean);
              })
-        .def(
-            "download_into",
-            [](const DeviceImage& self, const Pixels& output) { self.download(output.view()); },
-            Released());
+        .def("download_into", [](Self self, nb::handle array, const Places& places) {
+            const Pixels output(array, places, true);
+            const nb::gil_scoped_release released;
+            self.download(output.view());
+        });
 }
 
 } // namespace
@@ -204,24 +279,13 @@ void bind_contexts(nb::module_& module) {
         .def(nb::init<const std::string&, Precision, std::size_t>(), Released())
         .def_prop_ro("device", [](Self self) { return self.context.device(); })
         .def("notices", [](Self self) { return self.notices->take(); })
-        .def("run",
-             [](Self self, const Operation& operation, const std::vector<Pixels>& inputs) {
-                 return to_array(interruptibly([&](const RunOptions& options) {
-                     return self.context.run(operation, views_of(inputs), options);
-                 }));
-             })
-        .def("run_into", run_into)
+        .def("run", run, "steps"_a, "arrays"_a, "places"_a, "spacing"_a.none(), "boolean"_a)
+        .def("run_into", run_into, "steps"_a, "arrays"_a, "places"_a, "spacing"_a.none(),
+             "output"_a)
         .def("run_region", run_region)
-        .def("run_resident",
-             [](Self self, const Operation& operation, const std::vector<DeviceImage>& inputs) {
-                 return interruptibly([&](const RunOptions& options) {
-                     return self.context.run(operation, inputs, options);
-                 });
-             })
-        .def(
-            "upload",
-            [](Self self, const Pixels& input) { return self.context.upload(input.view()); },
-            Released())
+        .def("run_resident", run_resident)
+        .def("seconds_a_run", seconds_a_run)
+        .def("upload", upload, "array"_a, "places"_a, "spacing"_a.none())
         .def(
             "synchronize", [](Self self) { self.context.synchronize(); }, Released())
         .def(

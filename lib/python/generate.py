@@ -9,7 +9,7 @@ import textwrap
 from pathlib import Path
 
 sys.path.insert(0, sys.argv[1])
-import _core  # noqa: E402
+import _core
 
 # It takes any number of images, so the package has its own.
 HANDWRITTEN = {"calc"}

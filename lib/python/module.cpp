@@ -25,6 +25,7 @@ NB_MODULE(_core, module) {
     const nb::exception<climg::DeviceError> error(module, "DeviceError", PyExc_RuntimeError);
     error.attr("__doc__") = "The driver failed, or the device lacks what the call needs.";
     module.attr("version") = CLIMG_VERSION;
+    climg::python::bind_arrays(module);
     climg::python::bind_operations(module);
     climg::python::bind_contexts(module);
 }

@@ -152,8 +152,17 @@ void bind_registry(nb::module_& module) {
 
 } // namespace
 
+Operation to_operation(const Steps& steps) {
+    Operation pipeline = to_step(steps[0]);
+    for (std::size_t i = 1; i < steps.size(); ++i) {
+        pipeline = pipeline | to_step(steps[i]);
+    }
+    return pipeline;
+}
+
 void bind_operations(nb::module_& module) {
     bind_registry(module);
+    module.attr("max_inputs") = Expression::max_inputs;
     module.def("inputs_of", inputs_of);
 
     nb::class_<ImageInfo>(module, "Info")
@@ -175,13 +184,7 @@ void bind_operations(nb::module_& module) {
 
     nb::class_<Operation>(module, "Operation")
         .def("__init__",
-             [](Operation* self, const nb::typed<nb::tuple, nb::any, nb::ellipsis>& steps) {
-                 Operation pipeline = to_step(steps[0]);
-                 for (std::size_t i = 1; i < steps.size(); ++i) {
-                     pipeline = pipeline | to_step(steps[i]);
-                 }
-                 new (self) Operation(std::move(pipeline));
-             })
+             [](Operation* self, const Steps& steps) { new (self) Operation(to_operation(steps)); })
         .def_prop_ro("arity", [](const Operation& self) { return self.recipe().arity(); })
         .def("needs",
              [](const Operation& self, const ImageInfo& input, const Five& origin,

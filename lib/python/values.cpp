@@ -83,8 +83,7 @@ Footprint to_mask(nb::handle value, std::string_view name) {
     if (rank < 1 || rank > 3) {
         throw InvalidArgument(text(name, " has ", rank, " axes; expected 1, 2 or 3"));
     }
-    const nb::object shape = nb::make_tuple(1) * nb::int_(5 - rank) + array.attr("shape");
-    return mask(Pixels(array.attr("reshape")(shape), 0, false).view());
+    return mask(Pixels(array, Places("\2\3\4"), false).view());
 }
 
 } // namespace
@@ -151,33 +150,6 @@ Spacing to_spacing(nb::handle spacing) {
         return length ? std::optional(length->in(unit)) : std::nullopt;
     };
     return {amount(lengths[0]), amount(lengths[1]), amount(lengths[2]), unit};
-}
-
-Pixels::Pixels(nb::handle array, int type, bool writable, bool swapped, const Spacing& spacing)
-    : buffer_(new Py_buffer{},
-              [](Py_buffer* buffer) {
-                  PyBuffer_Release(buffer);
-                  delete buffer;
-              }),
-      type_(static_cast<PixelType>(type)), swapped_(swapped), spacing_(spacing) {
-    // Unlike DLPack, the buffer protocol counts strides in bytes, so no layout needs a copy.
-    if (PyObject_GetBuffer(array.ptr(), buffer_.get(), writable ? PyBUF_STRIDED : PyBUF_STRIDES) !=
-        0) {
-        throw nb::python_error();
-    }
-    if (buffer_->ndim != 5 || static_cast<std::size_t>(buffer_->itemsize) != size_of(type_)) {
-        throw nb::type_error(text("expected five axes of ", type_).c_str());
-    }
-}
-
-ImageView Pixels::view() const {
-    Five shape{};
-    Five strides{};
-    std::copy_n(buffer_->shape, 5, shape.begin());
-    std::copy_n(buffer_->strides, 5, strides.begin());
-    return {buffer_->buf,
-            {.shape = from_five<Shape>(shape), .type = type_, .spacing = spacing_},
-            from_five<Strides>(strides)};
 }
 
 } // namespace climg::python

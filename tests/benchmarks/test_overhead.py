@@ -21,28 +21,30 @@ CASES = {
 }
 
 
+@pytest.fixture(autouse=True)
+def cpu_path():
+    climg.select_device("reference")
+    yield
+    climg.select_device()
+
+
 @pytest.mark.parametrize("mode", ["resident", "host-to-host"])
 @pytest.mark.parametrize("name", CASES)
 def test_call_overhead(benchmark, name, mode):
     function, options, step = CASES[name]
-    operation = _core.Operation((step,))
-    context = _context.context_for("reference")
-    images = [np.full((1, 1, 1), value, np.float32) for value in (5, 1, 3)][: operation.arity]
-    if mode == "resident":
-        images = [climg.upload(image, device="reference") for image in images]
-        native = functools.partial(context.run_resident, operation, [i._image for i in images])
-        expected = native().download()
-    else:
-        pixels = [_layout.layout_of(3).pixels(image) for image in images]
-        native = functools.partial(context.run, operation, pixels)
-        expected = native()
-    call = functools.partial(function, *images, **options, device="reference")
-    assert np.asarray(call()).item() == expected.item()
+    context = _context.context_for(None)
+    count = _core.Operation((step,)).arity
+    arrays = [np.full((1, 1, 1), value, np.float32) for value in (5, 1, 3)[:count]]
+    places = _layout.layout_of(3).code
+    images = [climg.upload(array) for array in arrays] if mode == "resident" else arrays
+    call = functools.partial(function, *images, **options)
+    assert np.asarray(call()) == context.run((step,), arrays, places, None, False)
 
-    def seconds(timed):
-        return timeit.timeit(timed, number=20) / 20
+    def added():
+        native = context.seconds_a_run((step,), arrays, places, mode == "resident", 20)
+        return timeit.timeit(call, number=20) / 20 - native
 
-    overhead = float(np.median([seconds(call) - seconds(native) for _ in range(100)]))
+    overhead = float(np.median([added() for _ in range(100)]))
     print(f"Python adds {overhead * 1e6:.1f} µs to {name}, {mode}")
     benchmark.group = f"python-{name}"
     benchmark.extra_info.update(

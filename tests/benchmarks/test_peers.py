@@ -12,20 +12,26 @@ pytestmark = pytest.mark.filterwarnings("ignore::DeprecationWarning")
 # A peer's edge is where conventions differ, so resamplings are compared without it.
 RIM = 2
 EDGE_SHARE = 1e-3
-LONGEST_COMPILE = 10  # seconds
+PEER_SAMPLE = 1 << 22  # About how many pixels of a peer's answer are compared.
+
+started = {}
+verdicts = {}
 
 
-@functools.cache
 def start(library):
-    try:
-        return library()
-    except ImportError as error:
-        return str(error)
+    if library not in started:
+        try:
+            started[library] = library()
+        except ImportError as error:
+            pytest.skip(str(error))
+    return started[library]
 
 
 @functools.lru_cache(maxsize=1)
 def problem(work):
     """The inputs, and the answer of climg's CPU path, which shares no code with its kernels."""
+    for peer in started.values():
+        peer.release()
     inputs = work.inputs()
     [solve] = start(Climg).ways(work)
     return inputs, solve(*inputs, device="reference")
@@ -54,16 +60,18 @@ def judge(peer, work, actual, expected):
     if actual.shape != expected.shape:
         note = f"its result is {actual.shape}, not {expected.shape}, so values were not compared"
         return {"verified": False, "max_error": None, "note": note}
+    has_edge = work.kind == "affine" and not isinstance(peer, Climg)
+    if not isinstance(peer, Climg):
+        part = [slice(RIM, -RIM) if has_edge else slice(None)] * expected.ndim
+        part[-2] = slice(part[-2].start, part[-2].stop, math.ceil(expected.size / PEER_SAMPLE))
+        actual, expected = actual[tuple(part)], expected[tuple(part)]
+    largest = float(expected.max())
     share, reason = peer.allowances.get(work.kind, (1e-5, ""))
-    tolerance = 0 if work.kind == "tophat" else share * float(expected.max())
+    tolerance = 0 if work.kind == "tophat" else share * largest
     if tolerance and expected.dtype.kind != "f":
         tolerance = max(tolerance, 1)
-    has_edge = work.kind == "affine" and not isinstance(peer, Climg)
-    if has_edge:
-        inner = (slice(RIM, -RIM),) * expected.ndim
-        actual, expected = actual[inner], expected[inner]
     error, wrong = compare(actual, expected, tolerance, has_edge)
-    notes = [reason] if reason and error > 1e-5 * float(expected.max()) else []
+    notes = [reason] if reason and error > 1e-5 * largest else []
     if wrong:
         notes.append(f"{wrong:.2g} of the pixels differ by more than {tolerance:.2g}")
     if actual.dtype != expected.dtype:
@@ -96,23 +104,23 @@ def seconds(call):
 
 def test_workload(benchmark, pytestconfig, work, library, mode):
     peer = start(library)
-    if isinstance(peer, str):
-        pytest.skip(peer)
     ways = peer.ways(work)
     if not ways:
         pytest.skip(f"{peer.name} lacks it")
     inputs, expected = problem(work)
     calls = [as_call(peer, work, mode, way, inputs) for way in ways]
 
-    # The first call compiles, and the second tells how many rounds there is time for.
-    answers = []
-    first = [seconds(lambda call=call: answers.append(call())) for call in calls]
-    warm = first if min(first) > LONGEST_COMPILE else [seconds(call) for call in calls]
-    each, best = min((taken, place) for place, taken in enumerate(warm))
-    answer = peer.download(answers[best]) if mode == "resident" else np.asarray(answers[best])
-    verdict = judge(peer, work, answer, expected)
-    answers.clear()
-    del answer
+    if (work, library) in verdicts and library is not Climg:
+        # The other mode has compiled its kernels, checked its answer and found its fastest way.
+        verdict, best = verdicts[work, library]
+        each = seconds(calls[best])
+    else:
+        answers = [call() for call in calls]
+        each, best = min((seconds(call), place) for place, call in enumerate(calls))
+        answer = peer.download(answers[best]) if mode == "resident" else np.asarray(answers[best])
+        verdict = judge(peer, work, answer, expected)
+        verdicts[work, library] = verdict, best
+        del answers, answer
     if library is Climg:
         assert verdict["verified"], verdict
 
@@ -120,11 +128,10 @@ def test_workload(benchmark, pytestconfig, work, library, mode):
     benchmark.extra_info.update(
         verdict, library=peer.name, mode=mode, device=peer.device, version=peer.version
     )
-    fewest = 7 if library is Climg or each < 0.03 else 3 if each < 0.5 else 1
+    fewest = 7 if library is Climg or each < 0.02 else 3 if each < 0.2 else 1
     rounds = min(max(int(pytestconfig.getoption("seconds") / each), fewest), 1000)
 
     def timed():
         calls[best]()
 
     benchmark.pedantic(timed, rounds=rounds)
-    peer.release()

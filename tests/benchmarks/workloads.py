@@ -1,5 +1,6 @@
 """What is timed. Names and sizes are those of `clbench suite`."""
 
+import functools
 from dataclasses import dataclass, field, replace
 
 import numpy as np
@@ -12,6 +13,8 @@ STACK = (128, 1024, 1024)
 FIELDS = (64, 1024, 1024)
 FRAME = (512, 512)
 MOVIE = (1000, 64, 64)
+
+FLAT_FIELD_RANGES = [(0, 4096), (90, 110), (2000, 4000)]  # Image, dark and flat.
 
 
 @dataclass(frozen=True, eq=False)
@@ -26,13 +29,17 @@ class Workload:
     modes: tuple = ("resident", "host-to-host")
 
     def inputs(self):
-        random = np.random.default_rng(1)
         if self.kind == "flat_field":
-            ranges = [(0, 4096), (90, 110), (2000, 4000)]
-            return [random.integers(*limits, self.shape, self.dtype) for limits in ranges]
-        if np.dtype(self.dtype).kind == "f":
-            return [random.random(self.shape, self.dtype)]
-        return [random.integers(0, np.iinfo(self.dtype).max, self.shape, self.dtype, endpoint=True)]
+            return [noise(self.shape, self.dtype, *limits) for limits in FLAT_FIELD_RANGES]
+        return [noise(self.shape, self.dtype)]
+
+
+@functools.lru_cache(maxsize=4)
+def noise(shape, dtype, low=0, high=None):
+    random = np.random.default_rng(low)
+    if np.dtype(dtype).kind == "f":
+        return random.random(shape, dtype)
+    return random.integers(low, high or np.iinfo(dtype).max + 1, shape, dtype)
 
 
 def footprint(radii, ball):

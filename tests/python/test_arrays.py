@@ -1,6 +1,7 @@
 """Every kind of array goes in, and the right kind comes out."""
 
 import gc
+import re
 import tracemalloc
 
 import numpy as np
@@ -54,7 +55,9 @@ def test_out_has_any_strides_or_byte_order(stack, form, resident):
     assert_array_equal(out, scipy.ndimage.maximum_filter(image, 3))
 
 
-def test_out_may_be_the_input(stack):
+@pytest.mark.parametrize("dtype", ["<u2", ">u2"])
+def test_out_may_be_the_input(stack, dtype):
+    stack = stack.astype(dtype)
     expected = scipy.ndimage.maximum_filter(stack, 3)
     climg.maximum(stack, radius=1, out=stack)
     assert_array_equal(stack, expected)
@@ -63,8 +66,9 @@ def test_out_may_be_the_input(stack):
 @pytest.mark.parametrize(
     ("out", "message"),
     [
-        (np.zeros((6, 20, 30), np.uint16), r"\(6, 20, 30\) uint16; expected \(6, 20, 31\) uint16"),
-        (np.zeros((6, 20, 31), np.int16), r"int16; expected \(6, 20, 31\) uint16"),
+        (np.zeros((6, 20, 30), np.uint16), "6x20x30.*expected 6x20x31"),
+        (np.zeros((6, 20, 31), np.int16), "int16; expected 6x20x31 and uint16"),
+        (np.zeros((120, 31), np.uint16), r"expected \(6, 20, 31\) uint16"),
         (read_only(np.zeros((6, 20, 31), np.uint16)), "read-only"),
     ],
 )
@@ -107,9 +111,9 @@ def test_booleans_stay_booleans(cpu_path):
     assert climg.zoom(spot, 2, type=np.float32).dtype == np.float32
 
 
-@pytest.mark.parametrize("dtype", [np.float16, complex, object, "U1"])
+@pytest.mark.parametrize("dtype", [np.float16, complex, object, "U1", "M8[s]", np.longdouble])
 def test_other_types_are_refused_by_name(dtype):
-    with pytest.raises(TypeError, match=str(np.dtype(dtype))):
+    with pytest.raises(TypeError, match=re.escape(str(np.dtype(dtype)))):
         climg.maximum(np.zeros((2, 2), dtype), radius=1)
 
 

@@ -98,5 +98,7 @@ def test_what_cannot_be_fused_is_named(function, error, message):
 def test_faults_in_text_and_shapes_are_value_errors():
     with pytest.raises(ValueError, match="column 5"):
         climg.calc("a + * 2", a=np.ones(3))
-    with pytest.raises(ValueError, match="3.*4"):
+    with pytest.raises(ValueError, match="more than 16 arrays"):
+        climg.fuse(lambda *arrays: sum(arrays))(*np.ones((17, 3)))
+    with pytest.raises(ValueError, match=r"3.*4"):
         climg.calc("a + b", a=np.ones(3), b=np.ones(4))

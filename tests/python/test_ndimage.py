@@ -156,7 +156,7 @@ def check_transform(name, image, data, **options):
 
 
 def numbers(low, high):
-    """Eighths, at which coordinates are exact: near an edge or a tie, SciPy follows its rounding."""
+    """Eighths keep coordinates exact. Near an edge or a tie, SciPy follows its rounding."""
     return st.integers(8 * low, 8 * high).map(lambda count: count / 8)
 
 

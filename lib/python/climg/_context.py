@@ -33,7 +33,7 @@ _lock = threading.Lock()
 
 def settings_for(device: Selector) -> Settings:
     """The selected settings, on another device if one is given."""
-    return _selected if device is None else _selected._replace(device=_spell(device))
+    return _selected if device is None else Settings(_spell(device), *_selected[1:])
 
 
 def context_with(settings: Settings) -> _core.Context:
@@ -51,7 +51,7 @@ def context_with(settings: Settings) -> _core.Context:
 
 
 def context_for(device: Selector) -> _core.Context:
-    return context_with(settings_for(device))
+    return context_with(_selected if device is None else settings_for(device))
 
 
 def report(context: _core.Context) -> None:

@@ -89,12 +89,13 @@ def _compute_region(
     context = worker_context(settings)
     result = layout.empty(shape, dtype)
     context.run_region(
-        _core.Operation(job.steps),
+        job.steps,
         _core.Info(layout.spread(whole), type_of(parts[0].dtype), job.spacing),
-        [layout.pixels(np.asarray(part)) for part in parts],
+        [layout.merged(np.asarray(part)) for part in parts],
         origins,
+        layout.code,
         origin,
-        layout.pixels(result, writable=True),
+        layout.merged(result),
     )
     report(context)
     return result

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import functools
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from typing import Any
 
 import numpy as np
@@ -11,8 +11,8 @@ from numpy.typing import DTypeLike, NDArray
 
 from climg import _core
 from climg._context import Selector, context_for
-from climg._layout import BOOL, Layout, Shape, T, layout_of, native, type_of
-from climg._resident import DeviceArray
+from climg._layout import BOOL, Layout, Shape, T, layout_of, type_of
+from climg._resident import DeviceArray, send
 from climg._run import Job, as_array, run_on_device, run_on_host
 
 # A number, or a tuple of an operator's name and its operands, which the module _core reads.
@@ -119,7 +119,8 @@ class Expression:
         return Expression(("cast", self._term, type_of(np.dtype(dtype))))
 
     def clip(self, min: Operand | None = None, max: Operand | None = None) -> Expression:
-        return _clip(self, min, max)
+        clipped: Expression = _clip(self, min, max)
+        return clipped
 
     def __array_ufunc__(self, ufunc: np.ufunc, method: str, *inputs: Any, **options: Any) -> Any:
         if method != "__call__" or options:
@@ -174,7 +175,7 @@ def _compare(name: str, a: Operand, b: Operand) -> Expression:
 def _either(name: str, a: Operand, b: Operand, *, condition: Operand | None = None) -> Expression:
     """An operator whose result is one of two operands."""
     boolean = _is_boolean(a) and _is_boolean(b)
-    operands = [_truth(a), _truth(b)] if boolean else [a, b]
+    operands: list[Operand] = [_truth(a), _truth(b)] if boolean else [a, b]
     if condition is not None:
         operands.insert(0, condition)
     return Expression((name, *map(_term, operands)), boolean)
@@ -225,74 +226,88 @@ def _function(name: str) -> Callable[..., Any]:
     return _FUNCTIONS[name]
 
 
-def _trace(value: Any, images: list[Any]) -> Any:
-    """Add an array to `images` and return what stands for it. Other values stay as they are."""
-    if isinstance(value, DeviceArray):
-        boolean = value._boolean
-    elif isinstance(value, list) or getattr(value, "ndim", 0) > 0:
-        value = as_array(value)
-        boolean = value.dtype == BOOL
-    else:
-        return value
-    images.append(value)
-    return Expression(("input", len(images) - 1), boolean)
+# What stands for each image, as numbers and as booleans.
+_INPUTS = [
+    (Expression(("input", i)), Expression(("input", i), True)) for i in range(_core.max_inputs)
+]
+
+
+def _trace(values: Iterable[Any], images: list[Any]) -> list[Any]:
+    """Add the arrays to `images`, and put what stands for them in their place."""
+    traced = []
+    for value in values:
+        if type(value) is DeviceArray:
+            boolean = value._boolean
+        elif type(value) is np.ndarray and value.ndim:
+            boolean = value.dtype.kind == "b"
+        elif isinstance(value, list) or getattr(value, "ndim", 0) > 0:
+            value = as_array(value)
+            boolean = value.dtype.kind == "b"
+        else:
+            traced.append(value)
+            continue
+        if len(images) == len(_INPUTS):
+            raise ValueError(f"got more than {len(_INPUTS)} arrays; expected at most that many")
+        traced.append(_INPUTS[len(images)][boolean])
+        images.append(value)
+    return traced
 
 
 def _broadcast(term: Term, images: list[Any]) -> tuple[list[Any], Shape]:
     """The result's shape. Images that the term ignores give way to one that it reads."""
-    shapes = {image.shape for image in images}
-    if len(shapes) == 1:
-        return images, shapes.pop()
     used = _core.inputs_of(term) or {0}
-    images = [image if place in used else images[min(used)] for place, image in enumerate(images)]
+    if len(used) < len(images):
+        images = [image if i in used else images[min(used)] for i, image in enumerate(images)]
     return images, np.broadcast_shapes(*{image.shape for image in images})
 
 
 def align(array: NDArray[Any], layout: Layout, shape: Shape) -> NDArray[Any]:
-    """Give an array the result's rank, and its frames too if they span several axes."""
-    array = array[(None,) * (len(shape) - array.ndim)]
+    """Frames that span several axes cannot broadcast one axis at a time, so spell them out."""
     if not layout.merges:
         return array
     frames = layout.places.count(T)
-    return np.broadcast_to(array, shape[:frames] + array.shape[frames:])
+    padded = (1,) * (len(shape) - array.ndim) + array.shape
+    return np.broadcast_to(array, shape[:frames] + padded[frames:])
 
 
-def _run_resident(job: Job, images: list[Any], shape: Shape, out: Any, first: DeviceArray) -> Any:
-    context = first._context
-    residents = []
-    for image in images:
-        if isinstance(image, DeviceArray) and (image._shape == shape or not job.layout.merges):
-            if image._context is not context:
-                raise ValueError("the images were uploaded to different devices or settings")
-            padded = (1,) * (len(shape) - len(image._shape)) + image._shape
-            residents.append(image._image_as(job.layout, padded, None))
-        else:
-            array = align(np.asarray(image), job.layout, shape)
-            residents.append(context.upload(job.layout.pixels(native(array))))
-    return run_on_device(job, context, residents, shape, out)
+def _on_device(image: Any, context: _core.Context, layout: Layout, shape: Shape) -> _core.Image:
+    if type(image) is not DeviceArray or (layout.merges and image._shape != shape):
+        return send(context, align(np.asarray(image), layout, shape), layout)
+    if image._context is not context:
+        raise ValueError(f"an image is on {image.device.name}, but the call is on another context")
+    if image._layout is layout:
+        return image._image
+    return image._image_as(layout, (1,) * (len(shape) - image.ndim) + image._shape, None)
 
 
 def _evaluate(result: Expression, images: list[Any], out: Any, device: Selector) -> Any:
     if not images:
         raise ValueError("got only numbers; expected at least one array")
-    if isinstance(out, np.ndarray):
+    if out is not None and isinstance(out, np.ndarray):
         result = result.astype(out.dtype)
-    images, shape = _broadcast(result._term, images)
-    first = next((image for image in images if isinstance(image, DeviceArray)), None)
-    keeps_axes = first is not None and first._shape == shape and not first._layout.merges
-    layout = first._layout if first is not None and keeps_axes else layout_of(len(shape))
+    shape, resident, lazy, alike = images[0].shape, None, False, True
+    for image in reversed(images):
+        if type(image) is DeviceArray:
+            resident, alike = image, alike and image._shape == shape
+        else:
+            lazy, alike = lazy or type(image) is not np.ndarray, alike and image.shape == shape
+    if not alike:
+        images, shape = _broadcast(result._term, images)
+    keeps_axes = resident is not None and resident._shape == shape and not resident._layout.merges
+    layout = resident._layout if resident is not None and keeps_axes else layout_of(len(shape))
     job = Job((("fused", result._term),), layout, None, result._boolean)
 
-    if not all(isinstance(image, np.ndarray | DeviceArray) for image in images):
+    if lazy:
         from climg import _dask
 
         return _dask.by_block(job, images, shape, out, device)
-    if first is not None:
-        if device is not None and context_for(device) is not first._context:
-            raise ValueError(f"device is {device!r}, but an image is on {first.device.name}")
-        return _run_resident(job, images, shape, out, first)
-    arrays = [align(image, layout, shape) for image in images]
-    return run_on_host(job, context_for(device), arrays, shape, out)
+    if resident is not None:
+        context = resident._context if device is None else context_for(device)
+        residents = [_on_device(image, context, layout, shape) for image in images]
+        return run_on_device(job, context, residents, shape, out)
+    if layout.merges:
+        images = [align(image, layout, shape) for image in images]
+    return run_on_host(job, context_for(device), images, shape, out)
 
 
 def fuse(function: Callable[..., Any]) -> Callable[..., Any]:
@@ -312,10 +327,10 @@ def fuse(function: Callable[..., Any]) -> Callable[..., Any]:
     @functools.wraps(function)
     def fused(*args: Any, out: Any = None, device: Selector = None, **kwargs: Any) -> Any:
         images: list[Any] = []
-        result = function(
-            *[_trace(value, images) for value in args],
-            **{name: _trace(value, images) for name, value in kwargs.items()},
-        )
+        traced = _trace(args, images)
+        if kwargs:
+            kwargs = dict(zip(kwargs, _trace(kwargs.values(), images), strict=True))
+        result = function(*traced, **kwargs)
         if not images and any(isinstance(value, Expression) for value in (*args, *kwargs.values())):
             return result  # Called from another fused function.
         if not isinstance(result, Expression):
@@ -358,6 +373,6 @@ def calc(
     if not isinstance(expression, str):
         raise TypeError(f"the expression is a {expression.__class__.__name__}; expected text")
     images: list[Any] = []
-    terms = {name: _term(_trace(value, images)) for name, value in variables.items()}
+    terms = dict(zip(variables, map(_term, _trace(variables.values(), images)), strict=True))
     result = Expression(("text", expression, terms))
     return _evaluate(result if type is None else result.astype(type), images, out, device)

@@ -10,8 +10,6 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from climg import _core
-
 LETTERS = "TCZYX"
 T, C, Z, Y, X = range(5)
 
@@ -48,21 +46,21 @@ class Layout:
         self.order = tuple(sorted(range(len(places)), key=places.__getitem__))
         self.inverse = tuple(map(self.order.index, range(len(places))))
         self.merges = places.count(T) > 1
+        # What the module _core is told. Arrays that merge axes reach it with all five.
+        self.code = bytes(range(5) if self.merges else places)
 
     def spread(self, shape: Sequence[int]) -> list[int]:
-        """The image's shape for an array's."""
+        """The image's shape for an array's, which may lack the first axes."""
         five = [1, 1, 1, 1, 1]
-        for place, length in zip(self.places, shape, strict=True):
+        for place, length in zip(reversed(self.places), reversed(shape), strict=False):
             five[place] *= length
         return five
 
-    def pixels(
-        self, array: NDArray[Any], spacing: object = None, *, writable: bool = False
-    ) -> _core.Pixels:
-        """A view of the array; or a copy, if its frames lie along axes that cannot be merged."""
-        dtype = array.dtype
-        five = array.transpose(self.order).reshape(self.spread(array.shape))
-        return _core.Pixels(five, type_of(dtype), writable, not dtype.isnative, spacing)
+    def merged(self, array: NDArray[Any]) -> NDArray[Any]:
+        """The array as `code` describes it: a copy only if its frames cannot be merged in place."""
+        if not self.merges:
+            return array
+        return array.transpose(self.order).reshape(self.spread(array.shape))
 
     def of_result(self, five: Shape, source: Shape) -> tuple[Layout, Shape]:
         """The layout and shape of a result, which gains any axis that has grown from nothing."""

@@ -78,14 +78,15 @@ class DeviceArray:
 
     def download(self, out: NDArray[Any] | None = None) -> NDArray[Any]:
         """Wait for the pixels, and return them in `out` or in a new array."""
+        layout = self._layout
         if out is None:
-            array = self._layout.gather(self._image.download(), self._shape)
-            return array.view(BOOL) if self._boolean else array
+            array: Any = self._image.download(layout.code, self._boolean)
+            return layout.gather(array, self._shape) if layout.merges else np.asarray(array)
         check_out(out, self._shape, self.dtype)
-        if self._layout.merges or not out.dtype.isnative:
+        if layout.merges or not out.dtype.isnative:
             out[...] = self.download()
         else:
-            self._image.download_into(self._layout.pixels(out, writable=True))
+            self._image.download_into(out, layout.code)
         return out
 
     def __array__(self, dtype: DTypeLike | None = None, copy: bool | None = None) -> NDArray[Any]:
@@ -108,7 +109,13 @@ class DeviceArray:
             spacing = [None if size is None else f"{size!r}{info.unit}" for size in info.spacing]
         if _memory_order(layout, shape) == _memory_order(self._layout, self._shape):
             return self._image.relabel(_core.Info(layout.spread(shape), info.type, spacing))
-        return self._context.upload(layout.pixels(self.download().reshape(shape), spacing))
+        return send(self._context, self.download().reshape(shape), layout, spacing)
+
+
+def send(
+    context: _core.Context, array: NDArray[Any], layout: Layout, spacing: Spacing = None
+) -> _core.Image:
+    return context.upload(layout.merged(native(array)), layout.code, spacing)
 
 
 def _memory_order(layout: Layout, shape: Shape) -> list[int]:
@@ -142,10 +149,10 @@ def upload(
         layout = array._layout if axes is None else layout_of(array.ndim, axes)
         image = array._image_as(layout, array.shape, spacing)
         if context is not array._context:
-            image = context.upload(layout.pixels(array.download())).relabel(image.info)
+            image = send(context, array.download(), layout).relabel(image.info)
     else:
         array = np.asarray(array)
         layout = layout_of(array.ndim, axes)
-        image = context.upload(layout.pixels(native(array), spacing))
+        image = send(context, array, layout, spacing)
     report(context)
     return DeviceArray(context, image, layout, array.shape, array.dtype == BOOL)

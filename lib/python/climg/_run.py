@@ -37,13 +37,10 @@ class Job(NamedTuple):
     spacing: Spacing = None
     boolean: bool = False  # The result holds only 0 and 1, and is returned as bool.
 
-    def describe(
-        self, images: Sequence[Any], shape: Shape, operation: _core.Operation | None = None
-    ) -> tuple[Layout, Shape, np.dtype[Any]]:
+    def describe(self, images: Sequence[Any], shape: Shape) -> tuple[Layout, Shape, np.dtype[Any]]:
         """The result's layout, shape and type. `shape` is what the images broadcast to."""
-        operation = operation or _core.Operation(self.steps)
-        infos = [self.info(image) for image in images[: operation.arity]]
-        result = operation.output(infos)
+        operation = _core.Operation(self.steps)
+        result = operation.output([self.info(image) for image in images[: operation.arity]])
         layout, shape = self.layout.of_result(result.shape, shape)
         return layout, shape, BOOL if self.boolean else DTYPES[result.type]
 
@@ -66,48 +63,41 @@ def as_array(array: object) -> Any:
 def run_on_host(
     job: Job,
     context: _core.Context,
-    arrays: Sequence[NDArray[Any]],
+    arrays: list[NDArray[Any]],
     shape: Shape,
     out: NDArray[Any] | None = None,
-) -> NDArray[Any]:
-    if out is not None or not all(array.dtype.isnative for array in arrays):
+) -> Any:
+    if out is not None:
         return _run_into(job, context, arrays, shape, out)
-    operation = _core.Operation(job.steps)
-    inputs = [job.layout.pixels(array, job.spacing) for array in arrays[: operation.arity]]
-    five = context.run(operation, inputs)
+    steps, layout, spacing, boolean = job
+    if layout.merges:
+        arrays = [layout.merged(array) for array in arrays]
+    result: Any = context.run(steps, arrays, layout.code, spacing, boolean)
     report(context)
-    layout, shape = job.layout.of_result(five.shape, shape)
-    return layout.gather(five.view(BOOL) if job.boolean else five, shape)
+    if result.ndim != len(shape) or layout.merges:
+        layout, shape = layout.of_result(result.shape, shape)
+        return layout.gather(result, shape)
+    return result
 
 
 def _run_into(
-    job: Job,
-    context: _core.Context,
-    arrays: Sequence[NDArray[Any]],
-    shape: Shape,
-    out: NDArray[Any] | None,
+    job: Job, context: _core.Context, arrays: list[NDArray[Any]], shape: Shape, out: NDArray[Any]
 ) -> NDArray[Any]:
-    operation = _core.Operation(job.steps)
-    layout, shape, dtype = job.describe(arrays, shape, operation)
-    if out is not None:
-        check_out(out, shape, dtype)
-    # Bytes are swapped a tile at a time, so then the output cannot overlap an input.
-    swaps = not all(array.dtype.isnative for array in arrays)
-    target = out
-    if (
-        target is None
-        or (swaps and any(np.may_share_memory(array, target) for array in arrays))
-        or (layout.merges and not layout.is_dense(target))
-    ):
-        target = layout.empty(shape, dtype)
-    inputs = [job.layout.pixels(array, job.spacing) for array in arrays[: operation.arity]]
-    context.run_into(operation, inputs, layout.pixels(target, writable=True))
-    if not target.dtype.isnative:
-        target.byteswap(inplace=True)
-    if out is not None and out is not target:
-        out[...] = target
+    steps, layout, spacing, boolean = job
+    is_plain = isinstance(out, np.ndarray) and out.ndim == len(shape) and not layout.merges
+    if not is_plain or (out.dtype == BOOL) != boolean:
+        # The library, which checks the usual case itself, knows nothing of these.
+        layout, expected, dtype = job.describe(arrays, shape)
+        check_out(out, expected, dtype)
+        if layout is not job.layout or not layout.is_dense(out):
+            out[...] = run_on_host(job, context, arrays, shape)
+            return out
+        arrays = [layout.merged(array) for array in arrays]
+    context.run_into(steps, arrays, layout.code, spacing, layout.merged(out))
+    if not out.dtype.isnative:
+        out.byteswap(inplace=True)
     report(context)
-    return target if out is None else out
+    return out
 
 
 def run_on_device(
@@ -117,11 +107,13 @@ def run_on_device(
     shape: Shape,
     out: NDArray[Any] | None = None,
 ) -> DeviceArray | NDArray[Any]:
-    operation = _core.Operation(job.steps)
-    image = context.run_resident(operation, images[: operation.arity])
+    steps, layout, _, boolean = job
+    image = context.run_resident(steps, images)
     report(context)
-    layout, shape = job.layout.of_result(image.info.shape, shape)
-    result = DeviceArray(context, image, layout, shape, job.boolean)
+    result_shape: Any = image.shape_at(layout.code)
+    if result_shape is None or layout.merges:
+        layout, result_shape = layout.of_result(image.info.shape, shape)
+    result = DeviceArray(context, image, layout, result_shape, boolean)
     return result if out is None else result.download(out)
 
 

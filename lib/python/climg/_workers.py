@@ -19,7 +19,7 @@ _lock = threading.Lock()
 def _claim_seat() -> int:
     """The lowest number that no other of this user's processes holds.
 
-    The lock lasts as long as the process, so a restarted worker takes the seat of the one that died.
+    The lock lasts as long as the process, so a restarted worker takes the seat that fell free.
     """
     for seat in range(_MOST_WORKERS):
         path = os.path.join(tempfile.gettempdir(), f"climg-{os.getuid()}-{seat}.lock")
