@@ -219,8 +219,8 @@ class Clesperanto(Peer):
 
     def affine(self, work):
         if work.facts["order"] == 1:
-            matrix = forward_xyz(work.facts).ravel().tolist()
-            yield lambda image: self.cle.affine_transform(
+            matrix = self.cle.transform.AffineTransform(forward_xyz(work.facts).ravel().tolist())
+            yield lambda image: self.cle.transform.affine_transform(
                 image, self.create(work.facts["output"], work), matrix, interpolate=True
             )
 

@@ -7,8 +7,6 @@ import numpy as np
 import pytest
 from peers import Climg
 
-pytestmark = pytest.mark.filterwarnings("ignore::DeprecationWarning")
-
 # A peer's edge is where conventions differ, so resamplings are compared without it.
 RIM = 2
 EDGE_SHARE = 1e-3

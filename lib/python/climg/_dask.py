@@ -148,7 +148,7 @@ def by_region(job: Job, image: Any, out: object, device: Selector) -> Any:
     return da.Array(graph, name, chunks, meta=np.empty((0,) * len(shape), dtype))
 
 
-def _compute_block(job: Job, settings: Settings, *blocks: NDArray[Any]) -> NDArray[Any]:
+def _compute_block(job: Job, settings: Settings, *blocks: NDArray[Any]) -> Any:
     shape = np.broadcast_shapes(*(block.shape for block in blocks))
     arrays = [align(np.asarray(block), job.layout, shape) for block in blocks]
     return run_on_host(job, worker_context(settings), arrays, shape)
