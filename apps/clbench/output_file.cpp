@@ -20,7 +20,7 @@ OutputFile::OutputFile(std::string path, std::string_view signature, std::string
 
 void OutputFile::write(std::string_view content) {
     io::naming_file("write", path_, [&] {
-        pending_->file().write(0, std::as_bytes(std::span(content)));
+        pending_->file().write(0, std::as_bytes(std::span(content.data(), content.size())));
         pending_->commit();
     });
 }
