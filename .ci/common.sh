@@ -9,6 +9,8 @@ jobs=$(nproc)
 # shellcheck disable=SC2034 # The scripts use it.
 pocl="Portable Computing Language"
 export CMAKE_BUILD_PARALLEL_LEVEL=$jobs CMAKE_GENERATOR=Ninja CMAKE_CXX_COMPILER_LAUNCHER=ccache
+# Several steps build the same objects in folders of their own.
+export CCACHE_BASEDIR=$PWD CCACHE_NOHASHDIR=1
 
 # need_packages NAME...
 need_packages() {

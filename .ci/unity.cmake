@@ -1,12 +1,10 @@
-# Given as CMAKE_PROJECT_INCLUDE, this compiles each folder's sources as one file. Most of the time
-# of clang-tidy and of a sanitized build goes on headers, which are then read once. The price is that
-# file-local names must be unique within a folder.
-
-set(CMAKE_UNITY_BUILD ON)
-set(CMAKE_UNITY_BUILD_BATCH_SIZE 0)
+# Given as CMAKE_PROJECT_INCLUDE, this compiles each folder of the library as one file, with
+# LIBRARY_FLAGS added. Most of the time of clang-tidy and of a sanitized build goes on headers, which
+# are then read once. The price is that file-local names must be unique within a folder.
 
 function(group_library_by_folder)
-  set_target_properties(climg_internal PROPERTIES UNITY_BUILD_MODE GROUP)
+  set_target_properties(climg_internal PROPERTIES UNITY_BUILD ON UNITY_BUILD_MODE GROUP)
+  target_compile_options(climg_internal PRIVATE -Wno-shadow ${LIBRARY_FLAGS})
   get_target_property(sources climg_internal SOURCES)
   foreach(source IN LISTS sources)
     cmake_path(GET source PARENT_PATH folder)

@@ -15,7 +15,7 @@ using Instruction = std::array<std::int32_t, 4>;
 constexpr std::int32_t one_row = 65536;
 
 /// How a group is laid over the output, and how much of the input it can hold.
-struct Shaping {
+struct SweepShaping {
     Index items_x = 1;
     Index columns = 1;
     Index rows = 1;
@@ -23,7 +23,7 @@ struct Shaping {
     Index height = 1;
     Index capacity = 0;
 
-    Shaping(const device::Tuning& tuning, std::size_t key_bytes)
+    SweepShaping(const device::Tuning& tuning, std::size_t key_bytes)
         : capacity(static_cast<Index>(tuning.local_memory / key_bytes) /
                    (tuning.group > 1 ? 2 : 1)) {
         if (tuning.group > 1) {
@@ -49,7 +49,7 @@ struct Shaping {
 /// A footprint too large for a tile is cut into cells, each with a LOAD of its own.
 class TableWriter {
 public:
-    TableWriter(std::vector<Run> runs, const Shaping& shaping, Index lanes) {
+    TableWriter(std::vector<Run> runs, const SweepShaping& shaping, Index lanes) {
         const Bounds bounds = bounds_of(runs);
         const auto rows_beside = [&](Index cell_width) {
             return (shaping.capacity - lanes) / round_up(shaping.width + cell_width - 1, lanes) -
@@ -154,7 +154,7 @@ private:
 const engine::Node& add_sweep(engine::Planner& planner, const Pass& pass, std::vector<Run> runs,
                               bool transposed) {
     const device::Tuning& tuning = *planner.tuning();
-    const Shaping shaping(tuning, size_of(planner.stored(pass.input->info.type)));
+    const SweepShaping shaping(tuning, size_of(planner.stored(pass.input->info.type)));
     device::Program program =
         pass.program(planner, "morphology/sweep.cl", tuning.group, tuning.lanes);
     program.define("ITEMS_X", shaping.items_x)
