@@ -35,7 +35,7 @@ typedef WORD Cell;
     UNROLL for (int first = 0; first < RUN; first += SHARING(size)) {                              \
         const int last = first + SHARING(size) - 1;                                                \
         Keys least = key(last);                                                                    \
-        UNROLL_BY(K1) for (int i = last + 1; i < first + (size); ++i) {                            \
+        UNROLL_BY(16) for (int i = last + 1; i < first + (size); ++i) {                            \
             least = min(least, key(i));                                                            \
         }                                                                                          \
         keys[last] = least;                                                                        \
@@ -68,14 +68,10 @@ KERNEL box(FILTER_PARAMETERS, int4 corner, int columns) {
     Keys keys[RUN];
     for (int x = this_item(); x < width + WIDTH - 1; x += GROUP) {
         const Offset column = locate(along_x(filter.from), start.x + x, filter.border);
-#if K2 == 0
-#define BELOW(y) to_keys(fetch(&filter, column, rows[y]), filter.flip)
-#elif K2 == 2
-        local const Offset* again = rows + (x >> 28) * 4;
-#define BELOW(y) to_keys(fetch(&filter, column, again[y]), filter.flip)
-#else
-#define BELOW(y) to_keys(fetch(&filter, 0, column + rows[y]), filter.flip)
-#endif
+        // This adds 0, but keeps compilers from holding the whole table in registers across the
+        // loop.
+        local const Offset* table = rows + (x >> 28) * 4;
+#define BELOW(y) to_keys(fetch(&filter, column, table[y]), filter.flip)
         SLIDE(keys, HEIGHT, BELOW)
 #if WIDTH == 1
         UNROLL for (int y = 0; y < RUN; y += RESULTS) {
@@ -108,7 +104,7 @@ KERNEL box(FILTER_PARAMETERS, int4 corner, int columns) {
     synchronize();
 
     for (int x = this_item(); x < width; x += GROUP) {
-        UNROLL_BY(K3) for (int y = 0; y < RUN; y += RESULTS) {
+        UNROLL_BY(1) for (int y = 0; y < RUN; y += RESULTS) {
             FOR_RESULTS(i) {
                 keys[i] = tile[(y + i) * PITCH + x];
             }

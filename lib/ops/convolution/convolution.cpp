@@ -2,7 +2,6 @@
 
 #include "core/pixel.hpp"
 #include "engine/reach.hpp"
-#include "ops/knob.hpp"
 #include "reference/convolve.hpp"
 
 namespace climg::ops {
@@ -43,11 +42,8 @@ const engine::Node& add_convolution(engine::Planner& planner, const Convolution&
     const device::Tuning& tuning = *planner.tuning();
     const bool along_x = axis == Axis::x;
     const bool wide = convolution.real == PixelType::float64;
-    const int group =
-        std::min(tuning.group, along_x ? knob("CONV_GROUP_X", 128) : knob("CONV_GROUP", 64));
-    const Index run = tuning.group == 1 ? (wide ? 4 : 8)
-                      : along_x         ? knob("CONV_RUN_X", 8)
-                                        : knob("CONV_RUN", wide ? 8 : 16);
+    const int group = std::min(tuning.group, along_x ? 128 : 64);
+    const Index run = tuning.group == 1 ? (wide ? 4 : 8) : along_x ? 8 : (wide ? 8 : 16);
     const Index items_x = along_x ? std::min(group, 32) : group;
     device::Program program("convolution/convolve.cl", group, tuning.lanes);
     program.define("INPUT", planner.stored(input.info.type))

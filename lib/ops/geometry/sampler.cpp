@@ -1,5 +1,4 @@
 #include "ops/geometry/resample.hpp"
-#include "ops/knob.hpp"
 
 #include <bit>
 #include <cmath>
@@ -85,12 +84,11 @@ void add_scale(engine::Step& step, const engine::Planner& planner, Resampling re
         std::swap(y[0], y[1]);
         std::swap(resampling.order[0], resampling.order[1]);
     }
-    const int group = std::min(tuning.group, flat ? 64 : knob("SCALE_GROUP", 128));
-    const Index items_x = flat ? group : std::min(group, knob("SCALE_ITEMS", 16));
-    const Index columns = tuning.lanes > 1 ? 64
-                          : tuning.group == 1
-                              ? 8
-                              : knob("SCALE_COLUMNS", resampling.order[2] > 1 ? 2 : 4);
+    const int group = std::min(tuning.group, flat ? 64 : 128);
+    const Index items_x = flat ? group : std::min(group, 16);
+    const Index columns = tuning.lanes > 1    ? 64
+                          : tuning.group == 1 ? 8
+                                              : (resampling.order[2] > 1 ? 2 : 4);
     const Index longest = tuning.group == 1 ? 64 : resampling.order[0] > 1 ? 32 : 16;
     Sampler sampler(step, planner, resampling, real, "geometry/scale.cl", group);
     sampler.program.define("ITEMS_X", items_x)
@@ -117,12 +115,11 @@ void add_gather(engine::Step& step, const engine::Planner& planner, const Resamp
     const device::Tuning& tuning = *planner.tuning();
     const auto& [z, y, x] = resampling.map;
     const bool flat = z[1] == 0 && z[2] == 0 && y[0] == 0 && x[0] == 0;
-    const int group = std::min(tuning.group, knob("GATHER_GROUP", 128));
-    const Index items_x =
-        std::min(group, x[2] == 1 && y[2] == 0 && z[2] == 0 ? 32 : knob("GATHER_ITEMS", 16));
+    const int group = std::min(tuning.group, 128);
+    const Index items_x = std::min(group, x[2] == 1 && y[2] == 0 && z[2] == 0 ? 32 : 16);
     const Index columns = group == 1 ? 32 : 1;
-    const Index rows = group == 1 ? (flat ? 16 : 8) : flat ? knob("GATHER_ROWS", 4) : 1;
-    const Index planes = flat ? 1 : knob("GATHER_PLANES", 16);
+    const Index rows = group == 1 ? (flat ? 16 : 8) : flat ? 4 : 1;
+    const Index planes = flat ? 1 : 16;
     Sampler sampler(step, planner, resampling, real, "geometry/gather.cl", group);
     sampler.program.define("ITEMS_X", items_x)
         .define("COLUMNS", columns)

@@ -1,5 +1,4 @@
 #include "core/border.hpp"
-#include "ops/knob.hpp"
 #include "ops/morphology/pass.hpp"
 
 #include <algorithm>
@@ -70,21 +69,15 @@ const Node& add_rectangle(Planner& planner, const Pass& pass, bool transposed) {
         }
         return add_sweep(planner, pass, std::move(runs), transposed);
     }
-    // Narrow tiles let more groups share a compute unit, and wide ones waste less on overlap.
-    const bool narrow = width <= knob("BOX_NARROW", 49);
-    const Index span =
-        std::min<Index>(narrow ? knob("BOX_SPAN", 256) : 512, widest_span(planner, pass));
-    const int group = std::min(planner.tuning()->group, narrow ? knob("BOX_GROUP", 128) : 256);
+    // Small tiles let more groups share a compute unit, and large ones waste less on overlap.
+    // The numbers were chosen on an NVIDIA H100.
+    const bool narrow = width <= 49;
+    const Index span = std::min<Index>(narrow ? 256 : 512, widest_span(planner, pass));
+    const int group = std::min(planner.tuning()->group, narrow ? 128 : 256);
     const bool packs = size_of(planner.stored(pass.input->info.type)) <= 2;
-    const Index run = (packs || width == 1) && height >= knob("BOX_TALL", 24) ? 32 : 16;
+    const Index run = (packs || width == 1) && height >= 24 ? 32 : 16;
     device::Program program = pass.program(planner, "morphology/box.cl", group);
-    program.define("WIDTH", width)
-        .define("HEIGHT", height)
-        .define("SPAN", span)
-        .define("RUN", run)
-        .define("K1", knob("K1", 16))
-        .define("K2", knob("K2", 0))
-        .define("K3", knob("K3", 1));
+    program.define("WIDTH", width).define("HEIGHT", height).define("SPAN", span).define("RUN", run);
     return add_pass(
         planner, pass, transposed, [=, corner = corner_of(bounds)](const PassLauncher& launch) {
             const Index row = launch.output().shape().x;
@@ -105,7 +98,6 @@ const Node& add_box(Planner& planner, Pass pass) {
                               ? std::min<Index>(widest_span(planner, pass) / 2 + 1, 201)
                           : planner.tuning()->lanes > 1 ? 255
                                                         : 63;
-    const bool packs = size_of(planner.stored(pass.input->info.type)) <= 2;
     struct Stage {
         Bounds bounds = {};
         std::size_t axis = 1;
@@ -119,12 +111,7 @@ const Node& add_box(Planner& planner, Pass pass) {
         }
         const bool line = box.size(axis) > longest;
         std::size_t stage = stages.size();
-        // The groups of a rectangle overlap by its height, which soon costs more than a second
-        // pass.
-        const bool fuses =
-            axis == 2 || (axis == 1 && (!planner.tuning()->specialised ||
-                                        box.size(1) <= (packs ? knob("BOX_FUSED", 201) : 65)));
-        if (!line && fuses) {
+        if (!line && axis > 0) {
             stage = in_plane.value_or(stage);
             in_plane = stage;
         }

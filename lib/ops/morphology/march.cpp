@@ -1,4 +1,3 @@
-#include "ops/knob.hpp"
 #include "ops/morphology/pass.hpp"
 #include "ops/morphology/slices.hpp"
 
@@ -28,7 +27,7 @@ struct Shaping {
 std::optional<Shaping> shape(const Slices& slices, const device::Tuning& tuning, Index words) {
     const Index registers = words * (slices.size(0) + static_cast<Index>(slices.count()));
     const bool flat = slices.size(1) == 1;
-    Shaping shaping{.looped = slices.comparisons(1) > knob("MARCH_STRAIGHT", most_comparisons)};
+    Shaping shaping{.looped = slices.comparisons(1) > most_comparisons};
     // A list visits every pixel of the largest slice, where the table visits every run.
     if (registers > most_registers ||
         (shaping.looped &&
@@ -38,7 +37,7 @@ std::optional<Shaping> shape(const Slices& slices, const device::Tuning& tuning,
     // More rows share more loads, but leave fewer registers for other work-items.
     shaping.rows = flat ? 1 : 4;
     while (shaping.rows > 1 &&
-           (shaping.looped ? shaping.rows * registers > knob("MARCH_LOOPED", 130)
+           (shaping.looped ? shaping.rows * registers > 130
                            : shaping.rows * registers > 72 ||
                                  slices.comparisons(shaping.rows) > most_comparisons)) {
         shaping.rows /= 2;
@@ -50,9 +49,8 @@ std::optional<Shaping> shape(const Slices& slices, const device::Tuning& tuning,
     const Index area = (shaping.width + slices.size(2) - 1) * (shaping.height + slices.size(1) - 1);
     const Index cells = divide_up(area, shaping.group);
     const Index plane_bytes = (area + shaping.rows * shaping.group) * words * 4;
-    shaping.batch =
-        std::min({std::clamp<Index>(16 / cells, 1, registers > 24 ? knob("MARCH_BATCH", 4) : 8),
-                  static_cast<Index>(tuning.local_memory) / plane_bytes});
+    shaping.batch = std::min({std::clamp<Index>(16 / cells, 1, registers > 24 ? 4 : 8),
+                              static_cast<Index>(tuning.local_memory) / plane_bytes});
     return shaping.batch > 0 && cells <= most_cells ? std::optional(shaping) : std::nullopt;
 }
 

@@ -1,4 +1,3 @@
-#include "ops/knob.hpp"
 #include "ops/morphology/pass.hpp"
 
 #include <algorithm>
@@ -31,8 +30,8 @@ struct SweepShaping {
             columns = 2;
             rows = 4;
         } else {
-            columns = tuning.lanes > 1 ? knob("SWEEP_COLUMNS", 16) : 32;
-            rows = tuning.lanes > 1 ? knob("SWEEP_ROWS", 64) : 8;
+            columns = tuning.lanes > 1 ? 16 : 32;
+            rows = tuning.lanes > 1 ? 64 : 8;
         }
         // At least half of a tile is left for the footprint.
         while (true) {
