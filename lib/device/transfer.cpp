@@ -12,7 +12,7 @@ namespace climg::device {
 namespace {
 
 constexpr std::size_t kib = 1024;
-/// Eight threads with chunks of 4 MiB saturate the host's memory beside an NVIDIA H100.
+/// Eight threads with chunks of 4 MiB come near the pinned rate of an NVIDIA H100.
 constexpr std::size_t largest_chunk = 4096 * kib;
 constexpr int most_threads = 8;
 /// Below this, starting a thread or a copy costs more than the bytes do.

@@ -21,7 +21,7 @@ std::vector<Tuning> tunings_for(const DeviceInfo& device) {
     const Quirks quirks = quirks_of(device);
     std::vector<Tuning> tunings;
 
-    // An Apple M1's limits. Larger groups or tiles gained nothing on an NVIDIA H100.
+    // An Apple M1's limits, on every GPU: the kernels that are measured are the ones that it runs.
     const std::size_t largest =
         std::min(device.largest_group, quirks.largest_group > 0 ? quirks.largest_group : 256);
     const std::size_t local = std::min(device.local_memory, 32 * kib);

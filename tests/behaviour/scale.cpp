@@ -4,6 +4,7 @@
 #include "support/images.hpp"
 
 #include <climg/climg.hpp>
+#include <cstring>
 
 #include <future>
 

@@ -42,8 +42,9 @@ const engine::Node& add_convolution(engine::Planner& planner, const Convolution&
     const device::Tuning& tuning = *planner.tuning();
     const bool along_x = axis == Axis::x;
     const bool wide = convolution.real == PixelType::float64;
+    // Chosen on an NVIDIA H100, and with PoCL on an AMD Zen 4. The sums stay in registers.
     const int group = std::min(tuning.group, along_x ? 128 : 64);
-    const Index run = tuning.group == 1 ? (wide ? 4 : 8) : along_x ? 8 : (wide ? 8 : 16);
+    const Index run = (tuning.group == 1 || along_x ? 8 : 16) / (wide ? 2 : 1);
     const Index items_x = along_x ? std::min(group, 32) : group;
     device::Program program("convolution/convolve.cl", group, tuning.lanes);
     program.define("INPUT", planner.stored(input.info.type))

@@ -3,7 +3,8 @@
 #include <bit>
 #include <cmath>
 
-// Launches the kernels of cl_kernels/geometry.
+// Shapes and launches the kernels of cl_kernels/geometry. The shapes for groups of 1 were chosen
+// with PoCL on an AMD Zen 4, and the others on an NVIDIA H100.
 
 namespace climg::ops {
 namespace {
@@ -86,9 +87,7 @@ void add_scale(engine::Step& step, const engine::Planner& planner, Resampling re
     }
     const int group = std::min(tuning.group, flat ? 64 : 128);
     const Index items_x = flat ? group : std::min(group, 16);
-    const Index columns = tuning.lanes > 1    ? 64
-                          : tuning.group == 1 ? 8
-                                              : (resampling.order[2] > 1 ? 2 : 4);
+    const Index columns = tuning.lanes > 1 ? 64 : resampling.order[2] > 1 ? 2 : 4;
     const Index longest = tuning.group == 1 ? 64 : resampling.order[0] > 1 ? 32 : 16;
     Sampler sampler(step, planner, resampling, real, "geometry/scale.cl", group);
     sampler.program.define("ITEMS_X", items_x)

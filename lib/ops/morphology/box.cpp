@@ -85,52 +85,47 @@ const Node& add_rectangle(Planner& planner, const Pass& pass, bool transposed) {
                 round_up(divide_up(row, divide_up(row, (span - width + 1) / run * run)), run);
             launch(program, "box",
                    cover(launch.output(), {1, run, columns},
-                         static_cast<double>(40 + (width + height) / 4)),
+                         40 + static_cast<double>(width + height) / 4),
                    {}, {corner, static_cast<std::int32_t>(columns)});
         });
+}
+
+/// The longest side that a rectangle's tile has room for.
+Index longest_side(const Planner& planner, const Pass& pass) {
+    if (planner.tuning()->specialised) {
+        return std::min<Index>(widest_span(planner, pass) / 2 + 1, 201);
+    }
+    return planner.tuning()->lanes > 1 ? 255 : 63;
 }
 
 } // namespace
 
 const Node& add_box(Planner& planner, Pass pass) {
-    const Bounds box = shorten(pass.bounds, pass.input->info.shape, pass.border);
-    const Index longest = planner.tuning()->specialised
-                              ? std::min<Index>(widest_span(planner, pass) / 2 + 1, 201)
-                          : planner.tuning()->lanes > 1 ? 255
-                                                        : 63;
-    struct Stage {
-        Bounds bounds = {};
-        std::size_t axis = 1;
-        bool line = false;
-    };
-    std::vector<Stage> stages;
-    std::optional<std::size_t> in_plane;
-    for (const std::size_t axis : {2U, 1U, 0U}) {
-        if (box.first[axis] == 0 && box.last[axis] == 0) {
-            continue;
-        }
-        const bool line = box.size(axis) > longest;
-        std::size_t stage = stages.size();
-        if (!line && axis > 0) {
-            stage = in_plane.value_or(stage);
-            in_plane = stage;
-        }
-        if (stage == stages.size()) {
-            stages.push_back({.axis = axis, .line = line});
-        }
-        stages[stage].bounds.first[axis] = box.first[axis];
-        stages[stage].bounds.last[axis] = box.last[axis];
-    }
-    stages.resize(std::max<std::size_t>(stages.size(), 1));
-
+    Bounds rest = shorten(pass.bounds, pass.input->info.shape, pass.border);
+    const Index longest = longest_side(planner, pass);
     const Pass whole = pass;
-    for (const Stage& stage : stages) {
-        const bool last = &stage == &stages.back();
-        pass.bounds = stage.bounds;
+    // Moves the axes that a step will do from `rest` to the pass. False if there is nothing to do.
+    const auto take = [&](std::initializer_list<std::size_t> axes) {
+        pass.bounds = {};
+        for (const std::size_t axis : axes) {
+            std::swap(pass.bounds.first[axis], rest.first[axis]);
+            std::swap(pass.bounds.last[axis], rest.last[axis]);
+        }
+        const bool last = rest == Bounds{};
         pass.difference = last ? whole.difference : Difference::none;
         pass.other = last ? whole.other : nullptr;
-        pass.input = stage.line ? &add_line(planner, pass, stage.axis)
-                                : &add_rectangle(planner, pass, stage.axis == 0);
+        return pass.bounds != Bounds{} || (last && pass.input == whole.input);
+    };
+    for (std::size_t axis = 0; axis < 3; ++axis) {
+        if (rest.size(axis) > longest && take({axis})) {
+            pass.input = &add_line(planner, pass, axis);
+        }
+    }
+    if (take({1, 2})) {
+        pass.input = &add_rectangle(planner, pass, false);
+    }
+    if (take({0})) {
+        pass.input = &add_rectangle(planner, pass, true);
     }
     return *pass.input;
 }

@@ -15,6 +15,7 @@ struct Bounds {
     Zyx<Index> last = {};
 
     [[nodiscard]] Index size(std::size_t axis) const { return last[axis] - first[axis] + 1; }
+    friend bool operator==(const Bounds&, const Bounds&) = default;
 };
 
 /// Offsets that follow each other along x.
