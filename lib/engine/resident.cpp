@@ -1,9 +1,34 @@
 #include "core/views.hpp"
+#include "device/process.hpp"
 #include "engine/loans.hpp"
 #include "engine/runtime.hpp"
 
 namespace climg {
 namespace engine {
+namespace {
+
+/// An Image that kernels read in place for as long as a DeviceImage lives.
+struct Adopted {
+    explicit Adopted(const std::shared_ptr<Runtime>& owner)
+        : runtime(owner), loans(std::make_unique<Loans>(owner->backend())) {}
+    Adopted(const Adopted&) = delete;
+    Adopted& operator=(const Adopted&) = delete;
+
+    /// Ending the loan waits, which in the middle of another thread's run could swallow its error.
+    ~Adopted() { // NOLINT(bugprone-exception-escape): take_turn() throws only after fork()
+        if (device::driver_is_usable()) {
+            const auto turn = runtime->take_turn();
+            loans.reset();
+        }
+    }
+
+    std::shared_ptr<Runtime> runtime;
+    Image image;
+    std::unique_ptr<Loans> loans;
+    Placed pixels;
+};
+
+} // namespace
 
 DeviceImage Access::image(const Context& context, ImageInfo info, Placed pixels) {
     return DeviceImage(
@@ -97,23 +122,11 @@ DeviceImage Context::upload(const ConstImageView& image) const {
 }
 
 DeviceImage Context::upload(Image&& image) const {
-    /// Members go in reverse: the loan ends, and waits for its kernels, before the pixels are
-    /// freed.
-    struct Adopted {
-        std::shared_ptr<engine::Runtime> runtime;
-        Image image;
-        engine::Loans loans;
-        Placed pixels;
-
-        explicit Adopted(const std::shared_ptr<engine::Runtime>& owner)
-            : runtime(owner), loans(owner->backend()) {}
-    };
-
     const auto turn = runtime_->take_turn();
     const ConstImageView view = image.view();
     runtime_->resident_bytes(view.info());
-    const auto adopted = std::make_shared<Adopted>(runtime_);
-    const auto placed = adopted->loans.borrow(view, runtime_->stored(view.type()), false);
+    const auto adopted = std::make_shared<engine::Adopted>(runtime_);
+    const auto placed = adopted->loans->borrow(view, runtime_->stored(view.type()), false);
     adopted->pixels = placed.value_or(Placed{});
     DeviceImage resident = placed ? Access::image(*this, view.info(),
                                                   {{adopted, placed->buffer.get()}, placed->offset})

@@ -35,7 +35,7 @@ std::optional<Shaping> shape(const Slices& slices, const device::Tuning& tuning,
         return std::nullopt;
     }
     // More rows share more loads, but leave fewer registers for other work-items.
-    shaping.rows = flat ? 1 : 4;
+    shaping.rows = flat ? 1 : shaping.looped ? 2 : 4;
     while (shaping.rows > 1 &&
            (shaping.looped ? shaping.rows * registers > 130
                            : shaping.rows * registers > 72 ||
