@@ -68,8 +68,10 @@ Case make_case(const ops::Entry& entry, const ops::Example& example, std::size_t
     }
     // Some transforms make a hundred times the pixels that they get, which would take minutes.
     const Operation operation = entry.make(entry.parse(result.example));
-    while (result.input.shape.y > 3 && operation.output(result.input).shape.pixels() > (1 << 20)) {
-        result.input.shape.y = result.input.shape.y / 2 | 1;
+    Shape& size = result.input.shape;
+    while (size.x + size.y > 8 && operation.output(result.input).shape.pixels() > (1 << 20)) {
+        Index& longer = size.x > size.y ? size.x : size.y;
+        longer = longer / 2 | 1;
     }
     const auto order = result.example.find("order");
     const bool smooth = order != result.example.end() && order->second > "1";
