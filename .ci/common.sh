@@ -62,7 +62,7 @@ in_parallel() {
     xargs --delimiter '\n' --max-args 1 --max-procs "$jobs" "$@"
 }
 
-# side_by_side FUNCTION... runs one on each processor, and prints each one's output in one piece.
+# side_by_side FUNCTION... runs one on each processor, and prints the output of those that fail.
 side_by_side() {
     local task logs status=0
     logs=$(mktemp -d)
@@ -70,13 +70,13 @@ side_by_side() {
         while (($(jobs -pr | wc -l) >= jobs)); do wait -n || true; done
         (
             start=$SECONDS
-            "$task"
-            echo "$task passed in $((SECONDS - start)) s" >"$logs/$task.passed"
-        ) >"$logs/$task" 2>&1 &
+            "$task" >"$logs/$task" 2>&1
+            echo "$task passed in $((SECONDS - start)) s" | tee "$logs/$task.passed"
+        ) &
     done
     wait
     for task in "$@"; do
-        cat "$logs/$task.passed" 2>/dev/null || { cat "$logs/$task"; echo "$task FAILED"; status=1; }
+        [[ -e $logs/$task.passed ]] || { cat "$logs/$task"; echo "$task FAILED"; status=1; }
     done
     rm -rf "$logs"
     return $status

@@ -4,7 +4,7 @@
 
 function(group_library_by_folder)
   set_target_properties(climg_internal PROPERTIES UNITY_BUILD ON UNITY_BUILD_MODE GROUP)
-  target_compile_options(climg_internal PRIVATE -Wno-shadow ${LIBRARY_FLAGS})
+  target_compile_options(climg_internal PRIVATE -w ${LIBRARY_FLAGS})
   get_target_property(sources climg_internal SOURCES)
   foreach(source IN LISTS sources)
     cmake_path(GET source PARENT_PATH folder)
