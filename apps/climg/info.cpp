@@ -54,10 +54,12 @@ std::string describe(const Spacing& spacing) {
 std::string to_words(const std::string& path, const TiffSource& source) {
     const ImageInfo& info = source.info();
     std::vector<std::string> sizes;
+    sizes.reserve(all_axes.size());
     for (const Axis axis : all_axes) {
         sizes.push_back(text(letter(axis), ' ', info.shape[axis]));
     }
     std::vector<std::string> names;
+    names.reserve(info.channel_names.size());
     for (const std::string& name : info.channel_names) {
         names.push_back(quote(name));
     }

@@ -110,11 +110,12 @@ Arrangement::Place Arrangement::locate(Position plane) const {
     // An axis may span several dimensions, as when each channel is an RGB page.
     Index index = 0;
     Index stride = 1;
-    for (auto dimension = dimensions_.rbegin(); dimension != dimensions_.rend(); ++dimension) {
-        Index& rest = plane[axis_of(*dimension)];
-        index += rest % dimension->size * stride;
-        rest /= dimension->size;
-        stride *= dimension->size;
+    for (std::size_t i = dimensions_.size(); i-- > 0;) {
+        const Dimension& dimension = dimensions_[i];
+        Index& rest = plane[axis_of(dimension)];
+        index += rest % dimension.size * stride;
+        rest /= dimension.size;
+        stride *= dimension.size;
     }
     const Index samples = dimensions_.back().size;
     return {static_cast<std::size_t>(index / samples), index % samples};

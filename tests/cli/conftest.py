@@ -1,4 +1,4 @@
-"""Tests of the climg program, with tifffile as the other party. CLIMG_BIN is the program's folder."""
+"""Tests of the climg program in the folder CLIMG_BIN, with tifffile as the other party."""
 
 import json
 import os

@@ -120,7 +120,7 @@ TEST_CASE("an image is read into the allocator's memory") {
     const ScratchFolder folder;
     const Image image = noise(small);
     write_tiff(folder / "a.tif", image);
-    const auto memory = std::make_shared<std::array<std::uint16_t, 3 * 5 * 7>>();
+    auto memory = std::make_shared<std::array<std::uint16_t, 3 * 5 * 7>>();
     const Image back = read_tiff(folder / "a.tif", [&](std::size_t) { return memory; });
     CHECK(back.pixels<std::uint16_t>().data() == memory->data());
     CHECK(same_pixels(back, image));
