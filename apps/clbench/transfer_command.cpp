@@ -118,35 +118,22 @@ public:
 
     /// Adds a row to each table.
     void time_size(std::size_t bytes) {
-        const auto amount = static_cast<double>(bytes);
         const std::function<void()> copy = probe_.copy(bytes);
         Timing kernel;
-        std::vector<Crossing> crossings;
-        crossings.reserve(routes.size() + 1);
+        up_.push_back({format_bytes(bytes)});
+        down_.push_back({format_bytes(bytes)});
+        passages_.clear();
         for (const auto& [route, name] : routes) {
-            crossings.push_back(time_route(*probe_.open(route, bytes), name, pace_));
+            const Crossing crossing = time_route(*probe_.open(route, bytes), name, pace_);
+            add(crossing, bytes);
+            passages_.push_back(crossing.best());
             // Between the routes, so that it meets the same disturbances as they do.
             const Timing alone =
                 measure(copy, {.seconds = pace_.seconds / 4, .rounds = pace_.rounds});
             kernel.samples.insert(kernel.samples.end(), alone.samples.begin(), alone.samples.end());
             kernel.iterations = alone.iterations;
         }
-        crossings.push_back({kernel_mode, kernel, kernel, true});
-
-        up_.push_back({format_bytes(bytes)});
-        down_.push_back({format_bytes(bytes)});
-        passages_.clear();
-        for (const Crossing& crossing : crossings) {
-            record(recorder_, crossing, bytes, true);
-            const Passage passage = crossing.best();
-            up_.back().push_back(crossing.verified ? format_number(amount / passage.up / 1e9)
-                                                   : "WRONG");
-            down_.back().push_back(crossing.verified ? format_number(amount / passage.down / 1e9)
-                                                     : "WRONG");
-            passages_.push_back(passage);
-            verified_ = verified_ && crossing.verified;
-        }
-        passages_.pop_back();
+        add({kernel_mode, kernel, kernel, true}, bytes);
         kernel_ = {kernel.min(), summarize(kernel.samples).upper_quartile};
     }
 
@@ -181,6 +168,18 @@ public:
     }
 
 private:
+    void add(const Crossing& crossing, std::size_t bytes) {
+        const auto rate = [&](const Timing& timing) {
+            return crossing.verified
+                       ? format_number(static_cast<double>(bytes) / timing.min() / 1e9)
+                       : "WRONG";
+        };
+        up_.back().push_back(rate(crossing.up));
+        down_.back().push_back(rate(crossing.down));
+        record(recorder_, crossing, bytes, true);
+        verified_ = verified_ && crossing.verified;
+    }
+
     static Row heading(const char* title) {
         Row row{title};
         for (const auto& route : routes) {

@@ -224,7 +224,7 @@ std::optional<Loan> borrow(Device& device, std::span<const std::byte> bytes, boo
             return lend_mapped(device, *image, bytes);
         }
     }
-    return wrap(device, bytes, writable);
+    return device.quirks.wraps ? wrap(device, bytes, writable) : std::nullopt;
 }
 
 } // namespace climg::device

@@ -9,6 +9,8 @@ Quirks quirks_of(const DeviceInfo& device) {
     Quirks quirks;
     // Mesa maps through a copy that it frees at each unmap.
     quirks.stable_mappings = device.platform != "rusticl";
+    // Mesa 22.3 fails with CL_INVALID_VALUE when the result is fetched.
+    quirks.wraps = device.platform != "rusticl";
     if (device.name.starts_with("llvmpipe")) {
         quirks.largest_group = 32;
         quirks.loop_limit = 65535;

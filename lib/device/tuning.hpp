@@ -30,6 +30,8 @@ struct Quirks {
     int loop_limit = 0;
     /// Whether a buffer keeps its address when it is unmapped and mapped again.
     bool stable_mappings = true;
+    /// Whether kernels can work in the caller's memory through CL_MEM_USE_HOST_PTR.
+    bool wraps = true;
 };
 
 Quirks quirks_of(const DeviceInfo& device);
