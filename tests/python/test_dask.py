@@ -2,6 +2,7 @@ import os
 import signal
 from functools import partial
 
+import dask
 import dask.array as da
 import numpy as np
 import pytest
@@ -121,8 +122,8 @@ def test_a_cluster_goes_from_zarr_to_zarr_and_survives_a_killed_worker(tmp_path,
     def devices_used():
         return os.getpid(), {key[0] for key in _context._by_device} - {-1}
 
-    # PoCL then lists two devices, which stand in for a host's GPUs.
     expected = process(image)
+    # PoCL then lists two devices, which stand in for a host's GPUs.
     on_pocl = all("Portable" in device.platform for device in climg.devices())
     monkeypatch.setenv("POCL_DEVICES", "pthread pthread")
     monkeypatch.setenv("TMPDIR", str(tmp_path))
@@ -130,13 +131,15 @@ def test_a_cluster_goes_from_zarr_to_zarr_and_survives_a_killed_worker(tmp_path,
         monkeypatch.delenv("CLIMG_DEVICE", raising=False)
     options = {"host": "127.0.0.1", "dashboard_address": None, "local_directory": tmp_path}
     with (
+        # On a busy machine, the cluster would give up on a worker that is slow to restart.
+        dask.config.set({"distributed.deploy.lost-worker-timeout": "5 minutes"}),
         LocalCluster(n_workers=2, threads_per_worker=1, **options) as cluster,
         Client(cluster) as client,
     ):
         result = process(da.from_zarr(tmp_path / "in.zarr"))
         result.map_blocks(die_once, meta=result._meta).to_zarr(tmp_path / "out.zarr")
 
-        client.wait_for_workers(2, timeout=60)
+        client.wait_for_workers(2, timeout=300)
         small = climg.tophat(da.from_array(image[:6, :24, :32], asarray=True), radius=2)
         for worker in client.nthreads():
             small = climg.tophat(small, radius=2)
