@@ -88,16 +88,8 @@ TEST_CASE("a marker in the last of more than 2^31 voxels is found there", "[.hug
                         {.z = 8, .y = 8, .x = 8}};
     const Image small(input.view().crop(corner));
     const auto lit = [](const Image& image) {
-        // Tests are not optimised, so dark rows are skipped by memcmp.
-        const std::vector<std::byte> dark(static_cast<std::size_t>(image.shape().x));
-        Index count = 0;
-        for (auto rest = image.bytes(); !rest.empty(); rest = rest.subspan(dark.size())) {
-            if (std::memcmp(rest.data(), dark.data(), dark.size()) != 0) {
-                const auto row = rest.first(dark.size());
-                count += std::ssize(row) - std::count(row.begin(), row.end(), std::byte{0});
-            }
-        }
-        return count;
+        constexpr std::uint8_t dark = 0;
+        return apps::compare(image, {&dark, image.shape(), Strides{}}).wrong_pixels;
     };
     const auto check = [&](const Operation& operation, const Image& output) {
         const Image expected = cpu_path().run(operation, small);
