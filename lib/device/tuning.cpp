@@ -47,9 +47,12 @@ std::vector<Tuning> tunings_for(const DeviceInfo& device) {
         tuning.group = std::min(tuning.group, 128);
         tunings.push_back(tuning);
     }
-    tunings.push_back({.name = "plain",
-                       .local_memory = std::min(local, 16 * kib),
-                       .resident_items = 4 * device.compute_units});
+    // One work-item does the loops of a whole group here, which a driver's limit would cut short.
+    if (tunings.empty() || quirks.loop_limit == 0) {
+        tunings.push_back({.name = "plain",
+                           .local_memory = std::min(local, 16 * kib),
+                           .resident_items = 4 * device.compute_units});
+    }
     return tunings;
 }
 
