@@ -43,7 +43,7 @@ TEST_CASE("flat-field correction of uint16 images neither wraps nor truncates") 
                   {row_of<std::uint16_t>({150, 90, 65535, 7, 5, 3}),
                    row_of<std::uint16_t>({100, 100, 0, 5, 5, 5}),
                    row_of<std::uint16_t>({300, 140, 2, 5, 5, 5})},
-                  {250, -250, 32767500, infinity, not_a_number, -infinity});
+                  {250, -250, 32767500.0F, infinity, not_a_number, -infinity});
 }
 
 TEST_CASE("the type of a result follows from those of its operands") {
