@@ -9,7 +9,7 @@ namespace climg::python {
 namespace {
 
 [[noreturn]] void wrong_kind(nb::handle value, std::string_view name, std::string_view expected) {
-    const std::string shown = value.ptr() == Py_None || PyNumber_Check(value.ptr()) != 0
+    const std::string shown = PySequence_Check(value.ptr()) == 0 && PyNumber_Check(value.ptr()) != 0
                                   ? quote(nb::repr(value).c_str())
                                   : text("of type ", nb::inst_name(value).c_str());
     throw nb::type_error(text(name, " is ", shown, "; expected ", expected).c_str());
