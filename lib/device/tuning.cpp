@@ -11,6 +11,8 @@ Quirks quirks_of(const DeviceInfo& device) {
     quirks.stable_mappings = device.platform != "rusticl";
     // Mesa 22.3 fails with CL_INVALID_VALUE when the result is fetched.
     quirks.wraps = device.platform != "rusticl";
+    // Oclgrind 21.10 keeps the commands of all queues in one map, without a lock.
+    quirks.thread_safe = device.platform != "Oclgrind";
     if (device.name.starts_with("llvmpipe")) {
         quirks.largest_group = 32;
         quirks.loop_limit = 65535;

@@ -32,6 +32,8 @@ struct Quirks {
     bool stable_mappings = true;
     /// Whether kernels can work in the caller's memory through CL_MEM_USE_HOST_PTR.
     bool wraps = true;
+    /// Whether two threads may enqueue at once, each on a queue of its own.
+    bool thread_safe = true;
 };
 
 Quirks quirks_of(const DeviceInfo& device);

@@ -30,17 +30,18 @@ public:
         if (loads) {
             load(0, Lane::compute);
         }
+        const std::launch policy = device::quirks_of(backend_.info()).thread_safe
+                                       ? std::launch::async
+                                       : std::launch::deferred;
         for (Index tile = 0; tile < count; ++tile) {
             // These futures wait in their destructors, so no copy outlives an exception.
             std::future<void> loading;
             std::future<void> storing;
             if (loads && tile + 1 < count) {
-                loading =
-                    std::async(std::launch::async, [=, this] { load(tile + 1, Lane::upload); });
+                loading = std::async(policy, [=, this] { load(tile + 1, Lane::upload); });
             }
             if (stores && tile > 0) {
-                storing =
-                    std::async(std::launch::async, [=, this] { store(tile - 1, Lane::download); });
+                storing = std::async(policy, [=, this] { store(tile - 1, Lane::download); });
             }
             compute(tile);
             if (tile + 1 < count && (loads || stores || run_.report)) {
