@@ -19,11 +19,12 @@ std::string first_error(const std::string& log) {
     return quote(trim(log));
 }
 
-cl::Program build(Device& device, const Program& program) {
+cl::Program build(Device& device, const Program& program, bool wide_offsets) {
     cl_device_fp_config floats = 0;
     device.device.getInfo(CL_DEVICE_SINGLE_FP_CONFIG, &floats);
     const std::string source =
-        text("#define HAS_FMA ", (floats & CL_FP_FMA) != 0, '\n', program.source());
+        text("#define HAS_FMA ", (floats & CL_FP_FMA) != 0, "\n#define WIDE_OFFSETS ", wide_offsets,
+             '\n', program.source());
 
     const auto start = std::chrono::steady_clock::now();
     cl_int status = CL_SUCCESS;
@@ -62,13 +63,14 @@ cl::Kernel create(const Device& device, const cl::Program& built, const char* na
 
 } // namespace
 
-const cl::Kernel& find_kernel(Device& device, const Program& program, const char* name) {
+const cl::Kernel& find_kernel(Device& device, const Program& program, const char* name,
+                              bool wide_offsets) {
     // Only a program that sweeps over very many footprints or formulas gets here.
     constexpr std::size_t most_programs = 1024;
     if (device.programs.size() > most_programs) {
         device.programs.clear();
     }
-    Compiled& compiled = device.programs[program.key()];
+    Compiled& compiled = device.programs[program.key() + (wide_offsets ? 'w' : 'n')];
     if (const auto found = compiled.kernels.find(name); found != compiled.kernels.end()) {
         return found->second;
     }
@@ -77,7 +79,7 @@ const cl::Kernel& find_kernel(Device& device, const Program& program, const char
     }
     try {
         if (compiled.program() == nullptr) {
-            compiled.program = build(device, program);
+            compiled.program = build(device, program, wide_offsets);
         }
         return compiled.kernels
             .emplace(name, create(device, compiled.program, name, program.group()))

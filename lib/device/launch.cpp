@@ -74,6 +74,9 @@ Argument::Argument(const Tile& tile)
           tile.whole.x, tile.whole.y, tile.whole.z,                         //
           tile.shape().t, tile.shape().c}) {
     buffer_ = tile.buffer;
+    // Half of the range is left for groups that overhang the tile.
+    wide_ = std::max(tile.shape().z * tile.strides.z, tile.shape().y * tile.strides.y) > Index{1}
+                                                                                             << 30;
 }
 
 Argument::Argument(const Scalar& value, PixelType type)
@@ -85,6 +88,8 @@ void Launcher::launch(const Program& program, const char* name, const Groups& gr
         throw DeviceError(text("the kernel ", name, " needs loops of ", groups.iterations,
                                " iterations; this driver stops them after ", limit));
     }
+    const bool wide =
+        std::any_of(arguments.begin(), arguments.end(), std::mem_fn(&Argument::is_wide));
     const Grid parts = split_launch(device_, groups);
     const auto items = static_cast<std::size_t>(program.group());
     for (Index number = 0; number < parts.count(); ++number) {
@@ -96,7 +101,7 @@ void Launcher::launch(const Program& program, const char* name, const Groups& gr
             }
         }
         // Looked up for each part, since `pause` runs the caller's code, which may launch too.
-        cl_kernel kernel = find_kernel(device_, program, name)();
+        cl_kernel kernel = find_kernel(device_, program, name, wide)();
         forget_old_tables(device_);
         bind(device_, kernel, arguments);
         const auto [origin, count] = parts[number];

@@ -39,6 +39,8 @@ public:
     /// A number as a pixel of a type that is only known at run time.
     Argument(const Scalar& value, PixelType type);
 
+    /// Whether it is a tile with too many pixels in a volume for 32-bit offsets.
+    [[nodiscard]] bool is_wide() const { return wide_; }
     [[nodiscard]] const Buffer* buffer() const { return buffer_; }
     [[nodiscard]] std::span<const std::byte> table() const { return table_; }
     [[nodiscard]] std::span<const std::byte> value() const { return {value_.data(), size_}; }
@@ -48,6 +50,7 @@ private:
     std::span<const std::byte> table_;
     std::array<std::byte, 128> value_{};
     std::size_t size_ = 0;
+    bool wide_ = false;
 };
 
 /// The work-groups of a launch. Each is a row of Program::group() work-items.

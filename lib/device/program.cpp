@@ -4,7 +4,6 @@
 #include "device/sources.hpp"
 
 #include <array>
-#include <limits>
 
 namespace climg::device {
 
@@ -25,11 +24,6 @@ Program& Program::define(std::string_view name, PixelType type) {
         .define(text(name, "_IS_SIGNED"), is_signed(type));
 }
 
-Program& Program::address(const Shape& shape) {
-    wide_ = wide_ || shape.z * shape.y * shape.x > std::numeric_limits<std::int32_t>::max() / 2;
-    return *this;
-}
-
 Program& Program::generate(std::string identity, std::function<std::string()> write) {
     identity_ = std::move(identity);
     write_ = std::move(write);
@@ -37,13 +31,12 @@ Program& Program::generate(std::string identity, std::function<std::string()> wr
 }
 
 std::string Program::key() const {
-    return text(file_, wide_, macros_, '\0', identity_);
+    return text(file_, macros_, '\0', identity_);
 }
 
 std::string Program::source() const {
     // Macros go in the source because some drivers mangle build options.
-    return text(macros_, "#define WIDE_OFFSETS ", wide_, '\n', write_ ? write_() : "", '\n',
-                kernel_source(file_));
+    return text(macros_, write_ ? write_() : "", '\n', kernel_source(file_));
 }
 
 } // namespace climg::device

@@ -4,7 +4,6 @@
 #include "device/tuning.hpp"
 
 #include <climg/pixel.hpp>
-#include <climg/shape.hpp>
 
 #include <functional>
 #include <string>
@@ -30,9 +29,6 @@ public:
     /// Defines NAME as the type, and NAME_BITS, NAME_IS_FLOAT and NAME_IS_SIGNED.
     Program& define(std::string_view name, PixelType type);
 
-    /// Makes offsets 64 bits wide if a volume of this shape needs it.
-    Program& address(const Shape& shape);
-
     /// Adds macros that are costly to write. `write` is only called when compiling, and `identity`
     /// must differ whenever its result would.
     Program& generate(std::string identity, std::function<std::string()> write);
@@ -45,7 +41,6 @@ public:
 private:
     std::string file_;
     int group_;
-    bool wide_ = false;
     std::string macros_;
     std::string identity_;
     std::function<std::string()> write_;

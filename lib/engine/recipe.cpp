@@ -22,8 +22,7 @@ Step copy_step(const Planner& planner, const Node& input) {
                          : bytes == 2 ? "ushort"
                          : bytes == 4 ? "uint"
                                       : "ulong")
-        .define("ROWS", rows)
-        .address(input.info.shape);
+        .define("ROWS", rows);
     const Zyx<Index> block{1, rows, Index{tuning->group} * tuning->lanes};
     step.on_device = [program, block](const device::Launcher& launch, Tiles inputs,
                                       const device::Tile& output) {

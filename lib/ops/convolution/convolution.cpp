@@ -51,8 +51,7 @@ const engine::Node& add_convolution(engine::Planner& planner, const Convolution&
         .define("OUTPUT", planner.stored(convolution.output))
         .define("REAL", convolution.real)
         .define("TAPS", taps)
-        .define("RUN", run)
-        .address(step.output.shape);
+        .define("RUN", run);
     if (along_x) {
         program.define("ITEMS_X", items_x);
     }

@@ -51,9 +51,7 @@ struct Sampler {
             .define("REAL", real)
             .define("ORDER_Z", how.order[0])
             .define("ORDER_Y", how.order[1])
-            .define("ORDER_X", how.order[2])
-            .address(input.shape)
-            .address(step.output.shape);
+            .define("ORDER_X", how.order[2]);
     }
 
     void launch(const device::Launcher& launcher, const char* kernel, const device::Groups& groups,
@@ -167,8 +165,7 @@ const engine::Node& add_average(engine::Planner& planner, const engine::Node& in
         .define("OUTPUT", planner.stored(output.type))
         .define("REAL", real)
         .define("ALONG_X", along_x)
-        .define("RUN", run)
-        .address(input.info.shape);
+        .define("RUN", run);
     const Zyx<Index> block =
         along_x ? Zyx<Index>{1, run, group} : Zyx<Index>{1, 1, run * group * lanes};
     step.on_device = [=](const device::Launcher& launch, engine::Tiles inputs,

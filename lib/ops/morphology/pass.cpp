@@ -30,7 +30,6 @@ device::Program Pass::program(const engine::Planner& planner, std::string_view f
                               int lanes) const {
     device::Program result(file, group, lanes);
     result.define("PIXEL", planner.stored(input->info.type))
-        .address(input->info.shape)
         .define("MAY_FILL", border == Border::constant);
     return result;
 }

@@ -25,8 +25,7 @@ void add_kernel(engine::Step& step, Planner& planner, Axis axis, Reduction reduc
         .define("OUTPUT", planner.stored(step.output.type))
         .define("REAL", planner.real(wide))
         .define("SUMS", sums)
-        .define("MAXIMUM", reduction == Reduction::maximum)
-        .address(input.shape);
+        .define("MAXIMUM", reduction == Reduction::maximum);
     if (axis != Axis::x) {
         program.define("COLUMNS", columns);
     }
