@@ -55,12 +55,16 @@ const Node& Planner::add_node(const ImageInfo& info) {
     return nodes_.emplace_back(Node{.id = nodes_.size(), .info = info});
 }
 
+Operation Recipe::wrap(Recipe recipe) {
+    return Operation(std::make_shared<const Recipe>(std::move(recipe)));
+}
+
 Operation make_operation(std::size_t arity, Recipe::Plan plan) {
-    return Operation(std::make_shared<const Recipe>(arity, std::move(plan)));
+    return Recipe::wrap({arity, std::move(plan)});
 }
 
 Planner plan(const Operation& operation, const Target& target, std::span<const ImageInfo> inputs) {
-    const Recipe& recipe = operation.recipe();
+    const Recipe& recipe = Recipe::of(operation);
     if (inputs.size() != recipe.arity()) {
         throw InvalidArgument(
             text("got ", inputs.size(), " images; the operation takes ", recipe.arity()));
@@ -87,6 +91,10 @@ Operation::Operation()
 
 Operation::Operation(std::shared_ptr<const engine::Recipe> recipe) : recipe_(std::move(recipe)) {}
 
+std::size_t Operation::arity() const {
+    return recipe_->arity();
+}
+
 ImageInfo Operation::output(const ImageInfo& input) const {
     return engine::plan(*this, {}, {&input, 1}).nodes().back().info;
 }
@@ -96,14 +104,14 @@ ImageInfo Operation::output(const std::vector<ImageInfo>& inputs) const {
 }
 
 Operation operator|(const Operation& first, const Operation& second) {
-    const std::size_t taken = first.recipe().arity();
+    const std::size_t taken = first.arity();
     return engine::make_operation(
-        taken + second.recipe().arity() - 1,
+        taken + second.arity() - 1,
         [=](engine::Planner& planner, engine::Nodes inputs) -> const engine::Node& {
-            std::vector rest{&first.recipe().plan(planner, inputs.first(taken))};
+            std::vector rest{&engine::Recipe::of(first).plan(planner, inputs.first(taken))};
             rest.insert(rest.end(), inputs.begin() + static_cast<std::ptrdiff_t>(taken),
                         inputs.end());
-            return second.recipe().plan(planner, rest);
+            return engine::Recipe::of(second).plan(planner, rest);
         });
 }
 

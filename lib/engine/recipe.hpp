@@ -101,6 +101,9 @@ public:
 
     Recipe(std::size_t arity, Plan plan) : arity_(arity), plan_(std::move(plan)) {}
 
+    static const Recipe& of(const Operation& operation) { return *operation.recipe_; }
+    static Operation wrap(Recipe recipe);
+
     [[nodiscard]] std::size_t arity() const { return arity_; }
     const Node& plan(Planner& planner, Nodes inputs) const { return plan_(planner, inputs); }
 

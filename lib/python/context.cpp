@@ -76,7 +76,7 @@ std::vector<Pixels> pixels_of(const Operation& operation, const Arrays& arrays,
     const Spacing voxel = to_spacing(spacing);
     std::vector<Pixels> inputs;
     inputs.reserve(arrays.size());
-    for (std::size_t i = 0; i < std::min(arrays.size(), operation.recipe().arity()); ++i) {
+    for (std::size_t i = 0; i < std::min(arrays.size(), operation.arity()); ++i) {
         inputs.emplace_back(arrays[i], places, false, voxel);
     }
     return inputs;
@@ -154,7 +154,7 @@ void run_into(const PythonContext& self, const Steps& steps, const Arrays& array
 DeviceImage run_resident(const PythonContext& self, const Steps& steps,
                          std::vector<DeviceImage> inputs) {
     const Operation operation = to_operation(steps);
-    while (inputs.size() > operation.recipe().arity()) {
+    while (inputs.size() > operation.arity()) {
         inputs.pop_back();
     }
     return interruptibly(

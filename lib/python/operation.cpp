@@ -185,7 +185,7 @@ void bind_operations(nb::module_& module) {
     nb::class_<Operation>(module, "Operation")
         .def("__init__",
              [](Operation* self, const Steps& steps) { new (self) Operation(to_operation(steps)); })
-        .def_prop_ro("arity", [](const Operation& self) { return self.recipe().arity(); })
+        .def_prop_ro("arity", &Operation::arity)
         .def("needs",
              [](const Operation& self, const ImageInfo& input, const Five& origin,
                 const Five& shape) {

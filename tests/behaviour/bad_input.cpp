@@ -108,7 +108,6 @@ TEST_CASE("a footprint must have pixels, and be within the limits") {
     REFUSED("size", Minimum{.footprint = box_of_size(std::numeric_limits<Index>::max())});
     REFUSED("mask", Minimum{.footprint = mask(Image({.y = 3, .x = 3}, uint8))});
     REFUSED("mask", Minimum{.footprint = mask(filled<std::uint8_t>({.c = 2, .x = 3}, 1))});
-    REFUSED("mask", Minimum{.footprint = Footprint(Footprint::Mask{})});
     REFUSED("origin", Minimum{.origin = 2});
     REFUSED("origin", Minimum{.origin = std::numeric_limits<Index>::min()});
 }

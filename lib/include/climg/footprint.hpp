@@ -5,37 +5,27 @@
 #include <climg/per_axis.hpp>
 
 #include <memory>
-#include <variant>
+#include <utility>
 
 namespace climg {
+
+namespace ops {
+struct Outline;
+}
 
 /// The neighbours that a filter looks at. Make one with box(), box_of_size(), ball() or mask().
 class Footprint {
 public:
-    struct Box {
-        PerAxis<Length> radius = {};
-    };
-    struct SizedBox {
-        PerAxis<Index> size = {};
-    };
-    struct Ball {
-        PerAxis<Length> radius = {};
-    };
-    struct Mask {
-        std::shared_ptr<const Image> pixels = {}; ///< uint8, 0 or 1
-    };
-    using Form = std::variant<Box, SizedBox, Ball, Mask>;
-
     /// Limits: the radius in pixels, and the rows (z times y) of a ball or mask.
     static constexpr Index max_radius = Index{1} << 20;
     static constexpr Index max_rows = Index{1} << 22;
 
-    explicit Footprint(Form form) : form_(std::move(form)) {}
-
-    [[nodiscard]] const Form& form() const { return form_; }
-
 private:
-    Form form_;
+    friend ops::Outline;
+    explicit Footprint(std::shared_ptr<const ops::Outline> outline)
+        : outline_(std::move(outline)) {}
+
+    std::shared_ptr<const ops::Outline> outline_;
 };
 
 /// A box that spans 2 * floor(radius) + 1 pixels: `box(3)`, `box({0, 10, 10})`.

@@ -65,6 +65,7 @@ struct CLIMG_API Zoom {
     operator Operation() const;
 };
 
+/// The two axes that a rotation mixes.
 enum class Plane { yx, zx, zy };
 
 /// Turns about the centre, with SciPy's sign: anticlockwise as a y,x image is displayed.

@@ -14,8 +14,8 @@ template <MorphologyKind Kind> struct CLIMG_API Morphology {
     Footprint footprint = box(1);
     Border border = Border::reflect;
     Scalar fill = 0; ///< For the constant borders. The pixel type must be able to hold it.
-    PerAxis<Index> origin =
-        {}; ///< SciPy's: moves the centre of the footprint to size / 2 + origin.
+    /// SciPy's: moves the centre of the footprint to size / 2 + origin.
+    PerAxis<Index> origin = {};
 
     operator Operation() const;
 };

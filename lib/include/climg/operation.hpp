@@ -3,6 +3,7 @@
 #include <climg/export.hpp>
 #include <climg/image.hpp>
 
+#include <cstddef>
 #include <memory>
 #include <vector>
 
@@ -18,17 +19,18 @@ public:
     /// The operation that returns its input.
     Operation();
 
-    explicit Operation(std::shared_ptr<const engine::Recipe> recipe);
+    /// How many images a run takes.
+    [[nodiscard]] std::size_t arity() const;
 
     /// What the operation would give for this input, without a device or pixels.
     /// Throws InvalidArgument wherever a run would.
     [[nodiscard]] ImageInfo output(const ImageInfo& input) const;
     [[nodiscard]] ImageInfo output(const std::vector<ImageInfo>& inputs) const;
 
-    /// For the library's own use.
-    [[nodiscard]] const engine::Recipe& recipe() const { return *recipe_; }
-
 private:
+    friend engine::Recipe;
+    explicit Operation(std::shared_ptr<const engine::Recipe> recipe);
+
     std::shared_ptr<const engine::Recipe> recipe_;
 };
 

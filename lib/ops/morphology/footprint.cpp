@@ -1,4 +1,5 @@
 #include "core/pixel.hpp"
+#include "ops/morphology/outline.hpp"
 
 #include <climg/footprint.hpp>
 
@@ -6,16 +7,18 @@
 
 namespace climg {
 
+using ops::Outline;
+
 Footprint box(PerAxis<Length> radius) {
-    return Footprint(Footprint::Box{std::move(radius)});
+    return Outline::wrap(Outline::Box{std::move(radius)});
 }
 
 Footprint box_of_size(PerAxis<Index> size) {
-    return Footprint(Footprint::SizedBox{std::move(size)});
+    return Outline::wrap(Outline::SizedBox{std::move(size)});
 }
 
 Footprint ball(PerAxis<Length> radius) {
-    return Footprint(Footprint::Ball{std::move(radius)});
+    return Outline::wrap(Outline::Ball{std::move(radius)});
 }
 
 Footprint mask(const ConstImageView& pixels) {
@@ -35,7 +38,7 @@ Footprint mask(const ConstImageView& pixels) {
     if (std::find(set.begin(), set.end(), 1) == set.end()) {
         throw InvalidArgument("the mask is empty; expected at least one pixel that is not zero");
     }
-    return Footprint(Footprint::Mask{std::move(flags)});
+    return Outline::wrap(Outline::Mask{std::move(flags)});
 }
 
 } // namespace climg

@@ -2,6 +2,7 @@
 
 #include "core/border.hpp"
 #include "core/pixel.hpp"
+#include "ops/morphology/outline.hpp"
 
 #include <algorithm>
 #include <cmath>
@@ -31,14 +32,14 @@ Zyx<double> radii(const PerAxis<Length>& radius, const ImageInfo& image) {
     return pixels;
 }
 
-void describe(const Footprint::Box& box, const ImageInfo& image, Extremum& filter) {
+void describe(const Outline::Box& box, const ImageInfo& image, Extremum& filter) {
     const Zyx<double> radius = radii(box.radius, image);
     for (std::size_t i = 0; i < 3; ++i) {
         filter.size[i] = 2 * static_cast<Index>(radius[i] + 1e-9) + 1;
     }
 }
 
-void describe(const Footprint::SizedBox& box, const ImageInfo& image, Extremum& filter) {
+void describe(const Outline::SizedBox& box, const ImageInfo& image, Extremum& filter) {
     if (box.size.empty()) {
         throw InvalidArgument("the size has no values; expected one, y,x or z,y,x");
     }
@@ -51,7 +52,7 @@ void describe(const Footprint::SizedBox& box, const ImageInfo& image, Extremum& 
     filter.size = spread(box.size, image.shape, filter.size, "the size");
 }
 
-void describe(const Footprint::Ball& ball, const ImageInfo& image, Extremum& filter) {
+void describe(const Outline::Ball& ball, const ImageInfo& image, Extremum& filter) {
     filter.form = Extremum::Form::ball;
     filter.radius = radii(ball.radius, image);
     for (std::size_t i = 0; i < 3; ++i) {
@@ -59,13 +60,7 @@ void describe(const Footprint::Ball& ball, const ImageInfo& image, Extremum& fil
     }
 }
 
-void describe(const Footprint::Mask& mask, const ImageInfo& /*image*/, Extremum& filter) {
-    const auto is_set = [](std::byte pixel) { return pixel != std::byte{0}; };
-    if (!mask.pixels || mask.pixels->type() != PixelType::uint8 ||
-        mask.pixels->shape().t * mask.pixels->shape().c != 1 ||
-        std::none_of(mask.pixels->bytes().begin(), mask.pixels->bytes().end(), is_set)) {
-        throw InvalidArgument("the mask is empty or not one uint8 volume; make it with mask()");
-    }
+void describe(const Outline::Mask& mask, const ImageInfo& /*image*/, Extremum& filter) {
     filter.form = Extremum::Form::mask;
     filter.mask = mask.pixels;
     filter.size = extents(mask.pixels->shape());
@@ -79,7 +74,8 @@ Extremum resolve(const Footprint& footprint, const PerAxis<Index>& origin, Borde
     if (uses_fill(border) && !holds(image.type, fill)) {
         throw InvalidArgument(text("the fill is ", fill, ", which ", image.type, " cannot hold"));
     }
-    std::visit([&](const auto& form) { describe(form, image, filter); }, footprint.form());
+    std::visit([&](const auto& form) { describe(form, image, filter); },
+               Outline::of(footprint).form);
 
     // One number moves the footprint along those axes that it spans.
     Shape spanned = image.shape;
