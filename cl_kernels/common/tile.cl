@@ -12,7 +12,7 @@ typedef long Offset;
 typedef int Offset;
 #endif
 
-// Packed by device::Argument, and unpacked by window_of() and the two functions after it.
+// Packed by device::Argument, and unpacked by window_of().
 typedef long16 Tile;
 
 // One volume of a tile. An input may run past the image's end and go on at index 0.
@@ -34,14 +34,6 @@ INLINE Window window_of(Tile tile, int volume) {
     window.size = convert_int3(tile.s789);
     window.whole = convert_int3(tile.sabc);
     return window;
-}
-
-// Volume number v is channel v % channels of frame v / channels.
-INLINE int frames_of(Tile tile) {
-    return (int)tile.sd;
-}
-INLINE int channels_of(Tile tile) {
-    return (int)tile.se;
 }
 
 // A work-group's share of the output, when launched with device::cover().

@@ -71,8 +71,7 @@ Argument::Argument(const Tile& tile)
           tile.offset, tile.strides.c, tile.strides.z, tile.strides.y,      //
           tile.window.origin.x, tile.window.origin.y, tile.window.origin.z, //
           tile.shape().x, tile.shape().y, tile.shape().z,                   //
-          tile.whole.x, tile.whole.y, tile.whole.z,                         //
-          tile.shape().t, tile.shape().c}) {
+          tile.whole.x, tile.whole.y, tile.whole.z}) {
     buffer_ = tile.buffer;
     // Half of the range is left for groups that overhang the tile.
     wide_ = std::max(tile.shape().z * tile.strides.z, tile.shape().y * tile.strides.y) > Index{1}
