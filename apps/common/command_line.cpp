@@ -97,7 +97,10 @@ std::string wrapped(std::string_view words) {
 
 CLI::App& add_command(CLI::App& app, const std::string& name, const std::string& summary,
                       const std::string& group) {
-    return *app.add_subcommand(name, wrapped(summary))->group(group);
+    CLI::App* command = app.add_subcommand(name, wrapped(summary))->group(group);
+    // In the list of commands the summary has a column, but in the command's own help a whole line.
+    command->preparse_callback([command, summary](std::size_t) { command->description(summary); });
+    return *command;
 }
 
 void add_text_option(CLI::App& command, const std::string& name, const std::string& value_name,
