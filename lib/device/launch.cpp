@@ -74,8 +74,8 @@ Argument::Argument(const Tile& tile)
           tile.whole.x, tile.whole.y, tile.whole.z}) {
     buffer_ = tile.buffer;
     // Half of the range is left for groups that overhang the tile.
-    wide_ = std::max(tile.shape().z * tile.strides.z, tile.shape().y * tile.strides.y) > Index{1}
-                                                                                             << 30;
+    constexpr Index narrow = Index{1} << 30;
+    wide_ = std::max(tile.shape().z * tile.strides.z, tile.shape().y * tile.strides.y) > narrow;
 }
 
 Argument::Argument(const Scalar& value, PixelType type)
