@@ -7,6 +7,7 @@
 
 #include <nlohmann/json.hpp>
 
+#include <cerrno>
 #include <cmath>
 #include <fstream>
 #include <limits>
@@ -193,7 +194,8 @@ Results read_results(const std::filesystem::path& path) {
     std::error_code ignored;
     std::ifstream file(path);
     if (!file || std::filesystem::is_directory(path, ignored)) {
-        throw FileError(text("cannot read ", name));
+        const int cause = file ? EISDIR : errno;
+        throw FileError(text("cannot read ", name, ": ", std::generic_category().message(cause)));
     }
     try {
         const Json json = Json::parse(file);

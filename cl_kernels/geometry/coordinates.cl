@@ -73,7 +73,7 @@ INLINE Real fraction_of(Coordinate place) {
     return as_float(0x3f800000U | (uint)place >> 9) - 1;
 }
 INLINE Coordinate product(Coordinate a, Coordinate b) {
-    return (long)((ulong)mul_hi(a, b) << 32 | (ulong)a * (ulong)b >> 32) + 128;
+    return upsample((int)mul_hi(a, b), (uint)((ulong)a * (ulong)b >> 32)) + 128;
 }
 
 #endif

@@ -40,7 +40,8 @@ typedef VECTOR(WORD) Keys;
 
 // What keys are XORed with: it reverses the order for a maximum, and lifts signed integers.
 INLINE WORD flip_for(bool maximum) {
-    return (KEY)((maximum ? NOTHING : 0) ^ (PIXEL_IS_SIGNED && !PIXEL_IS_FLOAT ? TOP_BIT : 0));
+    const KEY lift = PIXEL_IS_FLOAT ? 0 : PIXEL_IS_SIGNED * TOP_BIT;
+    return (KEY)((maximum ? NOTHING : 0) ^ lift);
 }
 
 #if PIXEL_IS_FLOAT

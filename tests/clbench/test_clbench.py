@@ -115,6 +115,8 @@ def test_devices_tells_what_matters_and_which_is_chosen(clbench):
         (["fuse", "--shape", "0,5"], 2, "0"),
         (["selftest", "--effort", "heroic"], 2, "heroic"),
         (["compare", "notes.txt", "notes.txt"], 1, "not a result file"),
+        (["compare", "missing.json", "."], 1, "No such file"),
+        (["report", "."], 1, "directory"),
         (["report", "notes.txt", "-o", "a.tif"], 1, "not a report"),
         (["blur"], 2, "blur"),
     ],
@@ -143,7 +145,7 @@ def test_progress_shows_on_a_terminal(program, stack, tmp_path):
 
 def test_transfer_tries_every_route_and_gives_a_verdict(clbench, tmp_path):
     words = clbench("transfer", "--rounds", "2", "--memory", "2M", "--json", "t.json").words
-    assert re.search(r"for free\? ((Yes|No): .* The best way is |Cannot tell) ", words)
+    assert re.search(r"for free\? ((Yes|No): .* The best way is \w|Cannot tell: )", words)
     saved = benchmarks(tmp_path / "t.json")
     for route in ["read-write", "pinned", "mapped", "wrapped"]:
         assert saved[f"transfer-up-262144[{route}]"]["extra_info"]["verified"]
@@ -228,7 +230,8 @@ def test_pytest_benchmark_opens_our_files_and_agrees_with_their_statistics(
         assert {key: entry["stats"][key] for key in Stats.fields} == pytest.approx(theirs.as_dict())
 
 
-def test_the_report_reads_what_pytest_benchmark_writes(clbench, tmp_path):
+def test_the_report_reads_what_pytest_benchmark_writes(clbench, tmp_path, monkeypatch):
+    monkeypatch.delenv("PYTEST_XDIST_WORKER", raising=False)  # It would turn the timing off.
     (tmp_path / "test_peers.py").write_text(
         "import pytest\n"
         "@pytest.mark.parametrize('library', ['climg', 'rival'])\n"

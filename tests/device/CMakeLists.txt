@@ -1,5 +1,6 @@
 climg_add_test(device interop.cpp process.cpp)
-target_compile_definitions(test_device PRIVATE KERNEL_FOLDER="${PROJECT_SOURCE_DIR}/cl_kernels")
+target_compile_definitions(test_device PRIVATE CL_SILENCE_DEPRECATION
+                                               KERNEL_FOLDER="${PROJECT_SOURCE_DIR}/cl_kernels")
 target_link_libraries(test_device PRIVATE climg_conformance)
 
 if(TARGET climg_test_layer)

@@ -63,9 +63,9 @@ const Node& add_rectangle(Planner& planner, const Pass& pass, bool transposed) {
     const Index width = bounds.size(2);
     if (!planner.tuning()->specialised) {
         const auto [x, y, z, unused] = corner_of(bounds);
-        std::vector<Run> runs;
-        for (std::int32_t row = 0; row < height; ++row) {
-            runs.push_back({z, y + row, x, static_cast<std::int32_t>(width)});
+        std::vector<Run> runs(static_cast<std::size_t>(height));
+        for (std::int32_t row = y; Run & run : runs) {
+            run = {z, row++, x, static_cast<std::int32_t>(width)};
         }
         return add_sweep(planner, pass, std::move(runs), transposed);
     }

@@ -31,7 +31,7 @@ std::optional<Shaping> shape(const Slices& slices, const device::Tuning& tuning,
     // A list visits every pixel of the largest slice, where the table visits every run.
     if (registers > most_registers ||
         (shaping.looped &&
-         slices.loads(1) > std::min(longest_list, 12 * std::ssize(slices.runs())))) {
+         slices.loads(1) > std::min<Index>(longest_list, 12 * std::ssize(slices.runs())))) {
         return std::nullopt;
     }
     // More rows share more loads, but leave fewer registers for other work-items.
