@@ -8,12 +8,14 @@ target_compile_definitions(climg_catch PUBLIC CLIMG_CATCH_VERSION=${Catch2_VERSI
 target_compile_options(climg_catch PRIVATE -O0)
 
 # climg_add_test(NAME sources...) builds the program test_NAME, which CTest runs as NAME.
-# Tests spend their time in the library, so optimising them would only slow the build.
+# Tests spend their time in the library, so optimising them would only slow the build. So would
+# reading Catch2 once for each source, and file-local names must therefore be unique in a program.
 function(climg_add_test name)
   add_executable(test_${name} ${ARGN})
   target_link_libraries(test_${name} PRIVATE climg_internal climg_catch)
   target_compile_options(test_${name} PRIVATE -O0)
-  set_target_properties(test_${name} PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/tests)
+  set_target_properties(test_${name} PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0
+                        RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/tests)
   add_test(NAME ${name} COMMAND test_${name})
 endfunction()
 

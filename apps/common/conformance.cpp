@@ -135,13 +135,26 @@ Image make_input(const Case& checked, bool in_float) {
     return input;
 }
 
+/// How a case looks for a budget that makes tiles. It lowers the budget until there are enough.
+struct BudgetSearch {
+    double first_factor; ///< Of the bytes of input and output,
+    double first_margin; ///< plus these.
+    double step;
+    std::uint64_t enough_tiles;
+};
+
+constexpr BudgetSearch thorough_search{4, 64 << 10, 0.5, 6};
+// On a simulator, every run and every tile takes seconds.
+constexpr BudgetSearch brief_search{2, 0, 0.7, 2};
+
 /// Runs one case in every way that a context offers.
 class CaseCheck {
 public:
     CaseCheck(const Context& context, const ops::Entry& entry, const Case& checked, bool in_float,
-              ConformanceResult& result)
-        : context_(context), result_(result), description_(describe(entry, checked)),
-          arguments_(entry.parse(checked.example)), operation_(entry.make(arguments_)),
+              const BudgetSearch& search, ConformanceResult& result)
+        : context_(context), search_(search), result_(result),
+          description_(describe(entry, checked)), arguments_(entry.parse(checked.example)),
+          operation_(entry.make(arguments_)),
           input_(make_input(checked, in_float)), trial_{entry, arguments_, input_, in_float},
           expected_(Context("reference").run(operation_, input_)),
           exact_(entry.exact || ops::find<Index>(arguments_, "order") == 0) {}
@@ -200,10 +213,11 @@ private:
     /// Lowers the budget until the run takes several tiles. Empty if it cannot be made to.
     [[nodiscard]] std::optional<Image> run_in_tiles(const ConstImageView& input,
                                                     const std::string& variant) const {
-        constexpr std::uint64_t enough_tiles = 6;
         std::optional<Image> result;
-        const std::size_t images = input_.bytes().size() + expected_.bytes().size();
-        for (std::size_t memory = 4 * images + (64 << 10); memory > images / 16; memory /= 2) {
+        const auto images = static_cast<double>(input_.bytes().size() + expected_.bytes().size());
+        for (double budget = search_.first_factor * images + search_.first_margin;
+             budget > std::max(images / 16, 1.0); budget *= search_.step) {
+            const auto memory = static_cast<std::size_t>(budget);
             const std::uint64_t before = context_.statistics().tiles;
             try {
                 Image output = run_on_poison(input, {.memory = memory, .variant = variant});
@@ -213,7 +227,7 @@ private:
             } catch (const OutOfMemory&) {
                 break;
             }
-            if (context_.statistics().tiles - before >= enough_tiles) {
+            if (context_.statistics().tiles - before >= search_.enough_tiles) {
                 break;
             }
         }
@@ -221,6 +235,7 @@ private:
     }
 
     const Context& context_;
+    const BudgetSearch& search_;
     ConformanceResult& result_;
     std::string description_;
     ops::Arguments arguments_;
@@ -248,10 +263,11 @@ ConformanceResult check_conformance(const Context& context, const ops::Entry& en
     }
     const bool in_float = options.force_float || !context.device().has_double;
     const std::vector<Case> cases = make_cases(entry, options.effort);
+    const BudgetSearch& search = options.effort == Effort::small ? brief_search : thorough_search;
     ConformanceResult result;
     for (const Case& checked : cases) {
         try {
-            CaseCheck(context, entry, checked, in_float, result).run();
+            CaseCheck(context, entry, checked, in_float, search, result).run();
         } catch (const Error& error) {
             result.failures.push_back(text(describe(entry, checked), ": ", error.what()));
         }

@@ -30,7 +30,12 @@ INLINE OUTPUT finish(Total total, int divisor) {
 typedef INPUT Total;
 
 INLINE Total merge(Total a, Total b) {
-    return a != a || (MAXIMUM ? b > a : b < a) ? b : a;
+#if INPUT_IS_FLOAT
+    if (isnan(a)) {
+        return b;
+    }
+#endif
+    return (MAXIMUM ? b > a : b < a) ? b : a;
 }
 #define total_of(pixel) (pixel)
 #define finish(total, divisor) ((OUTPUT)(total))

@@ -13,6 +13,8 @@ Quirks quirks_of(const DeviceInfo& device) {
     quirks.wraps = device.platform != "rusticl";
     // Oclgrind 21.10 keeps the commands of all queues in one map, without a lock.
     quirks.thread_safe = device.platform != "Oclgrind";
+    // Its calls use thread-local objects, which die before exit handlers run.
+    quirks.callable_at_exit = device.platform != "Oclgrind";
     if (device.name.starts_with("llvmpipe")) {
         quirks.largest_group = 32;
         quirks.loop_limit = 65535;

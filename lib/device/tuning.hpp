@@ -34,6 +34,8 @@ struct Quirks {
     bool wraps = true;
     /// Whether two threads may enqueue at once, each on a queue of its own.
     bool thread_safe = true;
+    /// Whether an exit handler may wait for the device.
+    bool callable_at_exit = true;
 };
 
 Quirks quirks_of(const DeviceInfo& device);

@@ -3,6 +3,8 @@
 #include "core/views.hpp"
 #include "device/process.hpp"
 
+#include <exception>
+
 namespace climg::engine {
 
 Loans::~Loans() {

@@ -3,6 +3,7 @@
 #include "engine/backend.hpp"
 #include "engine/ports.hpp"
 
+#include <exception>
 #include <mutex>
 #include <set>
 

@@ -12,10 +12,10 @@ using enum PixelType;
 
 namespace {
 
-const Shape shape{.z = 3, .y = 4, .x = 5};
+const Shape sample_shape{.z = 3, .y = 4, .x = 5};
 
 Image sample() {
-    return noise(shape, uint8);
+    return noise(sample_shape, uint8);
 }
 
 /// Requires `call` to throw a Kind whose message has `cause`, without launching anything.
@@ -37,9 +37,9 @@ void check_refused(const std::string& cause, const std::function<Operation()>& m
                    const Image& input = sample()) {
     check_throws(cause, [&] { (void)make().output(input.info()); });
     for (const Context& context : {cpu_path(), device()}) {
-        Image output = noise(shape, uint8, 2);
+        Image output = noise(sample_shape, uint8, 2);
         check_throws(cause, [&] { context.run(make(), input, output); });
-        CHECK(difference(output, noise(shape, uint8, 2)) == same);
+        CHECK(difference(output, noise(sample_shape, uint8, 2)) == same);
         check_throws(cause, [&] { (void)context.run(make(), context.upload(input)); });
     }
 }
@@ -60,7 +60,7 @@ TEST_CASE("a matrix must be finite, of a known size, and invertible if it is inv
     REFUSED("coordinate", Affine{.matrix = {{1e300, 0}, {0, 1}}});
 
     const Affine flatten{.matrix = {{1, 2}, {2, 4}}};
-    CHECK(cpu_path().run(flatten, sample()).shape() == shape);
+    CHECK(cpu_path().run(flatten, sample()).shape() == sample_shape);
     check_throws("singular", [&] { (void)flatten.geometry(sample().info()).to_output({}); });
 }
 
@@ -152,14 +152,14 @@ TEST_CASE("an output must have the result's shape and type, and a place for ever
     ON_BOTH_PATHS(context);
     const Image input = sample();
     Image wrong_shape = noise({.z = 3, .y = 5, .x = 4}, uint8);
-    Image wrong_type = noise(shape, int8);
+    Image wrong_type = noise(sample_shape, int8);
     const ImageView folded(wrong_shape.bytes().data(), input.info(), {.z = 5, .y = 5, .x = 1});
     check_throws("3x5x4", [&] { context.run(Maximum{}, input, wrong_shape); });
     check_throws("int8", [&] { context.run(Maximum{}, input, wrong_type); });
     check_throws("output", [&] { context.run(Maximum{}, input, folded); });
     check_throws("3x5x4", [&] { context.upload(input).download(wrong_shape); });
     CHECK(difference(wrong_shape, noise(wrong_shape.shape(), uint8)) == same);
-    CHECK(difference(wrong_type, noise(shape, int8)) == same);
+    CHECK(difference(wrong_type, noise(sample_shape, int8)) == same);
 }
 
 TEST_CASE("a run needs the right images, and a variant that exists") {

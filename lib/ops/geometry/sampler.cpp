@@ -1,5 +1,6 @@
 #include "ops/geometry/resample.hpp"
 
+#include <algorithm>
 #include <bit>
 #include <cmath>
 

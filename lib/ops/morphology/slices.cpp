@@ -1,6 +1,7 @@
 #include "ops/morphology/slices.hpp"
 
 #include <algorithm>
+#include <iterator>
 #include <map>
 #include <numeric>
 #include <utility>
