@@ -1,0 +1,87 @@
+#!/usr/bin/env python3
+"""Prints result files of the peer benchmark as Markdown tables, and can chart them.
+
+These are the tables of docs/performance.md and the chart of the README.
+"""
+
+import argparse
+import json
+from pathlib import Path
+
+TITLES = {
+    "climg": "climg",
+    "cupy": "CuPy",
+    "cucim": "cuCIM",
+    "pyclesperanto": "pyclesperanto",
+    "pyclesperanto_prototype": "Prototype",
+    "opencv": "OpenCV",
+    "scipy": "SciPy",
+    "diplib": "DIPlib",
+}
+
+# Milliseconds and whether the answer agreed, by workload and library.
+Times = dict[str, dict[str, tuple[float, bool]]]
+
+
+def read(path: Path, mode: str) -> Times:
+    times: Times = {}
+    for entry in json.loads(path.read_text())["benchmarks"]:
+        facts = entry["extra_info"]
+        if facts["mode"] == mode:
+            median = entry["stats"]["median"] * 1000
+            times.setdefault(entry["group"], {})[facts["library"]] = median, facts["verified"]
+    return times
+
+
+def figure(value: float) -> str:
+    return f"{value:,.0f}" if value >= 100 else f"{value:#.3g}"
+
+
+def lead(row: dict[str, tuple[float, bool]]) -> float:
+    """How many times faster climg is than the fastest other library."""
+    return min(time for library, (time, _) in row.items() if library != "climg") / row["climg"][0]
+
+
+def table(times: Times) -> str:
+    libraries = [library for library in TITLES if any(library in row for row in times.values())]
+    lines = [["Workload", *(TITLES[library] for library in libraries), "Lead"]]
+    lines.append(["---", *["--:"] * (len(libraries) + 1)])
+    for workload, row in times.items():
+        cells = {
+            name: figure(time) + ("" if agreed else "*") for name, (time, agreed) in row.items()
+        }
+        ratio = f"{lead(row):,.1f}\N{MULTIPLICATION SIGN}" if len(row) > 1 else ""
+        lines.append([f"`{workload}`", *(cells.get(library, "") for library in libraries), ratio])
+    return "\n".join(f"| {' | '.join(line)} |" for line in lines)
+
+
+def chart(times: Times, path: Path) -> None:
+    import matplotlib.pyplot as plt
+
+    plt.rcParams.update({"svg.fonttype": "none", "svg.hashsalt": "climg"})
+    picture, axes = plt.subplots(figsize=(7, 0.3 * len(times) + 0.8), layout="constrained")
+    leads = [lead(row) for row in times.values()]
+    bars = axes.barh(list(times), [ratio - 1 for ratio in leads], left=1, log=True, color="#2a6fb0")
+    axes.bar_label(bars, [f"{figure(ratio)}\N{MULTIPLICATION SIGN}" for ratio in leads], padding=3)
+    axes.set_xlim(1, 2 * max(leads))
+    axes.xaxis.set_major_formatter("{x:g}")
+    axes.set_xlabel("Times faster than the fastest other library, with data on the device")
+    axes.invert_yaxis()
+    axes.spines[["top", "right"]].set_visible(False)
+    picture.savefig(path, metadata={"Date": None, "Creator": None})
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("results", type=Path, help="a file from pytest --benchmark-json")
+    parser.add_argument("--mode", choices=["resident", "host-to-host"], default="resident")
+    parser.add_argument("--chart", type=Path, help="also save a bar chart of the leads here")
+    options = parser.parse_args()
+    times = read(options.results, options.mode)
+    print(table(times))
+    if options.chart:
+        chart(times, options.chart)
+
+
+if __name__ == "__main__":
+    main()
