@@ -19,6 +19,10 @@
 
 #define KERNEL kernel __attribute__((reqd_work_group_size(GROUP, 1, 1))) void
 
+// PoCL turns vstore16 into sixteen stores, but this into one.
+#define store_vector(space, vector, value, pointer)                                                \
+    (((space struct __attribute__((packed)) { vector lanes; }*)(pointer))->lanes = (value))
+
 #if LANES == 1
 #define VECTOR(type) type
 #define load_lanes(pointer) (*(pointer))
@@ -26,9 +30,7 @@
 #else
 #define VECTOR(type) JOIN(type, LANES)
 #define load_lanes(pointer) JOIN(vload, LANES)(0, pointer)
-// PoCL turns vstore16 into sixteen stores, but this into one.
-#define store_lanes(space, type, value, pointer)                                                   \
-    (((space struct __attribute__((packed)) { VECTOR(type) lanes; }*)(pointer))->lanes = (value))
+#define store_lanes(space, type, value, pointer) store_vector(space, VECTOR(type), value, pointer)
 #endif
 
 // Some devices allow barriers only in groups of one, and some run them slowly even there.

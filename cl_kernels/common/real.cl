@@ -17,12 +17,15 @@ typedef VECTOR(REAL) Reals;
 #endif
 
 // Integers round to nearest, halves away from zero, and saturate. NaN becomes 0.
-INLINE VECTOR(OUTPUT) to_output(Reals values) {
 #if OUTPUT_IS_FLOAT
-    return JOIN(convert_, VECTOR(OUTPUT))(values);
+#define convert_output(to, from, values) JOIN(convert_, to)(values)
 #else
-    return JOIN(JOIN(convert_, VECTOR(OUTPUT)), _sat)(isnan(values) ? (Reals)0 : round(values));
+#define convert_output(to, from, values)                                                           \
+    JOIN(JOIN(convert_, to), _sat)(isnan(values) ? (from)0 : round(values))
 #endif
+
+INLINE VECTOR(OUTPUT) to_output(Reals values) {
+    return convert_output(VECTOR(OUTPUT), Reals, values);
 }
 
 // These two touch only the first `count` lanes.

@@ -118,12 +118,15 @@ void add_gather(engine::Step& step, const engine::Planner& planner, const Resamp
     const Index columns = group == 1 ? 32 : 1;
     const Index rows = group == 1 ? (flat ? 16 : 8) : flat ? 4 : 1;
     const Index planes = flat ? 1 : 16;
+    const bool sheared = resampling.plane_shear != 0;
+    const bool linear = *std::max_element(resampling.order.begin(), resampling.order.end()) == 1;
     Sampler sampler(step, planner, resampling, real, "geometry/gather.cl", group);
     sampler.program.define("ITEMS_X", items_x)
         .define("COLUMNS", columns)
         .define("ROWS", rows)
         .define("PLANES", planes)
-        .define("SHEARED", resampling.plane_shear != 0);
+        .define("SHEARED", sheared)
+        .define("IN_EIGHTS", tuning.lanes > 1 && linear && !sheared && real == PixelType::float32);
     const Zyx<Index> block{planes, group / items_x * rows, items_x * columns};
     step.on_device = [sampler, block, padding](const device::Launcher& launcher,
                                                engine::Tiles inputs, const device::Tile& output) {
