@@ -1,7 +1,7 @@
 // What every kernel file starts from. All are OpenCL C 1.2.
 //
 // GROUP   work-items in a group, which is always a single row of them
-// LANES   neighbours along x that one work-item handles as a vector: 1 or 16
+// LANES   neighbours along x that one work-item handles as a vector: 1, 8 or 16
 
 // A result must not depend on what a compiler chooses to fuse.
 #pragma OPENCL FP_CONTRACT OFF

@@ -14,7 +14,7 @@
 // ROWS                   that a work-item takes
 // BATCH                  the planes that are brought into local memory at once
 // UNROLLED               whether a plane takes so little code that it pays to repeat it
-// DECLARE_PENDING        declares a variable for each output under way
+// FOR_PENDING(DO)        says DO(variable, k) of each output under way, which has seen k + 1 planes
 // VISIT_PLANE            folds the keys AT(y, x) into those, and says DONE(row, key) of the oldest
 // RINGS                  if VISIT_PLANE uses ADD_RING, the offsets that it runs through
 
@@ -92,7 +92,8 @@ KERNEL march(FILTER_PARAMETERS, int4 corner, int length) {
                            locate(along_x(filter.from), start.x + cell % PITCH, filter.border));
     }
 
-    DECLARE_PENDING
+#define DECLARE(pending, k) Keys pending = NOTHING;
+    FOR_PENDING(DECLARE)
     // A batch finishes the outputs from z on. The march starts early enough for one to start at 0.
     const int run_up = (DEPTH - 1 + BATCH - 1) / BATCH * BATCH;
     PIXEL pixels[CELLS][BATCH];

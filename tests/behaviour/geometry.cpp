@@ -121,6 +121,20 @@ TEST_CASE("NaN spreads only to the outputs that give it weight") {
                      row_of<float>({0, 3, 6, NAN, 9})) == same);
 }
 
+TEST_CASE("shears by quarters are exact, beside NaN and along the edge too") {
+    Image input = converted(noise({.z = 7, .y = 19, .x = 45}, uint8), float32);
+    for (std::size_t i = 0; i < input.pixels<float>().size(); i += 97) {
+        input.pixels<float>()[i] = NAN;
+    }
+    // The second and third copy along some axes.
+    for (const Matrix& matrix : {Matrix{{1, 0.25, 0.25, -5}, {0, 1, 0.25, -3}, {0.5, 0.25, 1, -4}},
+                                 Matrix{{1, 0, 0.25, -5}, {0, 1, 0, 0}, {0, 1, 1, -9}},
+                                 Matrix{{1, 0, 0, 0}, {0, 1, -0.25, 3}, {0, 0.25, -1, 44}}}) {
+        const Affine shear{.matrix = matrix, .fill = 7};
+        CHECK(difference(device().run(shear, input), cpu_path().run(shear, input)) == same);
+    }
+}
+
 TEST_CASE("a coordinate a hair beyond the edge is inside") {
     ON_BOTH_PATHS(context);
     const Image ones = filled({.x = 3}, 1.0F);

@@ -125,6 +125,21 @@ TEST_CASE("a radius of 50 is as exact as a small one") {
     }
 }
 
+TEST_CASE("centred runs are exact in wide and tall images, wherever their origin is") {
+    // A spinning top with a gap: mirroring changes it, and one of its rows is empty.
+    const Image top = image_of<std::uint8_t>({.y = 5, .x = 5}, {0, 0, 1, 0, 0, //
+                                                                1, 1, 1, 1, 1, //
+                                                                0, 0, 0, 0, 0, //
+                                                                0, 1, 1, 1, 0, //
+                                                                0, 0, 1, 0, 0});
+    const Shape shape = GENERATE(Shape{.y = 23, .x = 9001}, Shape{.c = 2, .y = 701, .x = 19});
+    const Image input = noise(shape, float32);
+    for (const Footprint& footprint : {mask(top), ball(17)}) {
+        const TopHat tophat{footprint, Border::constant, 0.5, {1, -2}};
+        CHECK(difference(device().run(tophat, input), cpu_path().run(tophat, input)) == same);
+    }
+}
+
 TEST_CASE("minimum and maximum are dual", "[property]") {
     ON_BOTH_PATHS(context);
     for (std::uint64_t seed = 0; seed < 12; ++seed) {

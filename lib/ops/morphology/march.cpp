@@ -72,10 +72,7 @@ const engine::Node* try_march(engine::Planner& planner, const Pass& pass, std::v
     if (bounds.size(0) > most_registers || std::ssize(runs) > longest_list) {
         return nullptr;
     }
-    for (Run& run : runs) {
-        run = transposed ? Run{run.y, run.z, run.x, run.length} : run;
-    }
-    const auto slices = std::make_shared<const Slices>(std::move(runs));
+    const auto slices = std::make_shared<const Slices>(std::move(runs), transposed);
     const device::Tuning& tuning = *planner.tuning();
     const auto fitting =
         shape(*slices, tuning, size_of(planner.stored(pass.input->info.type)) == 8 ? 2 : 1);
@@ -91,10 +88,8 @@ const engine::Node* try_march(engine::Planner& planner, const Pass& pass, std::v
         .define("ITEMS_X", shaping.width)
         .define("ROWS", shaping.rows)
         .define("BATCH", shaping.batch)
-        .define("UNROLLED", shaping.batch * comparisons <= most_comparisons / 2)
-        .generate({reinterpret_cast<const char*>(slices->runs().data()),
-                   slices->runs().size() * sizeof(Run)},
-                  [slices, shaping] { return write_march(*slices, shaping.rows, shaping.looped); });
+        .define("UNROLLED", shaping.batch * comparisons <= most_comparisons / 2);
+    generate_march(program, slices, shaping.rows, shaping.looped);
 
     const auto work = static_cast<double>(30 + 2 * slices->comparisons(1));
     const Index busy = tuning.resident_items / 2;

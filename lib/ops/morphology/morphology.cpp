@@ -53,8 +53,10 @@ const Node& add_extremum(Planner& planner, const Extremum& filter, const Node& i
     if (is_box) {
         return add_box(planner, pass);
     }
-    const Node* marched = planner.tuning()->specialised ? try_march(planner, pass, runs) : nullptr;
-    return marched != nullptr ? *marched : add_sweep(planner, pass, std::move(runs));
+    const Node* compiled = planner.tuning()->specialised ? try_march(planner, pass, runs)
+                           : planner.tuning()->lanes > 1 ? try_strip(planner, pass, runs)
+                                                         : nullptr;
+    return compiled != nullptr ? *compiled : add_sweep(planner, pass, std::move(runs));
 }
 
 const Node& add_morphology(Planner& planner, MorphologyKind kind, const Extremum& erosion,

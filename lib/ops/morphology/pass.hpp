@@ -69,4 +69,7 @@ const engine::Node& add_sweep(engine::Planner& planner, const Pass& pass, std::v
 /// The runs compiled into march.cl. Null if they are too many for that.
 const engine::Node* try_march(engine::Planner& planner, const Pass& pass, std::vector<Run> runs);
 
+/// The runs compiled into strip.cl. Null unless they are flat, concentric and few.
+const engine::Node* try_strip(engine::Planner& planner, const Pass& pass, std::vector<Run> runs);
+
 } // namespace climg::ops

@@ -92,7 +92,7 @@ public:
 
     /// Pending output k has seen k + 1 planes of the footprint.
     std::string finish() {
-        std::string declarations;
+        std::string variables;
         const Index last = slices_.size(0) - 1;
         for (Index row = 0; row < rows_; ++row) {
             const auto pending = [row](Index k) { return text("pending_", k, '_', row); };
@@ -103,11 +103,11 @@ public:
                 }
                 line(k == last ? text("DONE(", row, ", ", value, ");")
                                : text(pending(k), " = ", value, ';'));
-                declarations += k == last ? "" : text("Keys ", pending(k), " = NOTHING; \\\n");
+                variables += k == last ? "" : text("DO(", pending(k), ", ", k, ") \\\n");
             }
         }
-        return text(rings_.empty() ? "" : "#define RINGS ", rings_, "\n#define DECLARE_PENDING ",
-                    declarations, "\n#define VISIT_PLANE ", visit_, '\n');
+        return text(rings_.empty() ? "" : "#define RINGS ", rings_, "\n#define FOR_PENDING(DO) ",
+                    variables, "\n#define VISIT_PLANE ", visit_, '\n');
     }
 
 private:
@@ -133,7 +133,10 @@ private:
 
 } // namespace
 
-Slices::Slices(std::vector<Run> runs) : runs_(std::move(runs)) {
+Slices::Slices(std::vector<Run> runs, bool transposed) : runs_(std::move(runs)) {
+    for (Run& run : runs_) {
+        run = transposed ? Run{run.y, run.z, run.x, run.length} : run;
+    }
     const Bounds bounds = bounds_of(runs_);
     size_ = {bounds.size(0), bounds.size(1), bounds.size(2)};
     const auto [left, top, front, unused] = corner_of(bounds);
@@ -172,15 +175,19 @@ Index Slices::loads(Index rows) const {
     return concentric_ ? std::min(separately, (rows + size_[1] - 1) * size_[2]) : separately;
 }
 
-std::string write_march(const Slices& slices, Index rows, bool looped) {
-    MarchWriter writer(slices, rows);
-    if (looped) {
-        writer.write_rings();
-    }
-    for (Index y = 0; !looped && y < rows + slices.size(1) - 1; ++y) {
-        writer.write_runs(y);
-    }
-    return writer.finish();
+void generate_march(device::Program& program, const std::shared_ptr<const Slices>& slices,
+                    Index rows, bool looped) {
+    const std::vector<Run>& runs = slices->runs();
+    program.generate({reinterpret_cast<const char*>(runs.data()), runs.size() * sizeof(Run)}, [=] {
+        MarchWriter writer(*slices, rows);
+        if (looped) {
+            writer.write_rings();
+        }
+        for (Index y = 0; !looped && y < rows + slices->size(1) - 1; ++y) {
+            writer.write_runs(y);
+        }
+        return writer.finish();
+    });
 }
 
 } // namespace climg::ops

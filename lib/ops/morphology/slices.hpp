@@ -1,8 +1,9 @@
 #pragma once
 
+#include "device/program.hpp"
 #include "ops/morphology/offsets.hpp"
 
-#include <string>
+#include <memory>
 
 namespace climg::ops {
 
@@ -10,11 +11,14 @@ namespace climg::ops {
 /// that is mirrored or moved, but has the same shape, gives the same code.
 class Slices {
 public:
-    /// The runs are in ascending order.
-    explicit Slices(std::vector<Run> runs);
+    /// The runs are in ascending order. Those of one plane may be `transposed`, to a slice a row.
+    Slices(std::vector<Run> runs, bool transposed);
 
     [[nodiscard]] const std::vector<Run>& runs() const { return runs_; }
     [[nodiscard]] Index size(std::size_t axis) const { return size_[axis]; }
+
+    /// Whether all runs have the same middle, as a ball's do, so that each grows out of a shorter.
+    [[nodiscard]] bool concentric() const { return concentric_; }
 
     [[nodiscard]] std::size_t count() const { return distinct_.size(); }
     [[nodiscard]] std::span<const Run> operator[](std::size_t slice) const {
@@ -39,8 +43,9 @@ private:
     bool concentric_ = true;
 };
 
-/// The macros DECLARE_PENDING and VISIT_PLANE of cl_kernels/morphology/march.cl. They are straight
-/// code in which rows share their runs, or if `looped`, loops over the list RINGS.
-std::string write_march(const Slices& slices, Index rows, bool looped);
+/// Gives a program the macros FOR_PENDING and VISIT_PLANE of cl_kernels/morphology/march.cl. They
+/// are straight code in which rows share their runs, or if `looped`, loops over the list RINGS.
+void generate_march(device::Program& program, const std::shared_ptr<const Slices>& slices,
+                    Index rows, bool looped);
 
 } // namespace climg::ops

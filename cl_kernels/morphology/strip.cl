@@ -1,0 +1,59 @@
+// A small disk, or a mask of centred runs, on a CPU device, with the footprint compiled in.
+//
+// This is march.cl's method, for one work-item with vectors. A block is done BATCH rows at a time,
+// so that memory is read and written in long rows. Each column of vectors marches through a batch
+// with its outputs under way in registers, and puts them aside until the next.
+//
+// WIDTH, HEIGHT              of the footprint
+// COLUMNS                    the most vectors across a block
+// BATCH                      the rows that are brought into local memory at once
+// FOR_PENDING, VISIT_PLANE   as in march.cl, where a plane is one row
+
+#define RESULTS 1
+#include "morphology/filter.cl"
+
+#define PITCH ((COLUMNS + (WIDTH + LANES - 2) / LANES) * LANES)
+
+// `corner` is the footprint's first offset. A work-item makes a block of `block_size`.
+KERNEL strip(FILTER_PARAMETERS, int4 corner, int2 block_size) {
+    local KEY tile[BATCH][PITCH] __attribute__((aligned(128)));
+    local Keys aside[COLUMNS][HEIGHT - 1];
+
+    const Filter filter = this_filter((int3)(block_size, 1));
+    const int3 start = filter.block.origin + corner.xyz;
+    const int2 size = filter.block.size.xy;
+    const int columns = divide_up(size.x, LANES);
+    for (int c = 0; c < columns; ++c) {
+        for (int k = 0; k < HEIGHT - 1; ++k) {
+            aside[c][k] = NOTHING;
+        }
+    }
+
+    // A batch finishes the outputs from y on.
+    for (int y = 1 - HEIGHT; y < size.y; y += BATCH) {
+        const int rows = min(BATCH, size.y - y);
+        for (int b = 0; b < rows; ++b) {
+            const Offset row = locate_row(&filter, start.z, start.y + y + b + HEIGHT - 1);
+            for (int x = 0; x < columns * LANES + WIDTH - 1; x += LANES) {
+                store_lanes(local, KEY, read_keys(&filter, row, start.x + x), tile[b] + x);
+            }
+        }
+
+        // A result takes the place of keys that no later column reads.
+#define AT(y, x) load_lanes(tile[b] + c * LANES + (x))
+#define DONE(row, key) store_lanes(local, KEY, key, tile[b] + c * LANES)
+#define TAKE_UP(pending, k) Keys pending = aside[c][k];
+#define PUT_ASIDE(pending, k) aside[c][k] = pending;
+        for (int c = 0; c < columns; ++c) {
+            FOR_PENDING(TAKE_UP)
+            UNROLL_BY(1) for (int b = 0; b < rows; ++b){VISIT_PLANE} FOR_PENDING(PUT_ASIDE)
+        }
+
+        for (int b = max(-y, 0); b < rows; ++b) {
+            for (int x = 0; x < size.x; x += LANES) {
+                const Keys keys = load_lanes(tile[b] + x);
+                finish(&filter, (int3)(x, y + b, 0), 0, 1, &keys);
+            }
+        }
+    }
+}
