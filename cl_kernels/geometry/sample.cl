@@ -23,11 +23,10 @@ INLINE bool is_clear(Extent extent, Coordinate place, int order) {
                       : holds(extent, taps_at(place, order).first, order + 1);
 }
 
-INLINE bool all_clear(Window window, Place place) {
-    return is_clear(along_x(window), place.x, ORDER_X) &
-           is_clear(along_y(window), place.y, ORDER_Y) &
-           is_clear(along_z(window), place.z, ORDER_Z);
-}
+#define all_clear(window, place)                                                                   \
+    (is_clear(along_x(window), (place).x, ORDER_X) &                                               \
+     is_clear(along_y(window), (place).y, ORDER_Y) &                                               \
+     is_clear(along_z(window), (place).z, ORDER_Z))
 
 INLINE Place snapped(Place place) {
     const Place result = {snap(place.x), snap(place.y), snap(place.z)};
