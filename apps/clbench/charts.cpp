@@ -97,7 +97,7 @@ Html draw_series(Series series, const Scale& across, const Scale& up, const Char
 
 Html ratio_chart(const std::vector<Bar>& bars) {
     constexpr double left = 230;
-    constexpr double right = chart_width - 150;
+    constexpr double right = chart_width - 240; // Room for a ratio and the longest name of a peer.
     constexpr double top = 26;
     constexpr double pitch = 19;
 
