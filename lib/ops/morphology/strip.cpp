@@ -10,7 +10,7 @@ namespace climg::ops {
 namespace {
 
 /// Beyond this, registers spill so much that the table-driven kernel is as fast.
-constexpr Index longest_side = 35;
+constexpr Index largest_span = 35;
 constexpr Index register_bytes = 32;
 constexpr Index batch = 8;
 
@@ -33,7 +33,7 @@ const engine::Node* try_strip(engine::Planner& planner, const Pass& pass, std::v
     const Index height = bounds.size(1);
     const auto key_bytes = static_cast<Index>(size_of(planner.stored(pass.input->info.type)));
     // AVX2 and NEON have no minimum of 64-bit integers, so those gain nothing.
-    if (bounds.size(0) > 1 || std::max(height, bounds.size(2)) > longest_side || key_bytes > 4) {
+    if (bounds.size(0) > 1 || std::max(height, bounds.size(2)) > largest_span || key_bytes > 4) {
         return nullptr;
     }
     const auto slices = std::make_shared<const Slices>(std::move(runs), true);
