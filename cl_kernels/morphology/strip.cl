@@ -45,8 +45,11 @@ KERNEL strip(FILTER_PARAMETERS, int4 corner, int2 block_size) {
 #define TAKE_UP(pending, k) Keys pending = aside[c][k];
 #define PUT_ASIDE(pending, k) aside[c][k] = pending;
         for (int c = 0; c < columns; ++c) {
-            FOR_PENDING(TAKE_UP)
-            UNROLL_BY(1) for (int b = 0; b < rows; ++b){VISIT_PLANE} FOR_PENDING(PUT_ASIDE)
+            FOR_PENDING(TAKE_UP);
+            UNROLL_BY(1) for (int b = 0; b < rows; ++b) {
+                VISIT_PLANE;
+            }
+            FOR_PENDING(PUT_ASIDE);
         }
 
         for (int b = max(-y, 0); b < rows; ++b) {
