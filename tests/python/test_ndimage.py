@@ -22,7 +22,8 @@ pytestmark = pytest.mark.filterwarnings("ignore:It is recommended to use mode")
 MODES = st.sampled_from(
     "constant nearest reflect mirror wrap grid-constant grid-wrap grid-mirror".split()
 )
-DTYPES = st.sampled_from("u1 i1 u2 >i2 u4 i4 u8 i8 f4 f8 >f4".split())
+NUMERIC = st.sampled_from("u1 i1 u2 >i2 u4 i4 u8 i8 f4 f8 >f4".split())
+DTYPES = NUMERIC | st.just(bool)
 GREY = (
     "grey_erosion grey_dilation grey_opening grey_closing white_tophat black_tophat "
     "morphological_gradient"
@@ -30,12 +31,13 @@ GREY = (
 
 
 @st.composite
-def images(draw, min_dims=1, max_dims=3, sides=range(1, 8), dtypes=DTYPES):
-    """Values from 0 to 100, which every type holds."""
-    shape = draw(st.lists(st.sampled_from(sides), min_size=min_dims, max_size=max_dims))
+def images(draw, min_dims=1, max_dims=3, sides=range(1, 8)):
+    """Booleans, or values from 0 to 100, which every other type holds."""
+    side = st.just(1) | st.sampled_from(sides)
+    shape = draw(st.lists(side, min_size=min_dims, max_size=max_dims))
     pixels = np.random.default_rng(draw(st.integers(0, 9))).uniform(0, 100, shape)
-    dtype = draw(dtypes)
-    return pixels > 50 if dtype == "bool" else pixels.astype(dtype)
+    dtype = draw(DTYPES)
+    return pixels > draw(st.sampled_from([5, 50])) if dtype is bool else pixels.astype(dtype)
 
 
 def long_images(min_dims=1):
@@ -69,7 +71,7 @@ def test_signatures_are_scipys(name):
 
 
 @pytest.mark.parametrize("name", ["minimum_filter", "maximum_filter", *GREY])
-@given(image=images(max_dims=5, dtypes=DTYPES | st.just("bool")), data=st.data())
+@given(image=images(max_dims=5), data=st.data())
 def test_filters_equal_scipys(cpu_path, name, image, data):
     axes = data.draw(st.permutations(range(image.ndim)))[: data.draw(st.integers(1, 3))]
     options = {"axes": axes, "cval": data.draw(st.sampled_from([0, 1, 7.9, 100]))}
@@ -90,8 +92,10 @@ def test_filters_equal_scipys(cpu_path, name, image, data):
     function = getattr(scipy.ndimage, name)
     is_difference = name in GREY[4:]
     if image.dtype == bool:
-        assume(name != "morphological_gradient" and options["cval"] <= 1)
-    elif not is_difference:
+        # SciPy has no gradient of booleans, and would store a larger fill in one.
+        assume(name != "morphological_gradient")
+        options["cval"] = min(options["cval"], 1)
+    if not is_difference:
         options["output"] = data.draw(st.none() | DTYPES)
     elif name != "morphological_gradient":
         options["output"] = data.draw(st.sampled_from([None, "f4", "f8"]))
@@ -134,11 +138,12 @@ def splines(draw, min_dims=1, max_dims=3):
         "output": draw(st.none() | DTYPES),
     }
     recurses = options["order"] > 1 and options["prefilter"]
+    reflects = recurses and options["mode"] in ("reflect", "grid-mirror")
+    image = draw(long_images(min_dims) if reflects else images(min_dims, max_dims))
     if recurses and options["mode"] == "grid-constant":
         # SciPy pads in the input's type, which would wrap or truncate the others.
-        options["cval"] = 33
-    reflects = recurses and options["mode"] in ("reflect", "grid-mirror")
-    return draw(long_images(min_dims) if reflects else images(min_dims, max_dims)), options
+        options["cval"] = 1 if image.dtype == bool else 33
+    return image, options
 
 
 def check_transform(name, image, data, **options):
@@ -149,8 +154,11 @@ def check_transform(name, image, data, **options):
     if expected.dtype.kind == "f":
         bound = 100 * (1e-10 if expected.dtype.itemsize == 8 else 1e-5)
         assert_allclose(actual, expected, rtol=0, atol=bound)
+        return
+    exact = function(image, **options | {"output": np.float64})
+    if expected.dtype == bool:
+        assert_array_equal(actual, expected | (np.abs(exact) > 1 - 1e-6))
     else:
-        exact = function(image, **options | {"output": np.float64})
         is_tie = np.abs(exact % 1 - 0.5) < 1e-3
         assert (np.abs(actual.astype(float) - expected) <= is_tie).all()
 
@@ -225,9 +233,20 @@ def test_gaussian_filter_equals_scipys(cpu_path, image, data):
         "cval": 33.3,
     }
     exact = scipy.ndimage.gaussian_filter(image, output=np.float64, **options)
-    actual = ours("gaussian_filter", image, data, image.shape, **options)
-    assert actual.dtype.name == image.dtype.name
-    assert_allclose(actual, exact, rtol=0, atol=1e-3 + 0.5 * (image.dtype.kind != "f"))
+    output = data.draw(NUMERIC) if image.dtype == bool else None
+    actual = ours("gaussian_filter", image, data, image.shape, output=output, **options)
+    assert actual.dtype.name == np.dtype(output or image.dtype).name
+    assert_allclose(actual, exact, rtol=0, atol=1e-3 + 0.5 * (actual.dtype.kind != "f"))
+
+
+@given(images(), st.sampled_from([0.5, 1, 2, 3]), MODES, st.sampled_from([0, 1]))
+def test_gaussian_filter_of_a_mask_is_true_where_all_within_reach_is(
+    cpu_path, image, sigma, mode, cval
+):
+    mask = image.astype(bool)
+    expected = scipy.ndimage.minimum_filter(mask, int(8 * sigma) + 1, mode=mode, cval=cval)
+    actual = ndimage.gaussian_filter(mask, sigma, mode=mode, cval=cval)
+    assert_array_equal(actual, expected, strict=True)
 
 
 @given(st.integers(2, 5), MODES, st.sampled_from(["f4", "f8"]), st.data())
@@ -269,6 +288,131 @@ def test_booleans_are_interpolated_as_in_scipy(cpu_path, stack, order):
     mask = stack > 1000
     expected = scipy.ndimage.shift(mask, 0.25, order=order)
     assert_array_equal(ndimage.shift(mask, 0.25, order=order), expected, strict=True)
+
+
+def test_a_false_pixel_reaches_the_corners_of_a_gaussian(cpu_path):
+    mask = np.ones((21, 21), bool)
+    mask[10, 10] = False
+    expected = np.pad(np.zeros((17, 17), bool), 2, constant_values=True)
+    assert_array_equal(ndimage.gaussian_filter(mask, 2), expected, strict=True)
+
+
+def test_a_gaussian_into_booleans_truncates_after_each_axis(cpu_path):
+    image = np.array([[0.9, 1.9, 0.9]])
+    expected = scipy.ndimage.gaussian_filter(image, 1, output=bool)
+    assert not expected.any()
+    assert_array_equal(ndimage.gaussian_filter(image, 1, output=bool), expected)
+
+
+@pytest.mark.parametrize(
+    ("name", "options"),
+    [
+        ("gaussian_filter", {"sigma": 50}),
+        ("affine_transform", {"matrix": np.eye(3) + 0.13, "order": 5, "mode": "mirror"}),
+    ],
+)
+def test_rounding_on_the_device_leaves_no_holes_in_a_mask(name, options):
+    assert getattr(ndimage, name)(np.ones((9, 30, 31), bool), **options).all()
+
+
+@pytest.mark.parametrize(
+    ("name", "options", "expected"),
+    [
+        ("zoom", {"zoom": 1}, [False, True, True]),
+        ("gaussian_filter", {"sigma": 0}, [False, True, True]),
+        ("minimum_filter", {"size": 1}, [False, True, True]),
+        ("minimum_filter1d", {"size": 1}, [False, False, True]),
+    ],
+)
+def test_a_fraction_is_true_where_scipy_only_copies(cpu_path, name, options, expected):
+    for module in (scipy.ndimage, ndimage):
+        assert getattr(module, name)([0, 0.5, 1], output=bool, **options).tolist() == expected
+
+
+@pytest.mark.parametrize("window", [{"size": 3}, {"footprint": [1, 0, 1]}])
+def test_a_mask_dilates_with_a_negative_fill_as_in_scipy(cpu_path, window):
+    options = {"mode": "constant", "cval": -1, **window}
+    expected = scipy.ndimage.grey_dilation(np.zeros(3, bool), **options)
+    assert ndimage.grey_dilation(np.zeros(3, bool), **options).tolist() == expected.tolist()
+
+
+@pytest.mark.parametrize(
+    ("name", "image", "options", "expected"),
+    [
+        pytest.param(*case, id=difference)
+        for difference, case in {
+            "a whole shift keeps every true pixel": (
+                "shift",
+                [True, False, True, True, False],
+                {"shift": 1, "order": 5},
+                [False, True, False, True, True],
+            ),
+            "256 is true": ("shift", [256.0], {"shift": 0, "order": 0, "output": bool}, [True]),
+            "a fill saturates to false": (
+                "minimum_filter",
+                [True, True, True],
+                {"size": 3, "mode": "constant", "cval": -1},
+                [False, True, False],
+            ),
+            "a fill saturates to true": (
+                "grey_closing",
+                [True],
+                {"size": 3, "mode": "constant", "cval": 7, "output": float},
+                [1],
+            ),
+            "a spline's fill is not cast to bool": (
+                "shift",
+                [False],
+                {"shift": 1, "mode": "grid-constant", "cval": 0.5, "output": float},
+                [0.5],
+            ),
+            "booleans have a gradient": (
+                "morphological_gradient",
+                [False, False, True, True],
+                {"size": 3},
+                [False, True, True, False],
+            ),
+            "a top-hat takes any output type": (
+                "white_tophat",
+                [0.0, 2.0, 0.0],
+                {"size": 3, "output": np.uint8},
+                [0, 2, 0],
+            ),
+            "a turned row is not lost to rounding": (
+                "rotate",
+                [[37, 74, 20]],
+                {"angle": 45, "order": 1},
+                [[0, 0, 0], [0, 74, 0], [0, 0, 0]],
+            ),
+            "spline coefficients are exact on a short axis": (
+                "spline_filter",
+                [0, 11],
+                {"order": 5, "mode": "nearest"},
+                [-4.8125, 15.8125],
+            ),
+            "spline coefficients are truncated once": (
+                "spline_filter",
+                [[0, 0], [0, 10]],
+                {"output": np.int16, "order": 2},
+                [[2, -7], [-7, 22]],
+            ),
+            "a long footprint reflects any number of times": (
+                "minimum_filter",
+                [1, 2],
+                {"footprint": [1] + [0] * 16},
+                [1, 2],
+            ),
+            "a diagonal matrix may hold a zero": (
+                "affine_transform",
+                [3, 5],
+                {"matrix": [0], "offset": 1},
+                [5, 5],
+            ),
+        }.items()
+    ],
+)
+def test_scipys_artefacts_are_not_copied(cpu_path, name, image, options, expected):
+    assert_allclose(getattr(ndimage, name)(image, **options), expected, rtol=0, atol=1e-10)
 
 
 def test_a_flat_structure_and_an_empty_array_are_accepted(cpu_path, stack):

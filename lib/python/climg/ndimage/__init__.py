@@ -3,7 +3,7 @@
 They also take resident and Dask arrays. Unlike in SciPy, values saturate instead of wrapping,
 minimum and maximum skip NaN, 64-bit integers stay exact, a coordinate within 1e-6 of the edge is
 inside, and a device without doubles works in float32. Complex pixels, structures that are not flat
-and more than three filtered axes raise NotImplementedError.
+and more than three filtered axes raise NotImplementedError. The manual lists every difference.
 """
 
 from climg.ndimage._gaussian import gaussian_filter

@@ -6,6 +6,7 @@ import numbers
 from collections.abc import Sequence
 from typing import Any
 
+from climg._layout import BOOL
 from climg._run import Step
 from climg.ndimage._support import (
     Axes,
@@ -13,11 +14,13 @@ from climg.ndimage._support import (
     Target,
     along_zyx,
     as_image,
+    assignment,
     border_of,
     check_axes,
     conversion,
     layout_for,
     per_axis,
+    whole_part,
     working_type,
 )
 
@@ -41,8 +44,10 @@ def gaussian_filter(
     if any(per_axis(order, len(filtered), "order")):
         raise NotImplementedError(f"derivatives are not supported; got order {order}")
 
-    # The axes that agree in border and truncation make one step.
-    groups: dict[tuple[str, float], dict[int, float]] = {}
+    # The axes that agree in border and truncation make one step. A mask is truncated after each
+    # axis, as in SciPy, since the product of two small weights would vanish in the margin.
+    is_mask = target.dtype == BOOL
+    groups: dict[tuple[str, float, int | None], dict[int, float]] = {}
     for axis, width, border, reach in zip(
         filtered,
         per_axis(sigma, len(filtered), "sigma"),
@@ -54,18 +59,22 @@ def gaussian_filter(
             raise ValueError(f"radius is {reach}; expected a whole number that is not negative")
         if width > 1e-15:
             cut = truncate if reach is None else reach / width
-            groups.setdefault((border_of(border), cut), {})[axis] = width
+            groups.setdefault((border_of(border), cut, axis if is_mask else None), {})[axis] = width
     if target.is_empty or image.ndim == 0:
         return target.filled(image)
 
     layout = layout_for(image.ndim, [axis for group in groups.values() for axis in group])
+    if not groups:
+        return target.compute(assignment(image.dtype, target.dtype), layout, image)
     working = working_type(image.dtype, target.dtype, keep=len(groups) == 1)
     steps: list[Step] = []
-    for (border, cut), widths in groups.items():
+    for (border, cut, _), widths in groups.items():
+        if is_mask and steps:
+            steps.append(whole_part())
         sigmas = along_zyx(layout, [widths.get(axis, 0) for axis in range(image.ndim)], 0)
         arguments = {"sigma": sigmas, "truncate": cut, "border": border, "fill": cval}
         steps.append(
             ("gaussian", arguments | {"type": working.name if working.kind == "f" else None})
         )
-    steps += conversion(working if steps else image.dtype, target.dtype, truncate=not steps)
+    steps += conversion(working, target.dtype, truncate=False)
     return target.compute(steps, layout, image)

@@ -19,6 +19,7 @@ from climg.ndimage._support import (
     Target,
     along_zyx,
     as_image,
+    assignment,
     border_of,
     conversion,
     formula,
@@ -73,7 +74,7 @@ class Spline:
         rows[-len(spatial) :, -1] = offset[spatial]
 
         source = image.dtype.newbyteorder("=")
-        before, working = [], working_type(source, target.dtype)
+        before, working = [], working_type(source, target.dtype, many_taps=self.order > 1)
         if self.order == 0 and working != source and target.dtype.kind in "iu":
             # Nothing is interpolated, so wide integers need not pass through a float.
             before, working = conversion(source, target.dtype, truncate=False), target.dtype
@@ -194,7 +195,7 @@ def zoom(
         raise ValueError(f"zoom is {zoom}; expected no negative factor")
     target = Target.of(output, image, shape)
     if prefilter and all(factor == 1 for factor in factors) and not target.is_empty:
-        steps = conversion(image.dtype, target.dtype, truncate=True)
+        steps = assignment(image.dtype, target.dtype)
         return target.compute(steps, layout_for(image.ndim, []), image)
     if grid_mode and mode in ("constant", "wrap"):
         warn(

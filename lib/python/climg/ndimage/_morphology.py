@@ -15,7 +15,8 @@ def _along_axis(size: int, axis: int, mode: str, cval: float, origin: int) -> Ne
     if size < 1:
         raise RuntimeError(f"incorrect filter size {size}")
     Span(size, origin, border_of(mode)).check()
-    return Neighbourhood(size, None, None, mode, cval, origin, axis)
+    # SciPy filters even with a size of 1 here, as it does with a structure, and so truncates.
+    return Neighbourhood(size, None, [0] if size == 1 else None, mode, cval, origin, axis)
 
 
 def _around(

@@ -20,6 +20,7 @@ from climg.ndimage._support import (
     Target,
     along_zyx,
     as_image,
+    assignment,
     border_of,
     check_axes,
     conversion,
@@ -60,6 +61,12 @@ class Window:
         active = [axis for axis, span in enumerate(self.spans) if span.size > 1]
         return layout_for(len(self.spans), active)
 
+    def fill(self, dtype: np.dtype[Any]) -> float:
+        if dtype == BOOL:
+            # SciPy compares a box's pixels with the fill as it is, but casts a mask's fill first.
+            return int((self.cval if self.mask is None else abs(self.cval)) >= 1)
+        return _as_pixel(self.cval, dtype)
+
     def steps(self, name: str, dtype: np.dtype[Any]) -> list[Step]:
         """One for each border, since a box can be done an axis at a time."""
         spans = along_zyx(self.layout(), self.spans, Span())
@@ -68,7 +75,7 @@ class Window:
             own = [span if span.border == border else Span() for span in spans]
             size = [span.size for span in own]
             arguments = {"size": size} if self.mask is None else {"mask": self.mask.reshape(size)}
-            fill = _as_pixel(self.cval, dtype) if "constant" in border else None
+            fill = self.fill(dtype) if "constant" in border else None
             origin = [span.origin for span in own]
             steps.append((name, {**arguments, "origin": origin, "border": border, "fill": fill}))
         return steps
@@ -81,8 +88,6 @@ def _as_pixel(value: float, dtype: np.dtype[Any]) -> float:
             return float(dtype.type(value))
     if math.isnan(value):
         return 0
-    if dtype == BOOL:
-        return int(abs(value) >= 1)
     exact = value.item() if isinstance(value, np.generic) else value
     return int(min(max(exact, np.iinfo(dtype).min), np.iinfo(dtype).max))
 
@@ -151,6 +156,8 @@ class Neighbourhood:
         window = self.window(image.ndim, mirrored=mirrored)
         if target.is_empty or image.ndim == 0:
             return target.filled(image)
+        if self.is_box and not window.borders:
+            return target.compute(assignment(image.dtype, target.dtype), window.layout(), image)
         cast = conversion(image.dtype, target.dtype, truncate=True)
         # SciPy holds the fill value of a box in the output's type, and of a mask in the input's.
         if self.is_box and target.dtype != BOOL:

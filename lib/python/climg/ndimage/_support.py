@@ -21,6 +21,9 @@ Axes = int | Sequence[int] | None
 
 _MODES = ("constant", "nearest", "reflect", "mirror", "wrap", "grid-constant", "grid-wrap")
 
+# A result this far below 1 is still true, which forgives the rounding in a sum of weights.
+_MARGIN = 1e-6
+
 
 class Target(NamedTuple):
     """What the argument `output` asks for."""
@@ -120,9 +123,12 @@ def along_zyx(layout: Layout, values: Sequence[Value], neutral: Value) -> list[V
 
 
 def working_type(
-    source: np.dtype[Any], target: np.dtype[Any], *, keep: bool = True
+    source: np.dtype[Any], target: np.dtype[Any], *, keep: bool = True, many_taps: bool = True
 ) -> np.dtype[Any]:
     """The type to ask the library for, which gives floats or else can `keep` the input's."""
+    if target == BOOL and many_taps:
+        # In float32 the weights can fall short of 1 by more than _MARGIN, leaving holes in a mask.
+        return FLOAT64
     if target.kind == "f" or (keep and source.newbyteorder("=") == target != BOOL):
         return target
     return FLOAT32 if target.itemsize <= 2 and source.itemsize < 8 else FLOAT64
@@ -133,13 +139,23 @@ def formula(text: str) -> Step:
     return ("fused", ("text", text, {"a": ("input", 0)}))
 
 
+def whole_part() -> Step:
+    """A step that truncates, with the margin of a conversion to bool."""
+    return formula(f"int32(where(a < 0, a + {0.5 - _MARGIN}, a - {0.5 - _MARGIN}))")
+
+
+def assignment(source: np.dtype[Any], target: np.dtype[Any]) -> list[Step]:
+    """NumPy's change of type, which SciPy uses where it has nothing to filter."""
+    return [formula("a != 0")] if target == BOOL else conversion(source, target, truncate=True)
+
+
 def conversion(source: np.dtype[Any], target: np.dtype[Any], *, truncate: bool) -> list[Step]:
     """SciPy's change of type: filters truncate floats, and interpolation rounds them."""
     if source.newbyteorder("=") == target:
         return []
     if target == BOOL:
-        # SciPy always truncates to bool. The margin forgives the rounding in a sum of weights.
-        return [formula("abs(a) > 0.999999" if source.kind == "f" else "a != 0")]
+        # SciPy always truncates to bool.
+        return [formula(f"abs(a) > {1 - _MARGIN}" if source.kind == "f" else "a != 0")]
     nearest = f"{target.name}(a)"
     if truncate and source.kind == "f" and target.kind != "f":
         below, above = (f"{target.name}({nearest} {sign} 1)" for sign in "-+")
