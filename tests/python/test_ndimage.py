@@ -6,6 +6,7 @@ translation of SciPy's arguments; the C++ tests hold the devices to the CPU path
 
 import inspect
 
+import dask.array as da
 import numpy as np
 import pytest
 import scipy.ndimage
@@ -290,6 +291,14 @@ def test_booleans_are_interpolated_as_in_scipy(cpu_path, stack, order):
     assert_array_equal(ndimage.shift(mask, 0.25, order=order), expected, strict=True)
 
 
+@pytest.mark.parametrize("kind", [np.asarray, climg.upload, da.from_array])
+def test_a_result_of_higher_rank_is_not_smoothed_along_axes_that_the_input_lacks(cpu_path, kind):
+    row = np.array([8.0, 64, 16])
+    options = {"output_shape": (2, 1, 3), "mode": "grid-constant", "order": 2, "prefilter": False}
+    result = ndimage.affine_transform(kind(row), [[0, 0, 1]], **options)
+    assert_allclose(result, [[[14, 51, 20]]] * 2, rtol=1e-12)
+
+
 def test_a_false_pixel_reaches_the_corners_of_a_gaussian(cpu_path):
     mask = np.ones((21, 21), bool)
     mask[10, 10] = False
@@ -365,6 +374,12 @@ def test_a_mask_dilates_with_a_negative_fill_as_in_scipy(cpu_path, window):
                 [False],
                 {"shift": 1, "mode": "grid-constant", "cval": 0.5, "output": float},
                 [0.5],
+            ),
+            "a whole shift gives the exact fill far outside": (
+                "shift",
+                [0.0, 0.0],
+                {"shift": -12, "order": 5, "mode": "grid-constant", "cval": 1},
+                [1, 1],
             ),
             "booleans have a gradient": (
                 "morphological_gradient",

@@ -44,6 +44,8 @@ class Spline:
         self.border = border_of(self.mode)
         # Without its prefilter, a spline smooths even the axes along which nothing moves.
         self.smooths = self.order > 1 and not self.prefilter
+        # An axis that is added to an image then needs copies of it, to keep the fill out of reach.
+        self.margin = 3 if self.smooths and self.border == "grid-constant" else 0
 
     def resample(
         self,
@@ -78,10 +80,10 @@ class Spline:
         if self.order == 0 and working != source and target.dtype.kind in "iu":
             # Nothing is interpolated, so wide integers need not pass through a float.
             before, working = conversion(source, target.dtype, truncate=False), target.dtype
-        if image.ndim == 1 and self.smooths and self.border == "grid-constant":
-            # A row would be smoothed with the fill above and below it, so it gets copies there.
-            copies = {"matrix": [[0, 0], [0, 1]], "shape": [7, image.shape[0]], "order": 0}
-            before, rows[0, -1] = [("affine", copies)], 3
+        if image.ndim == 1 and self.margin:
+            shape = [2 * self.margin + 1, image.shape[0]]
+            before = [("affine", {"matrix": [[0, 0], [0, 1]], "shape": shape, "order": 0})]
+            rows[0, -1] = self.margin
         arguments = {
             "matrix": rows.tolist(),
             "shape": along_zyx(layout, target.shape, 1),
@@ -106,6 +108,12 @@ def _reshaped(image: Any, shape: Shape) -> Any:
     if isinstance(image, DeviceArray):
         return upload(image.download().reshape(shape), device=image.device)
     return image.reshape(shape)
+
+
+def _repeated(image: Any, counts: Shape) -> Any:
+    """The image, repeated along new axes in front."""
+    repeated = np.broadcast_to(image, counts + image.shape)
+    return upload(repeated, device=image.device) if isinstance(image, DeviceArray) else repeated
 
 
 def _split_matrix(
@@ -147,12 +155,12 @@ def affine_transform(
     if image.ndim == len(target.shape):
         return spline.resample(image, linear, offsets, target)
 
-    # Where the ranks differ, the lower one gets axes of length 1 in front.
+    # Where the ranks differ, the lower one gets more axes in front.
     rows, columns = (max(linear.shape) - length for length in linear.shape)
     result = spline.resample(
-        _reshaped(image, (1,) * rows + image.shape) if rows else image,
+        _repeated(image, (2 * spline.margin + 1,) * rows) if rows else image,
         np.pad(linear, [(rows, 0), (columns, 0)]),
-        np.pad(offsets, (rows, 0)),
+        np.pad(offsets, (rows, 0), constant_values=spline.margin),
         Target((1,) * columns + target.shape, target.dtype),
     )
     result = _reshaped(result, target.shape)
