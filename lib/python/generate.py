@@ -33,7 +33,8 @@ SHARED = {
     ),
     "axes": (
         "str | None",
-        'A letter of "TCZYX" for each axis, such as "TYX". By default the last three are spatial.',
+        'A letter of "TCZYX" for each axis, such as "TYX". By default an xarray\'s dimension names '
+        "decide, or else the last three axes are spatial.",
     ),
     "spacing": ("Spacing", 'The voxel size along z, y and x, such as "0.3,0.1,0.1um".'),
     "device": ("Selector", "Where to run, instead of the selected device."),
@@ -50,7 +51,9 @@ from typing import Any, Literal, overload
 from numpy.typing import ArrayLike, DTypeLike, NDArray
 
 from climg._context import Selector
-from climg._resident import DeviceArray, Spacing
+from climg._dimensions import as_footprint
+from climg._job import Spacing
+from climg._resident import DeviceArray
 from climg._run import Lazy, LazyT, run_named
 
 __all__ = {names}
@@ -109,8 +112,15 @@ def docstring(entry: _core.Entry) -> str:
     return textwrap.indent(f'"""{body}\n"""\n', "    ")
 
 
+def argument(parameter: _core.Parameter) -> str:
+    name = parameter.name
+    if parameter.kind is _core.Kind.MASK:
+        return f"None if {name} is None else as_footprint({name})"
+    return name
+
+
 def function(entry: _core.Entry) -> str:
-    arguments = "".join(f"        {p.name!r}: {p.name},\n" for p in entry.parameters)
+    arguments = "".join(f"        {p.name!r}: {argument(p)},\n" for p in entry.parameters)
     return (
         signature(entry, "ArrayLike | DeviceArray | Lazy", "Any")
         + docstring(entry)

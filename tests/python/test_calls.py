@@ -137,7 +137,7 @@ def test_the_process_exits_cleanly_with_arrays_alive_and_imports_no_optional_pac
         "import sys, climg, numpy\n"
         "resident = climg.maximum(climg.upload(numpy.ones((3, 4, 5), 'u2')), radius=1)\n"
         "array = numpy.asarray(resident)\n"
-        "assert not {'dask', 'scipy'} & set(sys.modules)"
+        "assert not {'dask', 'scipy', 'xarray'} & set(sys.modules)"
     )
     assert (done.returncode, done.stderr) == (0, "")
 

@@ -21,10 +21,10 @@ from numpy.typing import NDArray
 
 from climg import _core
 from climg._context import Selector, Settings, report, settings_for
-from climg._fuse import align
+from climg._job import Job
 from climg._layout import Shape, Z, type_of
 from climg._resident import DeviceArray
-from climg._run import Job, run_on_host
+from climg._run import run_on_host
 from climg._workers import worker_context
 
 
@@ -150,7 +150,7 @@ def by_region(job: Job, image: Any, out: object, device: Selector) -> Any:
 
 def _compute_block(job: Job, settings: Settings, *blocks: NDArray[Any]) -> Any:
     shape = np.broadcast_shapes(*(block.shape for block in blocks))
-    arrays = [align(np.asarray(block), job.layout, shape) for block in blocks]
+    arrays = [job.layout.align(np.asarray(block), shape) for block in blocks]
     return run_on_host(job, worker_context(settings), arrays, shape)
 
 

@@ -11,12 +11,11 @@ from numpy.typing import DTypeLike, NDArray
 
 from climg import _core
 from climg._context import Selector, context_for
-from climg._layout import BOOL, Layout, Shape, T, layout_of, type_of
-from climg._resident import DeviceArray, send
-from climg._run import Job, as_array, run_on_device, run_on_host
-
-# A number, or a tuple of an operator's name and its operands, which the module _core reads.
-Term = Any
+from climg._dimensions import names_of
+from climg._job import Job, Term
+from climg._layout import BOOL, layout_of, type_of
+from climg._resident import DeviceArray, broadcast, broadcast_by_name, on_device, run_on_device
+from climg._run import as_array, is_lazy, run_on_host
 
 _NUMBERS = (int, float, np.integer, np.floating, np.bool_)
 
@@ -241,7 +240,7 @@ def _trace(values: Iterable[Any], images: list[Any]) -> list[Any]:
         elif type(value) is np.ndarray and value.ndim:
             boolean = value.dtype.kind == "b"
         elif isinstance(value, list) or getattr(value, "ndim", 0) > 0:
-            value = as_array(value)
+            value = value if names_of(value) else as_array(value)
             boolean = value.dtype.kind == "b"
         else:
             traced.append(value)
@@ -253,31 +252,12 @@ def _trace(values: Iterable[Any], images: list[Any]) -> list[Any]:
     return traced
 
 
-def _broadcast(term: Term, images: list[Any]) -> tuple[list[Any], Shape]:
-    """The result's shape. Images that the term ignores give way to one that it reads."""
+def _used(term: Term, images: list[Any]) -> list[Any]:
+    """Images that the term ignores give way to one that it reads."""
     used = _core.inputs_of(term) or {0}
     if len(used) < len(images):
-        images = [image if i in used else images[min(used)] for i, image in enumerate(images)]
-    return images, np.broadcast_shapes(*{image.shape for image in images})
-
-
-def align(array: NDArray[Any], layout: Layout, shape: Shape) -> NDArray[Any]:
-    """Frames that span several axes cannot broadcast one axis at a time, so spell them out."""
-    if not layout.merges:
-        return array
-    frames = layout.places.count(T)
-    padded = (1,) * (len(shape) - array.ndim) + array.shape
-    return np.broadcast_to(array, shape[:frames] + padded[frames:])
-
-
-def _on_device(image: Any, context: _core.Context, layout: Layout, shape: Shape) -> _core.Image:
-    if type(image) is not DeviceArray or (layout.merges and image._shape != shape):
-        return send(context, align(np.asarray(image), layout, shape), layout)
-    if image._context is not context:
-        raise ValueError(f"an image is on {image.device.name}, but the call is on another context")
-    if image._layout is layout:
-        return image._image
-    return image._image_as(layout, (1,) * (len(shape) - image.ndim) + image._shape, None)
+        return [image if i in used else images[min(used)] for i, image in enumerate(images)]
+    return images
 
 
 def _evaluate(result: Expression, images: list[Any], out: Any, device: Selector) -> Any:
@@ -285,16 +265,23 @@ def _evaluate(result: Expression, images: list[Any], out: Any, device: Selector)
         raise ValueError("got only numbers; expected at least one array")
     if out is not None and isinstance(out, np.ndarray):
         result = result.astype(out.dtype)
-    shape, resident, lazy, alike = images[0].shape, None, False, True
+    shape, resident, lazy, named, alike = images[0].shape, None, False, False, True
     for image in reversed(images):
         if type(image) is DeviceArray:
             resident, alike = image, alike and image._shape == shape
+            if image._layout.names:
+                named = True
         else:
-            lazy, alike = lazy or type(image) is not np.ndarray, alike and image.shape == shape
-    if not alike:
-        images, shape = _broadcast(result._term, images)
-    keeps_axes = resident is not None and resident._shape == shape and not resident._layout.merges
-    layout = resident._layout if resident is not None and keeps_axes else layout_of(len(shape))
+            alike = alike and image.shape == shape
+            if type(image) is not np.ndarray:
+                lazy, named = lazy or is_lazy(image), named or not is_lazy(image)
+    if named:
+        images, layout, shape = broadcast_by_name(_used(result._term, images))
+    elif alike:
+        layout = layout_of(len(shape)) if resident is None else resident._layout
+    else:
+        images = _used(result._term, images)
+        layout, shape = broadcast(images)
     job = Job((("fused", result._term),), layout, None, result._boolean)
 
     if lazy:
@@ -303,10 +290,10 @@ def _evaluate(result: Expression, images: list[Any], out: Any, device: Selector)
         return _dask.by_block(job, images, shape, out, device)
     if resident is not None:
         context = resident._context if device is None else context_for(device)
-        residents = [_on_device(image, context, layout, shape) for image in images]
+        residents = [on_device(image, context, layout, shape) for image in images]
         return run_on_device(job, context, residents, shape, out)
     if layout.merges:
-        images = [align(image, layout, shape) for image in images]
+        images = [layout.align(image, shape) for image in images]
     return run_on_host(job, context_for(device), images, shape, out)
 
 
@@ -318,8 +305,8 @@ def fuse(function: Callable[..., Any]) -> Callable[..., Any]:
             return (image - dark) / (flat - dark) * 1000
 
     Each call runs the function with an `Expression` in place of each array. Arrays broadcast as in
-    NumPy, but integers widen instead of wrapping, and `/` gives float32 unless an operand is
-    float64. New values of numbers compile nothing.
+    NumPy, or by name if they are xarray's. Integers widen instead of wrapping, and `/` gives
+    float32 unless an operand is float64. New values of numbers compile nothing.
 
     The fused function also takes `out`, to whose type the result is cast, and `device`.
     """

@@ -14,6 +14,7 @@ LETTERS = "TCZYX"
 T, C, Z, Y, X = range(5)
 
 Shape = tuple[int, ...]
+Names = tuple[str, ...]
 
 # In the order of the library's PixelType.
 DTYPES: tuple[np.dtype[Any], ...] = tuple(map(np.dtype, "u1 i1 u2 i2 u4 i4 u8 i8 f4 f8".split()))
@@ -41,8 +42,9 @@ def native(array: NDArray[Any]) -> NDArray[Any]:
 class Layout:
     """The image axis of each axis of an array. Several may share T."""
 
-    def __init__(self, places: tuple[int, ...]) -> None:
+    def __init__(self, places: tuple[int, ...], names: Names = ()) -> None:
         self.places = places
+        self.names = names  # Those of the dimensions, if the places were read from them.
         self.order = tuple(sorted(range(len(places)), key=places.__getitem__))
         self.inverse = tuple(map(self.order.index, range(len(places))))
         self.merges = places.count(T) > 1
@@ -62,6 +64,14 @@ class Layout:
             return array
         return array.transpose(self.order).reshape(self.spread(array.shape))
 
+    def align(self, array: NDArray[Any], shape: Shape) -> NDArray[Any]:
+        """Frames that span several axes cannot broadcast one axis at a time, so spell them out."""
+        if not self.merges:
+            return array
+        padded = (1,) * (len(shape) - array.ndim) + array.shape
+        lengths = zip(self.places, shape, padded, strict=True)
+        return np.broadcast_to(array, [whole if p == T else own for p, whole, own in lengths])
+
     def of_result(self, five: Shape, source: Shape) -> tuple[Layout, Shape]:
         """The layout and shape of a result, which gains any axis that has grown from nothing."""
         shape = [five[place] for place in self.places]
@@ -69,13 +79,15 @@ class Layout:
             shape = [n if p == T else five[p] for p, n in zip(self.places, source, strict=True)]
         if math.prod(shape) == math.prod(five):
             return self, tuple(shape)
-        places = list(self.places)
+        places, names = list(self.places), list(self.names)
         for place in (X, Y, Z):
             if place not in places and five[place] > 1:
                 at = next((i for i, other in enumerate(places) if other > place), len(places))
                 places.insert(at, place)
+                names.insert(at, LETTERS[place])
                 shape.insert(at, five[place])
-        return layout_at(tuple(places)), tuple(shape)
+        grown = layout_at(tuple(places), tuple(names)) if self.names else layout_at(tuple(places))
+        return grown, tuple(shape)
 
     def gather(self, five: NDArray[Any], shape: Shape) -> NDArray[Any]:
         """A view of a dense image as an array of this layout."""

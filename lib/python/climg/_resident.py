@@ -3,23 +3,26 @@
 from __future__ import annotations
 
 import math
+import numbers
 from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike, DTypeLike, NDArray
 
-from climg import _core
+from climg import _comparison, _core
 from climg._context import Selector, context_for, report
-from climg._layout import BOOL, DTYPES, LETTERS, Layout, Shape, layout_of, native
-
-Spacing = float | str | Sequence[float | str | None] | None
+from climg._dimensions import layout_from, match, names_of
+from climg._job import Job, Spacing
+from climg._layout import BOOL, DTYPES, LETTERS, Layout, Names, Shape, layout_of, native
 
 
 class DeviceArray:
     """An immutable array on a device, from `upload` or from an operation on another.
 
     Nothing waits for its pixels until `numpy.asarray`, `download` or `synchronize`.
+
+    Comparing it with a Python number or another `DeviceArray` gives a mask on the device.
     """
 
     __slots__ = ("_boolean", "_context", "_image", "_layout", "_shape")
@@ -94,11 +97,63 @@ class DeviceArray:
             raise ValueError("a DeviceArray cannot become a NumPy array without a copy")
         return np.asarray(self.download(), dtype)
 
+    def to_dask_array(self) -> Any:
+        """Download the pixels into a Dask array. Dask's operators call this on their operands."""
+        import dask.array
+
+        return dask.array.from_array(self.download())
+
     def __len__(self) -> int:
         return self._shape[0]
 
+    def __bool__(self) -> bool:
+        if self.size > 1:
+            raise ValueError(
+                "the truth value of a DeviceArray with more than one pixel is ambiguous; "
+                "use numpy.any or numpy.all"
+            )
+        return bool(self.download())
+
+    def __contains__(self, value: object) -> bool:
+        return bool(np.any(self == value))
+
+    def __lt__(self, other: object) -> Any:
+        return self._compare("less", other)
+
+    def __le__(self, other: object) -> Any:
+        return self._compare("less_equal", other)
+
+    def __gt__(self, other: object) -> Any:
+        return self._compare("greater", other)
+
+    def __ge__(self, other: object) -> Any:
+        return self._compare("greater_equal", other)
+
+    def __eq__(self, other: object) -> Any:
+        return self._compare("equal", other)
+
+    def __ne__(self, other: object) -> Any:
+        return self._compare("not_equal", other)
+
+    __hash__ = object.__hash__
+
     def __repr__(self) -> str:
         return f"<climg.DeviceArray {self._shape} {self.dtype} on {self.device.name}>"
+
+    def _compare(self, name: str, other: Any) -> Any:
+        if isinstance(other, np.generic) or hasattr(other, "__array_ufunc__"):
+            return NotImplemented  # NumPy, Dask and xarray answer with arrays of their own.
+        if isinstance(other, numbers.Number):
+            images, term = [self], _comparison.with_number(name, self.dtype, other)
+        else:
+            other = other if isinstance(other, DeviceArray) else np.asarray(other)
+            if other.ndim == 0:
+                return NotImplemented  # Not pixels, but None or text, say.
+            images, term = [self, other], _comparison.between_images(name, self.dtype, other.dtype)
+        images, layout, shape = broadcast_by_name(images)
+        job = Job((("fused", term),), layout, boolean=True)
+        operands = [on_device(image, self._context, layout, shape) for image in images]
+        return run_on_device(job, self._context, operands, shape)
 
     def _image_as(self, layout: Layout, shape: Shape, spacing: Spacing) -> _core.Image:
         """The image with other labels. Only another order in memory needs a trip to the host."""
@@ -116,6 +171,76 @@ def send(
     context: _core.Context, array: NDArray[Any], layout: Layout, spacing: Spacing = None
 ) -> _core.Image:
     return context.upload(layout.merged(native(array)), layout.code, spacing)
+
+
+def on_device(image: Any, context: _core.Context, layout: Layout, shape: Shape) -> _core.Image:
+    """An array as an operand of work pixel by pixel, whose result has this layout and shape."""
+    if type(image) is not DeviceArray or (layout.merges and image._shape != shape):
+        return send(context, layout.align(np.asarray(image), shape), layout)
+    if image._context is not context:
+        raise ValueError(f"an image is on {image.device.name}, but the call is on another context")
+    if image._layout is layout:
+        return image._image
+    return image._image_as(layout, (1,) * (len(shape) - image.ndim) + image._shape, None)
+
+
+def run_on_device(
+    job: Job,
+    context: _core.Context,
+    images: Sequence[_core.Image],
+    shape: Shape,
+    out: NDArray[Any] | None = None,
+) -> DeviceArray | NDArray[Any]:
+    steps, layout, _, boolean = job
+    image = context.run_resident(steps, images)
+    report(context)
+    result_shape: Any = image.shape_at(layout.code)
+    if result_shape is None or layout.merges:
+        layout, result_shape = layout.of_result(image.info.shape, shape)
+    result = DeviceArray(context, image, layout, result_shape, boolean)
+    return result if out is None else result.download(out)
+
+
+def broadcast(images: list[Any]) -> tuple[Layout, Shape]:
+    """A result's layout and shape. It has the axes of the first resident array of that shape."""
+    shape = np.broadcast_shapes(*{image.shape for image in images})
+    for image in images:
+        if type(image) is DeviceArray and image._shape == shape:
+            return image._layout, shape
+    return layout_of(len(shape)), shape
+
+
+def broadcast_by_name(images: list[Any]) -> tuple[list[Any], Layout, Shape]:
+    """As `broadcast`, once arrays with names are in the order of the one with the most."""
+    # Of equals, a resident array leads, since it cannot be transposed.
+    leader = max(images, key=lambda image: (len(_names(image)), type(image) is DeviceArray))
+    names = _names(leader)
+    images = [_arranged(image, names, leader.shape) for image in images]
+    layout, shape = broadcast(images)
+    stays = any(type(image) is DeviceArray for image in images)
+    if stays and len(names) == len(shape) and layout.places == layout_of(len(shape)).places:
+        layout = leader._layout if type(leader) is DeviceArray else layout_from(names, shape, None)
+    return images, layout, shape
+
+
+def _names(image: Any) -> Names:
+    return image._layout.names if type(image) is DeviceArray else names_of(image)
+
+
+def _arranged(image: Any, onto: Names, onto_shape: Shape) -> Any:
+    names = _names(image)
+    if not names:
+        return image
+    targets = match(names, image.shape, onto, onto_shape)
+    if type(image) is not DeviceArray:
+        padded = np.asarray(image)[(None,) * (len(onto) - len(names))]
+        return np.moveaxis(padded, range(-len(names), 0), targets)
+    if targets != list(range(len(onto) - len(names), len(onto))):
+        raise ValueError(
+            f"a DeviceArray has the dimensions {names}, which are not the last of {onto}; "
+            "transpose or expand the DataArray before uploading it"
+        )
+    return image
 
 
 def _memory_order(layout: Layout, shape: Shape) -> list[int]:
@@ -142,7 +267,8 @@ def upload(
 ) -> DeviceArray:
     """Copy an array to a device, where the results of operations on it then stay.
 
-    `axes` and `spacing` are as for any operation, and travel with the array.
+    `axes` and `spacing` are as for any operation, and travel with the array. So do the names of
+    an xarray's dimensions.
     """
     context = context_for(device)
     if isinstance(array, DeviceArray):
@@ -151,8 +277,8 @@ def upload(
         if context is not array._context:
             image = send(context, array.download(), layout).relabel(image.info)
     else:
-        array = np.asarray(array)
-        layout = layout_of(array.ndim, axes)
+        names, array = names_of(array), np.asarray(array)
+        layout = layout_from(names, array.shape, axes)
         image = send(context, array, layout, spacing)
     report(context)
     return DeviceArray(context, image, layout, array.shape, array.dtype == BOOL)

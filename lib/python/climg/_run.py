@@ -3,16 +3,17 @@
 from __future__ import annotations
 
 import sys
-from collections.abc import Sequence
-from typing import Any, NamedTuple, Protocol, TypeVar
+from typing import Any, Protocol, TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
 
 from climg import _core
 from climg._context import Selector, context_for, report
-from climg._layout import BOOL, DTYPES, Layout, Shape, layout_of, type_of
-from climg._resident import DeviceArray, Spacing, check_out
+from climg._dimensions import layout_from, names_of
+from climg._job import Job, Spacing, Step
+from climg._layout import BOOL, Shape, layout_of
+from climg._resident import DeviceArray, check_out, run_on_device
 
 
 class Lazy(Protocol):
@@ -23,29 +24,7 @@ class Lazy(Protocol):
 
 LazyT = TypeVar("LazyT", bound=Lazy)
 
-# An operation of the registry and its arguments, or "fused" and a term (see _fuse.py).
-Step = tuple[str, Any]
-
 AS_BOOLEAN: Step = ("fused", ("not_equal", ("input", 0), ("cast", 0, 0)))
-
-
-class Job(NamedTuple):
-    """A pipeline and how to apply it, in values that can be pickled."""
-
-    steps: tuple[Step, ...]
-    layout: Layout
-    spacing: Spacing = None
-    boolean: bool = False  # The result holds only 0 and 1, and is returned as bool.
-
-    def describe(self, images: Sequence[Any], shape: Shape) -> tuple[Layout, Shape, np.dtype[Any]]:
-        """The result's layout, shape and type. `shape` is what the images broadcast to."""
-        operation = _core.Operation(self.steps)
-        result = operation.output([self.info(image) for image in images[: operation.arity]])
-        layout, shape = self.layout.of_result(result.shape, shape)
-        return layout, shape, BOOL if self.boolean else DTYPES[result.type]
-
-    def info(self, image: Any) -> _core.Info:
-        return _core.Info(self.layout.spread(image.shape), type_of(image.dtype), self.spacing)
 
 
 def is_lazy(array: object) -> bool:
@@ -100,23 +79,6 @@ def _run_into(
     return out
 
 
-def run_on_device(
-    job: Job,
-    context: _core.Context,
-    images: Sequence[_core.Image],
-    shape: Shape,
-    out: NDArray[Any] | None = None,
-) -> DeviceArray | NDArray[Any]:
-    steps, layout, _, boolean = job
-    image = context.run_resident(steps, images)
-    report(context)
-    result_shape: Any = image.shape_at(layout.code)
-    if result_shape is None or layout.merges:
-        layout, result_shape = layout.of_result(image.info.shape, shape)
-    result = DeviceArray(context, image, layout, result_shape, boolean)
-    return result if out is None else result.download(out)
-
-
 def run(job: Job, image: Any, out: NDArray[Any] | None = None, device: Selector = None) -> Any:
     """Run a job on one array that has been through `as_array`."""
     if isinstance(image, DeviceArray):
@@ -141,12 +103,15 @@ def run_named(
     device: Selector,
 ) -> Any:
     """The body of every generated function."""
-    image = as_array(image)
-    if isinstance(image, DeviceArray):
+    if type(image) is np.ndarray:
+        layout = layout_of(image.ndim, axes)
+        boolean = image.dtype == BOOL
+    elif isinstance(image, DeviceArray):
         layout = image._layout if axes is None else layout_of(image.ndim, axes)
         boolean = image._boolean
     else:
-        layout = layout_of(image.ndim, axes)
+        names, image = names_of(image), as_array(image)
+        layout = layout_from(names, image.shape, axes)
         boolean = image.dtype == BOOL
     if arguments.get("type") is not None:
         arguments["type"] = np.dtype(arguments["type"]).name

@@ -6,8 +6,8 @@ import numbers
 from collections.abc import Sequence
 from typing import Any
 
+from climg._job import Step
 from climg._layout import BOOL
-from climg._run import Step
 from climg.ndimage._support import (
     Axes,
     Output,

@@ -12,8 +12,8 @@ from numpy.typing import ArrayLike, NDArray
 
 from climg._context import warn
 from climg._fuse import fuse
+from climg._job import Step
 from climg._layout import BOOL, Layout
-from climg._run import Step
 from climg.ndimage._support import (
     Axes,
     Output,

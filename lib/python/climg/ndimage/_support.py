@@ -10,8 +10,9 @@ from typing import Any, NamedTuple, TypeVar
 import numpy as np
 from numpy.typing import DTypeLike, NDArray
 
+from climg._job import Job, Step
 from climg._layout import BOOL, FLOAT32, FLOAT64, C, Layout, Shape, T, X, Z, layout_at, type_of
-from climg._run import Job, Step, as_array, run
+from climg._run import as_array, run
 
 Value = TypeVar("Value")
 

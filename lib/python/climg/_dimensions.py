@@ -1,0 +1,133 @@
+"""What the names of an array's dimensions mean, as xarray gives them."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+
+from climg._context import warn
+from climg._layout import LETTERS, C, Layout, Names, Shape, T, X, Y, Z, layout_at, layout_of
+
+_SPELLINGS = {
+    spelling + plural: letter
+    for letter, spellings in {
+        "T": "time timepoint frame",
+        "C": "ch chan channel band color colour rgb rgba sample",
+        "Z": "depth plane pln slice",
+        "Y": "row height",
+        "X": "col column width",
+    }.items()
+    for spelling in spellings.split()
+    for plural in ("", "s")
+} | {"s": "C"}  # TIFF's samples, as in "YXS".
+
+_PLACES = {letter: place for place, letter in enumerate(LETTERS)}
+_SPATIAL = frozenset("ZYX")
+
+
+def names_of(array: object) -> Names:
+    """For each dimension a letter of TCZYX, another name, or "" for a default one such as dim_0.
+
+    An array with no names but the default ones gives none at all.
+    """
+    dims = getattr(array, "dims", None)
+    if not isinstance(dims, tuple):
+        return ()
+    given = [str(dim) for dim in dims]
+    letters = _SPATIAL & {name.upper() for name in given}
+
+    def meaning(name: str) -> str:
+        if name.startswith("dim_") and name[4:].isdigit():
+            return ""
+        if name.upper() in _PLACES:
+            return name.upper()
+        letter = _SPELLINGS.get(name.lower(), name)
+        # Beside "y" and "x", "row" and "col" are something else, such as the wells of a plate.
+        return name if letter in letters else letter
+
+    names = tuple(map(meaning, given))
+    return names if any(names) else ()
+
+
+def layout_by_names(names: Names, shape: Shape) -> Layout:
+    """Names that are not known keep their meaning by position, if the known ones leave room."""
+    if len(names) == 1 and names[0] not in _SPATIAL:
+        return layout_at((X,), names)  # A lone axis is the only one that can be meant.
+    spatial = [name for name in names if name in _SPATIAL]
+    if len(set(spatial)) < len(spatial):
+        raise _ambiguous(names, "two of them are the same axis")
+    places = {axis: _PLACES[name] for axis, name in enumerate(names) if name in _PLACES}
+    unknown = [axis for axis in range(len(names)) if axis not in places]
+
+    # As in a plain array, only the last three axes can be spatial without saying so.
+    last = [axis for axis in unknown if axis >= len(names) - 3]
+    candidates = sorted(last + [axis for axis, place in places.items() if place >= Z])
+    by_position = dict(zip(reversed(candidates), (X, Y, Z), strict=False))
+    if all(by_position.get(axis) == place for axis, place in places.items() if place >= Z):
+        places |= by_position
+    elif len(spatial) < 3 and any(shape[axis] > 1 for axis in last):
+        raise _ambiguous(names, f"it is unclear which axis {_listed(names, last)} can be")
+    if max(places.values()) < Z:
+        raise _ambiguous(names, "none of them is spatial")
+
+    # Other axes are batches. They all go to T, which alone can be shared.
+    channel = names.index("C") if "C" in names else None
+    result = [places.get(axis, T) for axis in range(len(names))]
+    result = [T if place == C and axis != channel else place for axis, place in enumerate(result)]
+    doubtful = [axis for axis in unknown if names[axis] and shape[axis] > 1 and result[axis] < Y]
+    if doubtful and "Z" not in names:
+        warn(
+            f"the meaning of the dimension {_listed(names, doubtful)} is not known, so the axes "
+            f"are taken to be {''.join(LETTERS[place] for place in result)}; say which they are "
+            "with axes="
+        )
+    return layout_at(tuple(result), names)
+
+
+def layout_from(names: Names, shape: Shape, axes: str | None) -> Layout:
+    """The layout that `axes` gives, or else the names, or else the default."""
+    return layout_by_names(names, shape) if names and axes is None else layout_of(len(shape), axes)
+
+
+def as_footprint(mask: Any) -> Any:
+    """A mask in z,y,x order, whatever the order of its names."""
+    names = names_of(mask)
+    if not names:
+        return mask
+    layout = layout_by_names(names, mask.shape)
+    frames, channels, *shape = layout.spread(mask.shape)
+    if frames * channels > 1:
+        raise ValueError(f"the mask has dimensions {mask.dims}; expected only spatial ones")
+    return np.asarray(mask).transpose(layout.order).reshape(shape)
+
+
+def match(names: Names, shape: Shape, onto: Names, onto_shape: Shape) -> list[int]:
+    """For each axis, the one of `onto` that has its name, or else the one at its position."""
+    positions = range(len(onto) - len(names), len(onto))
+    targets = []
+    for name, length, position in zip(names, shape, positions, strict=True):
+        other = onto[position]
+        are_other_axes = name != other and name in _PLACES and other in _PLACES
+        if name and name != other and name in onto:
+            targets.append(onto.index(name))
+        elif not are_other_axes or 1 in (length, onto_shape[position]):
+            targets.append(position)
+    if len(set(targets)) < len(names):
+        raise ValueError(
+            f"arrays with the dimensions {onto} and {names} do not match; give one of them all "
+            "the dimensions of the other, or pass NumPy arrays to combine them by position"
+        )
+    return targets
+
+
+def _listed(names: Names, axes: Sequence[int]) -> str:
+    return " or ".join(repr(names[axis] or f"dim_{axis}") for axis in axes)
+
+
+def _ambiguous(names: Names, cause: str) -> ValueError:
+    return ValueError(
+        f"the dimensions {names} are ambiguous: {cause}; say what they are with axes=, "
+        "such as axes='CYX'"
+    )
