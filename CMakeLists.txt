@@ -13,6 +13,15 @@ if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYP
   set(CMAKE_BUILD_TYPE Release CACHE STRING "Build type" FORCE)
 endif()
 
+# On macOS, CMake would look in frameworks first, and could find Mono's old libtiff and libpng.
+if(CMAKE_FIND_FRAMEWORK STREQUAL FIRST AND NOT DEFINED CACHE{CMAKE_FIND_FRAMEWORK})
+  set(CMAKE_FIND_FRAMEWORK LAST)
+endif()
+if(APPLE AND CMAKE_OSX_DEPLOYMENT_TARGET AND CMAKE_OSX_DEPLOYMENT_TARGET VERSION_LESS 13.3)
+  message(FATAL_ERROR "The deployment target is macOS ${CMAKE_OSX_DEPLOYMENT_TARGET}; libclimg "
+                      "needs 13.3 or later, whose C++ library can print a double")
+endif()
+
 set(CMAKE_CXX_STANDARD 20)
 set(CMAKE_CXX_STANDARD_REQUIRED ON)
 set(CMAKE_CXX_EXTENSIONS OFF)

@@ -12,6 +12,9 @@ class Climg < Formula
   depends_on "libpng"
   depends_on "libtiff"
   depends_on "pugixml"
+  on_macos do
+    depends_on macos: :ventura
+  end
 
   def install
     system "cmake", "-S", ".", "-B", "build", "-DBUILD_SHARED_LIBS=ON", "-DCLIMG_TESTS=OFF",
