@@ -69,6 +69,16 @@ std::uint64_t File::size() const {
     return static_cast<std::uint64_t>(status_of(descriptor_).st_size);
 }
 
+Stamp File::stamp() const {
+    const struct stat status = status_of(descriptor_);
+#ifdef __APPLE__
+    const timespec& written = status.st_mtimespec;
+#else
+    const timespec& written = status.st_mtim;
+#endif
+    return {static_cast<std::uint64_t>(status.st_size), written.tv_sec, written.tv_nsec};
+}
+
 void File::read(std::uint64_t offset, std::span<std::byte> bytes) const {
     transfer(::pread, descriptor_, offset, bytes);
 }

@@ -34,6 +34,21 @@ auto naming_file(std::string_view verb, const std::filesystem::path& path, const
     }
 }
 
+/// What tells one content of a file from the next, without reading it.
+struct Stamp {
+    std::uint64_t size = 0;
+    std::int64_t seconds = 0; ///< When it was last written.
+    std::int64_t nanoseconds = 0;
+
+    friend bool operator==(const Stamp&, const Stamp&) = default;
+};
+
+/// A file as it was when its structure was read.
+struct KnownFile {
+    std::filesystem::path path;
+    Stamp stamp;
+};
+
 /// An open file, read and written by position.
 class File {
 public:
@@ -47,6 +62,7 @@ public:
 
     [[nodiscard]] int descriptor() const { return descriptor_; }
     [[nodiscard]] std::uint64_t size() const;
+    [[nodiscard]] Stamp stamp() const;
 
     /// Fills all of `bytes`, or refuses.
     void read(std::uint64_t offset, std::span<std::byte> bytes) const;

@@ -56,14 +56,21 @@ std::optional<std::pair<std::size_t, Index>> step_between(const NaturalName& a,
                      value(*right) - value(*left));
 }
 
+/// The advice for a folder that may hold unrelated images, given one of them.
+std::string one_by_one(const fs::path& file) {
+    return text("if they are separate images, name them one by one, as the pattern ",
+                quote((file.parent_path() / "*").concat(file.extension().native()).string()),
+                " does in a shell");
+}
+
 /// A missing slice, a second channel or a stray file would otherwise pass unseen.
 void notice_irregular_names(const std::vector<NaturalName>& names, const Log& log) {
     for (std::size_t i = 1; log && i < names.size(); ++i) {
         const auto step = step_between(names[i - 1], names[i]);
         if (!step || step != step_between(names[0], names[1])) {
             log(text("the files are not evenly numbered: ", quote(names[i].path.string()),
-                     " is taken as the slice after ",
-                     quote(names[i - 1].path.filename().string())));
+                     " is taken as the slice after ", quote(names[i - 1].path.filename().string()),
+                     "; ", one_by_one(names[i].path)));
             return;
         }
     }
@@ -91,7 +98,7 @@ std::vector<Dimension> longer_than_one(std::vector<Dimension> dimensions) {
 
 void append(Stack& stack, const Stack& slice, const TiffReadOptions& options) {
     const auto describe = [](const Stack& part, std::size_t pages) {
-        return text(quote(part.files.front().filename().string()), " has ", pages, " x ",
+        return text(quote(part.files.front().path.filename().string()), " has ", pages, " x ",
                     part.pages.front().format);
     };
     const auto dimensions = longer_than_one(slice.metadata.dimensions);
@@ -99,7 +106,7 @@ void append(Stack& stack, const Stack& slice, const TiffReadOptions& options) {
         dimensions != longer_than_one(stack.metadata.dimensions)) {
         refuse("its files differ in shape or type: ",
                describe(stack, stack.pages.size() / stack.files.size()), ", but ",
-               describe(slice, slice.pages.size()));
+               describe(slice, slice.pages.size()), "; ", one_by_one(slice.files.front().path));
     }
     const auto is_channels = [](const Dimension& dimension) { return dimension.letter == 'C'; };
     if (options.axes.empty() && !std::all_of(dimensions.begin(), dimensions.end(), is_channels)) {

@@ -30,7 +30,7 @@ ImageView channel(const ImageView& pixels, Index c) {
 
 } // namespace
 
-PageReader::PageReader(std::vector<std::filesystem::path> files, const std::vector<Page>& pages,
+PageReader::PageReader(std::vector<KnownFile> files, const std::vector<Page>& pages,
                        std::size_t cache_bytes)
     : files_(std::move(files)) {
     std::size_t raw = 0;
@@ -55,29 +55,44 @@ PageReader::PageReader(std::vector<std::filesystem::path> files, const std::vect
 PageReader::~PageReader() = default;
 
 void PageReader::read(const Page& page, const Position& origin, const ImageView& pixels) {
-    naming_file("read", files_.at(page.file), [&] {
+    naming_file("read", files_.at(page.file).path, [&] {
         open(page.file);
-        if (page.raw_offset != 0) {
-            read_raw(page, origin, pixels);
-            return;
+        try {
+            read_open(page, origin, pixels);
+        } catch (const FileError&) {
+            require_unchanged(); // That would be the cause of what looks like damage.
+            throw;
         }
-        select(page);
-        if (grid_.raster.samples > 1) {
-            read_chunks(page, origin, pixels);
-            return;
-        }
-        for (Index c = 0; c < pixels.shape().c; ++c) {
-            read_chunks(page, {.c = origin.c + c, .y = origin.y, .x = origin.x},
-                        channel(pixels, c));
-        }
+        require_unchanged();
     });
+}
+
+void PageReader::require_unchanged() const {
+    if (file_->stamp() != files_[open_file_].stamp) {
+        refuse("it has changed since it was opened");
+    }
+}
+
+void PageReader::read_open(const Page& page, const Position& origin, const ImageView& pixels) {
+    if (page.raw_offset != 0) {
+        read_raw(page, origin, pixels);
+        return;
+    }
+    select(page);
+    if (grid_.raster.samples > 1) {
+        read_chunks(page, origin, pixels);
+        return;
+    }
+    for (Index c = 0; c < pixels.shape().c; ++c) {
+        read_chunks(page, {.c = origin.c + c, .y = origin.y, .x = origin.x}, channel(pixels, c));
+    }
 }
 
 void PageReader::open(std::size_t file) {
     if (!file_ || open_file_ != file) {
         tiff_.reset();
         directory_ = 0;
-        file_.emplace(files_.at(file));
+        file_.emplace(files_.at(file).path);
         open_file_ = file;
     }
 }

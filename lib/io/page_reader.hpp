@@ -15,13 +15,14 @@ namespace climg::io {
 /// cache of the strips or tiles ("chunks") used last. One file is open at a time.
 class PageReader {
 public:
-    PageReader(std::vector<std::filesystem::path> files, const std::vector<Page>& pages,
+    PageReader(std::vector<KnownFile> files, const std::vector<Page>& pages,
                std::size_t cache_bytes);
     PageReader(const PageReader&) = delete;
     PageReader& operator=(const PageReader&) = delete;
     ~PageReader();
 
-    /// The channels of `pixels` are the page's samples from `origin.c` on.
+    /// The channels of `pixels` are the page's samples from `origin.c` on. Refuses a file that has
+    /// been written to since it was opened, whose pixels could be a mix of old and new.
     void read(const Page& page, const Position& origin, const ImageView& pixels);
 
     [[nodiscard]] std::size_t working_memory() const { return working_memory_; }
@@ -41,13 +42,15 @@ private:
     };
 
     void open(std::size_t file);
+    void require_unchanged() const;
+    void read_open(const Page& page, const Position& origin, const ImageView& pixels);
     void select(const Page& page);
     void read_raw(const Page& page, const Position& origin, const ImageView& pixels);
     void read_chunks(const Page& page, const Position& origin, const ImageView& pixels);
     const std::byte* chunk_at(const Page& page, const Position& corner);
     void decode(const Page& page, const Position& corner, const Chunk& chunk);
 
-    std::vector<std::filesystem::path> files_;
+    std::vector<KnownFile> files_;
     std::size_t open_file_ = 0;
     std::optional<File> file_;
     std::unique_ptr<Libtiff> tiff_;

@@ -155,6 +155,7 @@ void check_pages(const std::vector<Page>& pages, std::uint64_t file_size) {
 
 Stack inspect_file(const std::filesystem::path& path, const TiffReadOptions& options) {
     const File file(path);
+    const Stamp stamp = file.stamp();
     const Directories directories(file);
     const std::vector<Page> all = inspect_pages(file, directories);
     std::vector<Page> pages = full_resolution(all);
@@ -191,7 +192,7 @@ Stack inspect_file(const std::filesystem::path& path, const TiffReadOptions& opt
         metadata.dimensions = {{'Q', clues.pages}};
     }
     check_pages(pages, file.size());
-    return {{path}, std::move(pages), std::move(metadata)};
+    return {{{path, stamp}}, std::move(pages), std::move(metadata)};
 }
 
 } // namespace

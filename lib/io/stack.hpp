@@ -1,5 +1,6 @@
 #pragma once
 
+#include "io/file.hpp"
 #include "io/metadata.hpp"
 
 #include <climg/tiff.hpp>
@@ -8,7 +9,7 @@ namespace climg::io {
 
 /// The pages of one image, all of one format, and what their files say about them.
 struct Stack {
-    std::vector<std::filesystem::path> files = {};
+    std::vector<KnownFile> files = {};
     std::vector<Page> pages = {}; ///< In the order of `metadata.dimensions`.
     Metadata metadata = {};
 };

@@ -249,6 +249,25 @@ TEST_CASE("a file cut at any length is refused by name, or read rightly") {
     }
 }
 
+TEST_CASE("a file that is written to while it is being read is refused") {
+    const ScratchFolder folder;
+    const auto compression = GENERATE(TiffCompression::none, TiffCompression::deflate);
+    const bool has_begun = GENERATE(false, true);
+    const bool keeps_size = GENERATE(false, true);
+    Image image = noise({.shape = {.z = 3, .y = 20, .x = 30}});
+    write_tiff(folder / "a.tif", image, {.compression = compression});
+    // A file system's clock may not tick between two writes as quick as these.
+    last_write_time(folder / "a.tif", last_write_time(folder / "a.tif") - std::chrono::seconds(9));
+
+    TiffSource source(folder / "a.tif");
+    if (has_begun) {
+        source.read({}, image.view().crop({}));
+    }
+    const std::string bytes = read_file(folder / "a.tif");
+    write_file(folder / "a.tif", bytes.substr(0, keeps_size ? bytes.size() : 100));
+    CHECK_THROWS_WITH(source.read({}, image), contains("a.tif") && contains("has changed"));
+}
+
 TEST_CASE("the caller's axes and spacing replace the file's") {
     const ScratchFolder folder;
     Image image = noise(small);
