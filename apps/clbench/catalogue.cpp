@@ -168,8 +168,12 @@ std::vector<Workload> scaling_workloads(bool quick) {
 }
 
 ImageInfo standard_input(const ops::Entry& entry) {
-    // Morphology, which is exact, gets the plane; what resamples or smooths gets the volume.
-    return {.shape = entry.exact ? photo : head,
+    // What has a footprint gets the plane; what resamples or smooths gets the volume.
+    const bool has_footprint =
+        std::any_of(entry.parameters.begin(), entry.parameters.end(), [](const auto& parameter) {
+            return parameter.kind == ops::Parameter::Kind::mask;
+        });
+    return {.shape = has_footprint ? photo : head,
             .type = float32,
             .spacing = {.z = 0.2, .y = 0.1, .x = 0.1, .unit = Unit::um}};
 }

@@ -4,8 +4,7 @@
 #include "core/parallel.hpp"
 #include "core/pixel.hpp"
 #include "core/views.hpp"
-
-#include <climg/context.hpp>
+#include "engine/recipe.hpp"
 
 #include <algorithm>
 #include <cstring>
@@ -19,7 +18,6 @@ struct Allowance {
     double bound = 0;
     bool float_rounding = false; ///< One unit in the last place of a float32.
     bool non_finite = false;     ///< Anything, where either side is NaN or infinite.
-    const Image* ties = nullptr; ///< Anything, where this uint8 volume is not 0.
 };
 
 template <class T> T load(const ConstImageView& image, const Position& at) {
@@ -70,10 +68,6 @@ void check_row(const ConstImageView& actual, const ConstImageView& expected, Ind
         const T wanted = load<T>(expected, at);
         const double error = distance(load<T>(actual, at), wanted);
         if (error == 0 || (allowed.non_finite && std::isinf(error))) {
-            continue;
-        }
-        if (allowed.ties && allowed.ties->bytes()[static_cast<std::size_t>(
-                                row % (shape.z * shape.y) * shape.x + at.x)] != std::byte{0}) {
             continue;
         }
         findings.max_error = std::max(findings.max_error, error);
@@ -149,66 +143,44 @@ Range range_of(const ConstImageView& image) {
     return range;
 }
 
-bool has_parameter(const ops::Entry& entry, std::string_view name) {
-    return std::any_of(entry.parameters.begin(), entry.parameters.end(),
-                       [&](const ops::Parameter& parameter) { return parameter.name == name; });
-}
-
-std::optional<Index> order_of(const Trial& trial) {
-    if (!has_parameter(trial.entry, "order")) {
-        return {};
-    }
-    const ops::Parameter& parameter = trial.entry.parameter("order");
-    return ops::find<Index>(trial.arguments, "order")
-        .value_or(std::get<Index>(ops::parse_value(parameter, parameter.fallback)));
-}
-
-Allowance interpolation_allowance(const Trial& trial, const ConstImageView& output) {
-    Range range = range_of(trial.input);
-    range.add(saturate<double>(ops::find<Scalar>(trial.arguments, "fill").value_or(0)));
+/// The bound on a result whose errors are in proportion to `magnitude`.
+Allowance in_proportion(double magnitude, const Trial& trial, const ConstImageView& output) {
     Index side = 0;
     for (const Axis axis : spatial_axes) {
         side = std::max({side, trial.input.shape()[axis], output.shape()[axis]});
     }
-
     const PixelType type = output.type();
     const bool narrow = size_of(type) <= 2;
     const bool in_double = !trial.in_float && !narrow && type != PixelType::float32;
-    const double bound = range.magnitude * (in_double ? 1e-10 : side <= 2048 ? 1e-5 : 1e-4);
+    const double bound = magnitude * (in_double ? 1e-10 : side <= 2048 ? 1e-5 : 1e-4);
     return {.bound = is_float(type) ? bound : std::floor(bound) + 1,
-            .float_rounding = !in_double && !narrow,
-            .non_finite = !range.finite && order_of(trial).value_or(0) > 1};
+            .float_rounding = !in_double && !narrow};
 }
 
-/// Marks the outputs whose coordinate is within 1e-4 of a tie on some axis.
-///
-/// Stripes of 0 and 1 stay stripes under `mirror`, however far out. Interpolated linearly, they
-/// give one half wherever a coordinate lies halfway between two pixels.
-Image find_ties(const Trial& trial) {
-    ops::Arguments arguments = trial.arguments;
-    arguments["order"] = Index{1};
-    arguments["border"] = std::string("mirror");
-    arguments["type"] = std::string("float32");
-    if (has_parameter(trial.entry, "antialias")) {
-        arguments["antialias"] = false;
+Allowance allowance(const Trial& trial, const ConstImageView& expected) {
+    using ops::Accuracy;
+    const ops::Arguments arguments = trial.entry.complete(trial.arguments);
+    const Accuracy accuracy = trial.entry.accuracy(arguments);
+    if (accuracy == Accuracy::exact) {
+        return {.float_rounding = trial.in_float && expected.type() == PixelType::float64};
     }
-    const Operation probe = trial.entry.make(arguments);
-    const auto [depth, height, width] = extents(trial.input.shape());
-    Image stripes(ImageInfo{.shape = {.z = depth, .y = height, .x = width},
-                            .spacing = trial.input.info().spacing});
-    Image ties(probe.output(stripes.info()).shape, PixelType::uint8);
-    const Context cpu("reference");
-    const Strides steps = stripes.view().strides();
-    for (const Axis axis : spatial_axes) {
-        for (Index i = 0; auto& pixel : stripes.pixels<std::uint8_t>()) {
-            pixel = static_cast<std::uint8_t>(i++ / steps[axis] % stripes.shape()[axis] % 2);
-        }
-        const Image phases = cpu.run(probe, stripes);
-        for (auto tie = ties.bytes().begin(); const float phase : phases.pixels<float>()) {
-            *tie++ |= static_cast<std::byte>(std::abs(phase - 0.5F) <= 1e-4F);
-        }
+    if (accuracy == Accuracy::of_input) {
+        Range range = range_of(trial.input);
+        range.add(saturate<double>(ops::find<Scalar>(arguments, "fill").value_or(0)));
+        Allowance allowed = in_proportion(range.magnitude, trial, expected);
+        allowed.non_finite = !range.finite && ops::find<Index>(arguments, "order").value_or(0) > 1;
+        return allowed;
     }
-    return ties;
+    const bool wants_double =
+        engine::plan(trial.entry.build(arguments), {}, {&trial.input.info(), 1}).wants_double();
+    if (accuracy == Accuracy::ieee && !(trial.in_float && wants_double)) {
+        // Some devices flush denormals to 0.
+        return {.bound = is_float(expected.type()) ? std::numeric_limits<float>::min() : 0};
+    }
+    // Arithmetic is in float unless something calls for doubles, whatever the result's type.
+    Trial arithmetic = trial;
+    arithmetic.in_float = trial.in_float || !wants_double;
+    return in_proportion(range_of(expected).magnitude, arithmetic, expected);
 }
 
 } // namespace
@@ -218,19 +190,7 @@ Verdict compare(const ConstImageView& actual, const ConstImageView& expected, do
 }
 
 Verdict verify(const Trial& trial, const ConstImageView& actual, const ConstImageView& expected) {
-    const bool nearest = order_of(trial) == 0;
-    if (!trial.entry.exact && !nearest) {
-        return judge(actual, expected, interpolation_allowance(trial, expected));
-    }
-    Allowance allowed{.float_rounding = trial.in_float && expected.type() == PixelType::float64};
-    Verdict verdict = judge(actual, expected, allowed);
-    if (!verdict.passed && nearest) {
-        const Image ties = find_ties(trial);
-        allowed.ties = &ties;
-        verdict = judge(actual, expected, allowed);
-        verdict.message += ", apart from ties";
-    }
-    return verdict;
+    return judge(actual, expected, allowance(trial, expected));
 }
 
 void round_to_float(Image& image) {

@@ -2,6 +2,7 @@
 include_guard(GLOBAL)
 
 add_library(climg_conformance STATIC EXCLUDE_FROM_ALL
+  ${CMAKE_CURRENT_LIST_DIR}/cases.cpp
   ${CMAKE_CURRENT_LIST_DIR}/compare.cpp
   ${CMAKE_CURRENT_LIST_DIR}/conformance.cpp
   ${CMAKE_CURRENT_LIST_DIR}/samples.cpp)

@@ -1,27 +1,17 @@
 #pragma once
 
-#include "ops/registry.hpp"
+#include "common/cases.hpp"
 
 #include <climg/context.hpp>
 
 #include <functional>
 #include <string>
-#include <string_view>
 #include <vector>
 
 // What every registered operation must do on every device: agree with the CPU path, in each kernel
 // variant, in tiles as in one piece, and on resident images, writing every pixel of its output.
 
 namespace climg::apps {
-
-enum class Effort {
-    small,  ///< Tiny images and few kernels, for emulators and sanitizers.
-    normal, ///< Every example of every operation.
-    full,   ///< Every example with every pixel type, and larger images.
-};
-
-/// "small", "normal" or "full". Throws InvalidArgument.
-Effort parse_effort(std::string_view word);
 
 struct ConformanceOptions {
     Effort effort = Effort::normal;
@@ -39,8 +29,12 @@ struct ConformanceResult {
     std::vector<std::string> failures = {};
 };
 
-/// Checks one entry of ops::registry(). The cases depend only on the entry and the effort. Errors
-/// of the device are reported as failures, not thrown.
+/// Checks one case, and adds to `result`. Errors of the device are reported as failures, not
+/// thrown.
+void check_case(const Context& context, const ops::Entry& entry, const Case& checked,
+                const ConformanceOptions& options, ConformanceResult& result);
+
+/// Checks all the cases of an entry.
 ConformanceResult check_conformance(const Context& context, const ops::Entry& entry,
                                     const ConformanceOptions& options = {});
 

@@ -1,12 +1,14 @@
 // What every kernel file starts from. All are OpenCL C 1.2.
 //
-// GROUP   work-items in a group, which is always a single row of them
-// LANES   neighbours along x that one work-item handles as a vector: 1, 8 or 16
+// GROUP        work-items in a group, which is always a single row of them
+// LANES        neighbours along x that one work-item handles as a vector: 1, 8 or 16
+// HAS_DOUBLE   whether the device has doubles
 
 // A result must not depend on what a compiler chooses to fuse.
 #pragma OPENCL FP_CONTRACT OFF
 
-#ifdef cl_khr_fp64
+// Apple silicon defines cl_khr_fp64 although it has no doubles, so the host says what is true.
+#if HAS_DOUBLE
 #pragma OPENCL EXTENSION cl_khr_fp64 : enable
 #endif
 
@@ -23,6 +25,8 @@
 #define store_vector(space, vector, value, pointer)                                                \
     (((space struct __attribute__((packed)) { vector lanes; }*)(pointer))->lanes = (value))
 
+// Apple's vector types are macros, to which nothing can be pasted. So the name of a function gets
+// its width last: VECTOR(JOIN(convert_, float)), and never JOIN(convert_, VECTOR(float)).
 #if LANES == 1
 #define VECTOR(type) type
 #define load_lanes(pointer) (*(pointer))

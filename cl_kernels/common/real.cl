@@ -16,23 +16,24 @@ typedef VECTOR(REAL) Reals;
 #define multiply_add(a, b, c) ((a) * (b) + (c))
 #endif
 
-// Integers round to nearest, halves away from zero, and saturate. NaN becomes 0.
+// Integers round to nearest, halves away from zero, and saturate. NaN becomes 0. `WIDE` adds the
+// width to a name, as VECTOR does.
 #if OUTPUT_IS_FLOAT
-#define convert_output(to, from, values) JOIN(convert_, to)(values)
+#define convert_output(WIDE, values) WIDE(JOIN(convert_, OUTPUT))(values)
 #else
-#define convert_output(to, from, values)                                                           \
-    JOIN(JOIN(convert_, to), _sat)(isnan(values) ? (from)0 : round(values))
+#define convert_output(WIDE, values)                                                               \
+    JOIN(WIDE(JOIN(convert_, OUTPUT)), _sat)(isnan(values) ? (WIDE(REAL))0 : round(values))
 #endif
 
 INLINE VECTOR(OUTPUT) to_output(Reals values) {
-    return convert_output(VECTOR(OUTPUT), Reals, values);
+    return convert_output(VECTOR, values);
 }
 
 // These two touch only the first `count` lanes.
 
 INLINE Reals read_reals(global const INPUT* input, int count) {
     if (LANES == 1 || count >= LANES) {
-        return JOIN(convert_, VECTOR(REAL))(load_lanes(input));
+        return VECTOR(JOIN(convert_, REAL))(load_lanes(input));
     }
     Real values[LANES];
     for (int lane = 0; lane < LANES; ++lane) {

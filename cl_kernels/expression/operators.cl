@@ -31,7 +31,7 @@
     DEFINE_ROUNDING(long, From, LONG_MIN, LONG_MAX)
 
 DEFINE_ROUNDINGS(float)
-#ifdef cl_khr_fp64
+#if HAS_DOUBLE
 DEFINE_ROUNDINGS(double)
 #endif
 

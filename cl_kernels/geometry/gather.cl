@@ -5,6 +5,8 @@
 //
 // ITEMS_X                 the work-items side by side
 // COLUMNS, ROWS, PLANES   the pixels that a work-item makes along each axis
+// STEPS                   whether to step from the corner, or else find each coordinate anew, which
+//                         is slower but the same to the bit for every shape of block
 
 #include "geometry/sample.cl"
 #include "geometry/sample_eight.cl"
@@ -37,7 +39,8 @@ KERNEL gather(RESAMPLE_PARAMETERS, Row shear, int padding) {
             UNROLL_BY(1) for (int x = 0; x < COLUMNS * ITEMS_X; x += ITEMS_X) {
                 if (x >= begin.x && x < end.x && y >= begin.y && y < end.y) {
 #define STEPPED(start, row)                                                                        \
-    (start + steps_of(row).z * z + steps_of(row).y * y + steps_of(row).x * x)
+    (STEPS ? start + steps_of(row).z * z + steps_of(row).y * y + steps_of(row).x * x               \
+           : transform(row, corner + (int3)(x, y, z)))
                     const Place place = {STEPPED(base.x, row_x), STEPPED(base.y, row_y),
                                          STEPPED(base.z, row_z)};
 #if IN_EIGHTS

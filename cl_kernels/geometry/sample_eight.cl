@@ -79,7 +79,7 @@ INLINE bool sample_eight(const Source* source, Place start, Place step, OUTPUT f
             sum =
                 blend(sum, blend_plane(next, window.row_stride, at, y.weight, x.weight), z.weight);
         }
-        store_vector(global, EIGHT(OUTPUT), convert_output(EIGHT(OUTPUT), float8, sum), output);
+        store_vector(global, EIGHT(OUTPUT), convert_output(EIGHT, sum), output);
         return true;
     }
     const bool filled = source->border == CONSTANT && (both_beyond(a.x, b.x, window.whole.x) ||

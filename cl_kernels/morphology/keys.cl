@@ -35,8 +35,8 @@ typedef VECTOR(WORD) Keys;
 // The key that no minimum ever chooses.
 #define NOTHING ((KEY)-1)
 
-#define as_bits JOIN(as_, VECTOR(KEY))
-#define as_pixels JOIN(as_, VECTOR(PIXEL))
+#define as_bits VECTOR(JOIN(as_, KEY))
+#define as_pixels VECTOR(JOIN(as_, PIXEL))
 
 // What keys are XORed with: it reverses the order for a maximum, and lifts signed integers.
 INLINE WORD flip_for(bool maximum) {
@@ -47,7 +47,7 @@ INLINE WORD flip_for(bool maximum) {
 #if PIXEL_IS_FLOAT
 
 INLINE Keys spread_top_bit(Keys bits) {
-    return as_bits(JOIN(as_, VECTOR(SIGNED_KEY))(bits) >> (PIXEL_BITS - 1));
+    return as_bits(VECTOR(JOIN(as_, SIGNED_KEY))(bits) >> (PIXEL_BITS - 1));
 }
 
 // In the order of their bits, MANTISSA kinds of NaN lie below -infinity. They wrap round to the

@@ -14,6 +14,7 @@
 // ROWS                   that a work-item takes
 // BATCH                  the planes that are brought into local memory at once
 // UNROLLED               whether a plane takes so little code that it pays to repeat it
+// RESUMES                whether the output holds the result for other planes of the footprint
 // FOR_PENDING(DO)        says DO(variable, k) of each output under way, which has seen k + 1 planes
 // VISIT_PLANE            folds the keys AT(y, x) into those, and says DONE(row, key) of the oldest
 // RINGS                  if VISIT_PLANE uses ADD_RING, the offsets that it runs through
@@ -29,6 +30,14 @@
 #define FOR_CELLS(c)                                                                               \
     UNROLL for (int c = 0; c < CELLS; ++c) if (c < CELLS - 1 || this_item() + c * GROUP < AREA)
 #define FOR_BATCH(b) UNROLL for (int b = 0; b < BATCH; ++b)
+
+// VISIT_PLANE says this of the keys that it has found so far. AMD's compiler would otherwise put
+// off every comparison until hundreds of loads were done, and run out of registers.
+#ifdef __AMDGCN__
+#define SETTLE(key) __asm__ volatile("" : : "v"(key));
+#else
+#define SETTLE(key)
+#endif
 
 #ifdef RINGS
 // Each ring is padded to a multiple of four.
@@ -131,6 +140,9 @@ KERNEL march(FILTER_PARAMETERS, int4 corner, int length) {
                 Keys keys[BATCH];
                 FOR_BATCH(b) {
                     keys[b] = DONE_AT(row, b);
+                    if (RESUMES && b < valid[row]) {
+                        keys[b] = min(keys[b], read_output(&filter, at + b * onward));
+                    }
                 }
                 write_results(&filter, at, onward, valid[row], keys, others[row]);
             }

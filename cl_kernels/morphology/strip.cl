@@ -42,6 +42,7 @@ KERNEL strip(FILTER_PARAMETERS, int4 corner, int2 block_size) {
         // A result takes the place of keys that no later column reads.
 #define AT(y, x) load_lanes(tile[b] + c * LANES + (x))
 #define DONE(row, key) store_lanes(local, KEY, key, tile[b] + c * LANES)
+#define SETTLE(key)
 #define TAKE_UP(pending, k) Keys pending = aside[c][k];
 #define PUT_ASIDE(pending, k) aside[c][k] = pending;
         for (int c = 0; c < columns; ++c) {

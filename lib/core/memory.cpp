@@ -1,5 +1,6 @@
 #include "core/memory.hpp"
 
+#include "core/cgroup.hpp"
 #include "core/text.hpp"
 
 #include <climg/error.hpp>
@@ -8,23 +9,19 @@
 #include <unistd.h>
 
 #include <algorithm>
+#include <atomic>
 #include <cstdlib>
-#include <fstream>
 
 namespace climg {
 
 std::size_t physical_memory() {
-    static const std::size_t bytes = [] {
-        auto total = static_cast<std::size_t>(sysconf(_SC_PHYS_PAGES)) *
-                     static_cast<std::size_t>(sysconf(_SC_PAGESIZE));
-        for (const char* file :
-             {"/sys/fs/cgroup/memory.max", "/sys/fs/cgroup/memory/memory.limit_in_bytes"}) {
-            if (std::size_t limit = 0; std::ifstream(file) >> limit) {
-                total = std::min(total, limit);
-            }
-        }
-        return total;
-    }();
+    // A static with an initialiser would take a lock, which fork() could catch held.
+    static std::atomic<std::size_t> bytes = 0;
+    if (bytes == 0) {
+        const auto installed = static_cast<std::size_t>(sysconf(_SC_PHYS_PAGES)) *
+                               static_cast<std::size_t>(sysconf(_SC_PAGESIZE));
+        bytes = std::min(installed, cgroup_memory_limit().value_or(installed));
+    }
     return bytes;
 }
 

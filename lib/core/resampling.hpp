@@ -10,8 +10,8 @@ namespace climg {
 /// Rows z, y, x of a map from (z, y, x, 1).
 using AffineMap = Zyx<std::array<double, 4>>;
 
-/// One geometric transform with its parameters checked. This is all that the CPU path and the
-/// device share: each works out coordinates, borders and weights for itself.
+/// One geometric transform with its parameters checked. Beyond this and FixedRow, the CPU path
+/// and the device share nothing: each works out coordinates, borders and weights for itself.
 struct Resampling {
     /// SciPy pads by this much before it prefilters under `nearest` and `grid_constant`.
     static constexpr Index padding = 12;
@@ -23,7 +23,7 @@ struct Resampling {
     /// From an output index to an input index, both in the whole image.
     AffineMap map = {};
     /// The spline order along each input axis. It is 0 where the map gives only whole numbers, and
-    /// along averaged axes. With order 0 throughout and no averaging, pixels are copied exactly.
+    /// along averaged axes.
     Zyx<int> order = {};
     /// Whether axes of order 2 and up are turned into spline coefficients first.
     bool prefilter = true;
@@ -35,6 +35,9 @@ struct Resampling {
     double plane_shear = 0;
     Border border = Border::constant;
     Scalar fill = 0;
+
+    /// Whether each output pixel is a copy of one input pixel, or the fill.
+    [[nodiscard]] bool is_nearest() const { return order == Zyx<int>{} && averaged == Zyx<bool>{}; }
 };
 
 } // namespace climg

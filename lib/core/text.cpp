@@ -77,10 +77,12 @@ std::optional<double> parse_double(std::string_view word) {
 }
 
 std::optional<Scalar> parse_scalar(std::string_view word) {
-    if (const auto value = parse_integer<std::int64_t>(word)) {
+    const std::string_view digits =
+        word.substr(word.starts_with('+') && !word.starts_with("+-") ? 1 : 0);
+    if (const auto value = parse_integer<std::int64_t>(digits)) {
         return *value;
     }
-    if (const auto value = parse_integer<std::uint64_t>(word)) {
+    if (const auto value = parse_integer<std::uint64_t>(digits)) {
         return *value;
     }
     return parse_double(word);

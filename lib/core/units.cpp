@@ -67,7 +67,9 @@ double in_pixels(const Length& length, const Spacing& spacing, Axis axis, std::s
     if (!size || spacing.unit == Unit::pixel) {
         throw InvalidArgument(text(name, " is ", length.value, ' ', length.unit,
                                    ", but the image's spacing along ", letter(axis),
-                                   " is unknown; set the spacing or give pixels"));
+                                   size ? text(" lacks a unit; give it one, as in ", *size, "um,")
+                                        : " is unknown; set the spacing,",
+                                   " or give pixels"));
     }
     return length.in(spacing.unit) / *size;
 }

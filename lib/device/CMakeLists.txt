@@ -1,5 +1,7 @@
-# Apple's framework has no C++ header, and Homebrew keeps its copy out of the usual paths.
+# Apple's OpenCL is a framework, and the only one that is wanted before Homebrew's libraries.
+set(CMAKE_FIND_FRAMEWORK FIRST)
 find_package(OpenCL REQUIRED)
+# That framework has no C++ header, and Homebrew keeps its copy out of the usual paths.
 find_path(CLIMG_OPENCL_HPP_DIR CL/opencl.hpp REQUIRED
   HINTS ${OpenCL_INCLUDE_DIRS}
   PATHS /opt/homebrew/opt/opencl-clhpp-headers/include /usr/local/opt/opencl-clhpp-headers/include)
@@ -18,5 +20,5 @@ add_custom_target(climg_kernels DEPENDS ${embedded})
 add_dependencies(climg_internal climg_kernels)
 
 target_sources(climg_internal PRIVATE
-  cl.cpp compiler.cpp device.cpp discovery.cpp launch.cpp memory.cpp pool.cpp probe.cpp process.cpp
-  program.cpp sources.cpp transfer.cpp tuning.cpp ${embedded})
+  cl.cpp compiler.cpp device.cpp discovery.cpp launch.cpp lending.cpp memory.cpp pace.cpp pool.cpp
+  probe.cpp process.cpp program.cpp queue.cpp sources.cpp transfer.cpp tuning.cpp ${embedded})

@@ -13,7 +13,7 @@ struct Buffer {
     void* handle = nullptr;    ///< The cl_mem. The CPU path has none.
     std::byte* host = nullptr; ///< Where the host sees it, if it does.
     std::size_t bytes = 0;
-    /// `host` is stale: the device has the buffer on loan, or failed to give it back.
+    /// The device has the buffer on loan, or failed to give it back.
     mutable bool unmapped = false;
 };
 

@@ -1,8 +1,11 @@
 #include "device/cl.hpp"
 
+#include "core/fork.hpp"
 #include "core/text.hpp"
 
 #include <climg/error.hpp>
+
+#include <utility>
 
 namespace climg::device {
 namespace {
@@ -24,14 +27,29 @@ std::string_view meaning(cl_int status) {
     }
 }
 
+/// Drivers report from threads of their own, and even after a context is released, so there is one
+/// place for the whole process, and it is never destroyed.
+std::string exchange_report(std::string report) {
+    const auto lock = hold_off_fork();
+    static auto* const latest = new std::string;
+    return std::exchange(*latest, std::move(report));
+}
+
 } // namespace
+
+void CL_CALLBACK note_report(const char* report, const void*, std::size_t, void*) {
+    exchange_report(report != nullptr ? report : "");
+}
 
 void check(cl_int status, std::string_view action) {
     if (status == CL_SUCCESS) {
         return;
     }
-    const std::string message =
+    std::string message =
         text("cannot ", action, ": ", meaning(status), " (OpenCL error ", status, ')');
+    if (const std::string report = exchange_report({}); !report.empty()) {
+        message += text("; the driver reported ", quote(trim(report)));
+    }
     switch (status) {
     case CL_MEM_OBJECT_ALLOCATION_FAILURE:
     case CL_OUT_OF_RESOURCES:

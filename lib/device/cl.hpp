@@ -16,4 +16,8 @@ namespace climg::device {
 /// Throws OutOfMemory or DeviceError unless `status` is success. `action` follows "cannot".
 void check(cl_int status, std::string_view action);
 
+/// A context's callback. Apple's driver explains its errors only this way, so the next error that
+/// check() throws quotes the report.
+void CL_CALLBACK note_report(const char* report, const void*, std::size_t, void*);
+
 } // namespace climg::device

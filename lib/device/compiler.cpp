@@ -22,9 +22,9 @@ std::string first_error(const std::string& log) {
 cl::Program build(Device& device, const Program& program, bool wide_offsets) {
     cl_device_fp_config floats = 0;
     device.device.getInfo(CL_DEVICE_SINGLE_FP_CONFIG, &floats);
-    const std::string source =
-        text("#define HAS_FMA ", (floats & CL_FP_FMA) != 0, "\n#define WIDE_OFFSETS ", wide_offsets,
-             '\n', program.source());
+    const std::string source = text(
+        "#define HAS_DOUBLE ", device.info.has_double, "\n#define HAS_FMA ",
+        (floats & CL_FP_FMA) != 0, "\n#define WIDE_OFFSETS ", wide_offsets, '\n', program.source());
 
     const auto start = std::chrono::steady_clock::now();
     cl_int status = CL_SUCCESS;
@@ -40,9 +40,8 @@ cl::Program build(Device& device, const Program& program, bool wide_offsets) {
     device.counters->add(&Statistics::compile_seconds, taken.count());
     renew_exit_handler();
     if (status == CL_BUILD_PROGRAM_FAILURE) {
-        throw DeviceError(
-            text("cannot compile ", program.file(), ": ",
-                 first_error(built.getBuildInfo<CL_PROGRAM_BUILD_LOG>(device.device))));
+        const std::string log = built.getBuildInfo<CL_PROGRAM_BUILD_LOG>(device.device);
+        check(status, text("compile ", program.file(), " (", first_error(log), ')'));
     }
     check(status, "compile " + program.file());
     return built;
@@ -63,8 +62,8 @@ cl::Kernel create(const Device& device, const cl::Program& built, const char* na
 
 } // namespace
 
-const cl::Kernel& find_kernel(Device& device, const Program& program, const char* name,
-                              bool wide_offsets) {
+std::shared_ptr<Kernel> find_kernel(Device& device, const Program& program, const char* name,
+                                    bool wide_offsets) {
     // Only a program that sweeps over very many footprints or formulas gets here.
     constexpr std::size_t most_programs = 1024;
     if (device.programs.size() > most_programs) {
@@ -81,9 +80,9 @@ const cl::Kernel& find_kernel(Device& device, const Program& program, const char
         if (compiled.program() == nullptr) {
             compiled.program = build(device, program, wide_offsets);
         }
-        return compiled.kernels
-            .emplace(name, create(device, compiled.program, name, program.group()))
-            .first->second;
+        const Kernel kernel{create(device, compiled.program, name, program.group()),
+                            Pace(device.info, program.group())};
+        return compiled.kernels[name] = std::make_shared<Kernel>(kernel);
     } catch (const DeviceError& error) {
         compiled.failure = error.what();
         throw;

@@ -1,9 +1,10 @@
 #pragma once
 
+#include "core/fork.hpp"
+
 #include <climg/context.hpp>
 
 #include <algorithm>
-#include <mutex>
 
 namespace climg::device {
 
@@ -11,35 +12,34 @@ namespace climg::device {
 class Counters {
 public:
     template <class T> void add(T Statistics::*counter, std::type_identity_t<T> amount = 1) {
-        const std::lock_guard lock(mutex_);
+        const auto lock = hold_off_fork();
         statistics_.*counter += amount;
     }
 
     void allocated(std::size_t bytes) {
-        const std::lock_guard lock(mutex_);
+        const auto lock = hold_off_fork();
         ++statistics_.allocations;
         statistics_.bytes_held += bytes;
         statistics_.peak_bytes_held = std::max(statistics_.peak_bytes_held, statistics_.bytes_held);
     }
 
     void freed(std::size_t bytes) {
-        const std::lock_guard lock(mutex_);
+        const auto lock = hold_off_fork();
         statistics_.bytes_held -= bytes;
     }
 
     [[nodiscard]] Statistics read() const {
-        const std::lock_guard lock(mutex_);
+        const auto lock = hold_off_fork();
         return statistics_;
     }
 
     void reset() {
-        const std::lock_guard lock(mutex_);
+        const auto lock = hold_off_fork();
         const auto held = statistics_.bytes_held;
         statistics_ = {.bytes_held = held, .peak_bytes_held = held};
     }
 
 private:
-    mutable std::mutex mutex_;
     Statistics statistics_;
 };
 

@@ -11,7 +11,7 @@ std::shared_ptr<Device> share(DeviceInfo info, const cl::CommandQueue& queue,
                               std::shared_ptr<Counters> counters) {
     const auto close = [](Device* device) {
         if (driver_is_usable()) {
-            device->queue(Lane::compute).finish();
+            device->queue(Lane::compute).drain();
             delete device;
         }
     };
@@ -27,27 +27,21 @@ cl::CommandQueue make_queue(const cl::Context& context, const cl::Device& device
     return queue;
 }
 
+Pool make_pool(Device& device, bool mapped) {
+    return {[&device, mapped](std::size_t bytes) { return make_buffer(device, bytes, mapped); },
+            [&device, mapped] { return idle_limit(device, mapped); }};
+}
+
 } // namespace
 
 Device::Device(DeviceInfo description, const cl::CommandQueue& compute,
                std::shared_ptr<Counters> counts)
     : info(std::move(description)), quirks(quirks_of(info)), counters(std::move(counts)),
-      device(compute.getInfo<CL_QUEUE_DEVICE>()),
-      context(compute.getInfo<CL_QUEUE_CONTEXT>()), queues{compute, make_queue(context, device),
-                                                           make_queue(context, device)},
-      device_memory([this](std::size_t bytes) { return make_buffer(*this, bytes, false); }),
-      host_memory([this](std::size_t bytes) { return make_buffer(*this, bytes, true); }) {}
-
-void Device::waited(Lane lane, cl_int status, std::string_view action) {
-    if (lane == Lane::compute) {
-        const std::lock_guard lock(mutex);
-        if (batch.use_count() > 1) {
-            batch->failed = status != CL_SUCCESS;
-            batch = std::make_shared<Batch>();
-        }
-    }
-    check(status, action);
-}
+      device(compute.getInfo<CL_QUEUE_DEVICE>()), context(compute.getInfo<CL_QUEUE_CONTEXT>()),
+      queues{Queue(compute, quirks.waits_report_failures),
+             Queue(make_queue(context, device), quirks.waits_report_failures),
+             Queue(make_queue(context, device), quirks.waits_report_failures)},
+      device_memory(make_pool(*this, false)), host_memory(make_pool(*this, true)) {}
 
 std::shared_ptr<Device> open(std::string_view selector, std::shared_ptr<Counters> counters) {
     auto found = select(selector);
@@ -55,7 +49,7 @@ std::shared_ptr<Device> open(std::string_view selector, std::shared_ptr<Counters
         return nullptr;
     }
     cl_int status = CL_SUCCESS;
-    const cl::Context context(found->device, nullptr, nullptr, nullptr, &status);
+    const cl::Context context(found->device, nullptr, note_report, nullptr, &status);
     check(status, "open " + found->info.name);
     return share(std::move(found->info), make_queue(context, found->device), std::move(counters));
 }
@@ -75,27 +69,33 @@ std::shared_ptr<Device> adopt(void* queue, std::shared_ptr<Counters> counters) {
     if (!info) {
         throw DeviceError("the queue's device cannot compile OpenCL C 1.2");
     }
-    return share(std::move(*info), retained, std::move(counters));
+    auto device = share(std::move(*info), retained, std::move(counters));
+    device->adopted = true;
+    return device;
 }
 
 const DeviceInfo& info(const Device& device) {
     return device.info;
 }
 
-void* native_queue(const Device& device) {
-    return device.queue(Lane::compute)();
+void* native_queue(Device& device) {
+    return device.queue(Lane::compute).handle();
 }
 
-void finish(Device& device, Lane lane) {
-    device.waited(lane, device.queue(lane).finish(), "finish the work");
+void finish(Device& device) {
+    device.queue(Lane::compute).finish();
+}
+
+bool wait_a_moment(Device& device) {
+    return device.queue(Lane::compute).wait_a_moment();
+}
+
+std::uint64_t failures(Device& device) {
+    return device.queue(Lane::compute).failures();
 }
 
 std::shared_ptr<const Batch> submit(Device& device) {
-    if (const cl_int status = device.queue(Lane::compute).flush(); status != CL_SUCCESS) {
-        device.waited(Lane::compute, status, "start the work");
-    }
-    const std::lock_guard lock(device.mutex);
-    return device.batch;
+    return device.queue(Lane::compute).submit();
 }
 
 } // namespace climg::device

@@ -14,8 +14,8 @@ namespace climg::device {
 /// host orders one against another.
 enum class Lane { compute, upload, download };
 
-/// The kernels enqueued between two waits. A driver reports a failure at the next wait, without
-/// saying whose it is, so each resident image remembers the batch that made it.
+/// The kernels enqueued between two waits. A failure comes to light at the next wait, and spoils
+/// whatever followed it, so each resident image remembers the batch that made it.
 struct Batch {
     std::atomic<bool> failed = false;
 };
@@ -29,10 +29,16 @@ std::shared_ptr<Device> adopt(void* queue, std::shared_ptr<Counters> counters);
 const DeviceInfo& info(const Device& device);
 
 /// The cl_command_queue that kernels run on.
-void* native_queue(const Device& device);
+void* native_queue(Device& device);
 
-/// Waits for a lane's work. Throws if any of it failed.
-void finish(Device& device, Lane lane = Lane::compute);
+/// Waits for the compute lane's work. Throws if any of it failed.
+void finish(Device& device);
+
+/// If finish() could take long, waits for a tenth of a second's work or so, and returns true.
+bool wait_a_moment(Device& device);
+
+/// How many waits on the compute lane have thrown.
+std::uint64_t failures(Device& device);
 
 /// Starts the kernels that are enqueued, and returns their batch.
 std::shared_ptr<const Batch> submit(Device& device);

@@ -1,8 +1,9 @@
 #include "device/launch.hpp"
 
-#include "core/grid.hpp"
 #include "core/pixel.hpp"
 #include "device/compiler.hpp"
+
+#include <chrono>
 
 namespace climg::device {
 namespace {
@@ -47,21 +48,38 @@ void bind(Device& device, cl_kernel kernel, std::span<const Argument> arguments)
     }
 }
 
-/// Cuts a launch into parts that no watchdog minds, and that every driver's grid can hold.
-Grid split_launch(const Device& device, const Groups& groups) {
-    // About 0.2 s, if a GPU's compute unit sustains 2.5e10 operations a second (a sixth of an
-    // Apple M1's published peak), and a CPU core 1e10.
-    const double per_unit = device.info.kind == DeviceKind::cpu ? 2e9 : 5e9;
-    const double units = std::max(device.info.compute_units, 1);
-    const double affordable =
-        std::clamp(per_unit * units / std::max(groups.work, 1.0), units, 1e15);
-    const Shape whole{.z = groups.count[0], .y = groups.count[1], .x = groups.count[2]};
-    Grid grid = contiguous_blocks(whole, static_cast<Index>(affordable));
+/// The longest run of at most `most` groups, from number `first` on, that is a block which every
+/// driver's grid can hold.
+Region part_from(const Shape& grid, Index first, Index most) {
     constexpr Index longest_side = 65535;
-    for (const Axis axis : spatial_axes) {
-        grid.block[axis] = std::min(grid.block[axis], longest_side);
+    Region part{{.z = first / grid.x / grid.y, .y = first / grid.x % grid.y, .x = first % grid.x}};
+    for (const Axis axis : {Axis::x, Axis::y, Axis::z}) {
+        part.shape[axis] = std::min({most, grid[axis] - part.origin[axis], longest_side});
+        if (part.shape[axis] < grid[axis]) {
+            break;
+        }
+        most /= grid[axis];
     }
-    return grid;
+    return part;
+}
+
+/// Work on resident images does not wait, except briefly while a kernel's pace is unknown.
+bool may_wait_to_learn(Device& device, const Pace& pace) {
+    return !pace.is_known() && !device.adopted && !device.queue(Lane::compute).is_busy();
+}
+
+Queue::Command launching(cl_kernel kernel, const Region& part, int group) {
+    const std::array first{static_cast<cl_int>(part.origin.x), static_cast<cl_int>(part.origin.y),
+                           static_cast<cl_int>(part.origin.z), 0};
+    check(clSetKernelArg(kernel, 0, sizeof first, first.data()), "set a kernel's argument");
+    const std::array<std::size_t, 3> local{static_cast<std::size_t>(group), 1, 1};
+    const std::array global{static_cast<std::size_t>(part.shape.x) * local[0],
+                            static_cast<std::size_t>(part.shape.y),
+                            static_cast<std::size_t>(part.shape.z)};
+    return [=](cl_command_queue queue, cl_event* event) {
+        return clEnqueueNDRangeKernel(queue, kernel, 3, nullptr, global.data(), local.data(), 0,
+                                      nullptr, event);
+    };
 }
 
 } // namespace
@@ -89,35 +107,47 @@ void Launcher::launch(const Program& program, const char* name, const Groups& gr
     }
     const bool wide =
         std::any_of(arguments.begin(), arguments.end(), std::mem_fn(&Argument::is_wide));
-    const Grid parts = split_launch(device_, groups);
-    const auto items = static_cast<std::size_t>(program.group());
-    for (Index number = 0; number < parts.count(); ++number) {
-        if (number > 0) {
-            // Drivers batch what is enqueued together, and watchdogs time the batch.
-            check(device_.queue(Lane::compute).flush(), "start the work");
-            if (pause_) {
-                pause_(static_cast<double>(number) / static_cast<double>(parts.count()));
+    const std::shared_ptr<Kernel> kernel = find_kernel(device_, program, name, wide);
+    Pace& pace = kernel->pace;
+    Queue& queue = device_.queue(Lane::compute);
+
+    const Shape grid{.z = groups.count[0], .y = groups.count[1], .x = groups.count[2]};
+    const Index total = grid.pixels();
+    const double work = std::max(groups.work, 1.0);
+    const auto affordable = [&] {
+        const double fewest = std::max(device_.info.compute_units, 1);
+        return static_cast<Index>(std::clamp(pace.affordable() / work, fewest, 1e15));
+    };
+    // Parts begin in the middle, since a transform's edges may be mere fill and say little of its
+    // pace. They go on to the end, and then from the start.
+    const Index start = total > affordable() ? (grid.z / 2 * grid.y + grid.y / 2) * grid.x : 0;
+
+    for (Index done = 0; done < total;) {
+        const Index first = (start + done) % total;
+        const Region part = part_from(grid, first, std::min(affordable(), total - done));
+        const double part_work = work * static_cast<double>(part.shape.pixels());
+        if (pause_) {
+            // Little is ever queued, so that a run which is cancelled has little to wait for.
+            for (bool due = done > 0; due || queue.wait_a_moment(); due = false) {
+                pause_(static_cast<double>(done) / static_cast<double>(total));
             }
         }
-        // Looked up for each part, since `pause` runs the caller's code, which may launch too.
-        cl_kernel kernel = find_kernel(device_, program, name, wide)();
+        const bool timed = total - done > affordable() &&
+                           (pause_ || may_wait_to_learn(device_, pace)) && queue.drain();
+
+        // Bound for each part, since `pause_` runs the caller's code, which may launch too.
         forget_old_tables(device_);
-        bind(device_, kernel, arguments);
-        const auto [origin, count] = parts[number];
-        const std::array first{static_cast<cl_int>(origin.x), static_cast<cl_int>(origin.y),
-                               static_cast<cl_int>(origin.z), 0};
-        check(clSetKernelArg(kernel, 0, sizeof first, first.data()), "set a kernel's argument");
-        const std::array<std::size_t, 3> local{items, 1, 1};
-        const std::array global{static_cast<std::size_t>(count.x) * items,
-                                static_cast<std::size_t>(count.y),
-                                static_cast<std::size_t>(count.z)};
-        const cl_int status =
-            clEnqueueNDRangeKernel(device_.queue(Lane::compute)(), kernel, 3, nullptr,
-                                   global.data(), local.data(), 0, nullptr, nullptr);
-        if (status != CL_SUCCESS) {
-            check(status, text("launch the kernel ", name));
-        }
+        bind(device_, kernel->handle(), arguments);
+        const auto began = std::chrono::steady_clock::now();
+        queue.post(text("run the kernel ", name),
+                   launching(kernel->handle(), part, program.group()), pace.seconds_for(part_work));
         device_.counters->add(&Statistics::launches);
+        if (timed && queue.drain() && kernel->has_run) {
+            const std::chrono::duration<double> taken = std::chrono::steady_clock::now() - began;
+            pace.record(part_work, taken.count());
+        }
+        kernel->has_run = true;
+        done += part.shape.pixels();
     }
 }
 

@@ -69,11 +69,14 @@ inline Groups cover(const Tile& tile, const Zyx<Index>& block, double work_per_p
             .work = work_per_pixel * static_cast<double>(block[0] * block[1] * block[2])};
 }
 
-/// Enqueues kernels, compiling them if need be, and does not wait. A kernel's first parameter is
-/// `int4 first_group`, which the launcher supplies.
+/// Enqueues kernels, compiling them if need be. A kernel's first parameter is `int4 first_group`,
+/// which the launcher supplies.
+///
+/// A long launch goes in parts that no watchdog minds, whose size comes from timing earlier ones.
+/// Without `pause`, the launcher waits only to time the first few parts of each kernel.
 class Launcher {
 public:
-    /// `pause` is called between the parts of a split launch, with the fraction enqueued.
+    /// `pause` is called between parts with the fraction done, and each part is then waited for.
     explicit Launcher(Device& device, std::function<void(double)> pause = {})
         : device_(device), pause_(std::move(pause)) {}
 

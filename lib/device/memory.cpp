@@ -7,11 +7,11 @@
 
 #include <climg/error.hpp>
 
-namespace climg::device {
-namespace {
+#include <numeric>
 
-/// Takes over one reference to `buffer.handle`, and calls `before` just before dropping it.
-SharedBuffer own(const Buffer& buffer, std::function<void(const Buffer&)> before = {}) {
+namespace climg::device {
+
+SharedBuffer own(const Buffer& buffer, std::function<void(const Buffer&)> before) {
     return {new Buffer(buffer), [before = std::move(before)](const Buffer* owned) {
                 if (driver_is_usable()) {
                     if (before) {
@@ -23,117 +23,55 @@ SharedBuffer own(const Buffer& buffer, std::function<void(const Buffer&)> before
             }};
 }
 
-std::byte* map(const cl::CommandQueue& queue, const Buffer& buffer, cl_bool wait,
-               cl_map_flags flags, cl_int& status) {
-    return static_cast<std::byte*>(clEnqueueMapBuffer(queue(), handle(buffer), wait, flags, 0,
-                                                      buffer.bytes, 0, nullptr, nullptr, &status));
-}
-
-cl_int unmap(const cl::CommandQueue& queue, const Buffer& buffer, std::byte* address) {
-    return clEnqueueUnmapMemObject(queue(), handle(buffer), address, 0, nullptr, nullptr);
-}
-
-/// The caller holds the device's mutex.
-HostImage* find_image(Device& device, std::span<const std::byte> bytes) {
-    const auto after = device.host_images.upper_bound(bytes.data());
-    if (after == device.host_images.begin()) {
-        return nullptr;
-    }
-    HostImage& image = std::prev(after)->second;
-    const bool inside =
-        std::less_equal<>()(bytes.data() + bytes.size(), image.buffer->host + image.buffer->bytes);
-    return inside ? &image : nullptr;
-}
-
-/// The device may only use a buffer while it is unmapped.
-Loan lend_mapped(Device& device, HostImage& image, std::span<const std::byte> bytes) {
-    const Buffer& buffer = *image.buffer;
-    if (!buffer.unmapped) {
-        check(unmap(device.queue(Lane::compute), buffer, buffer.host),
-              "hand an image to the device");
-        buffer.unmapped = true;
-    }
-    ++image.loans;
-    const auto end = [&device, &image, &buffer] {
-        const std::lock_guard lock(device.mutex);
-        if (--image.loans > 0) {
-            return;
-        }
-        // Without its mapping the caller's image is gone, so a failure is worth a second try.
-        cl_int status = CL_MAP_FAILURE;
-        const std::byte* address = nullptr;
-        for (int attempt = 0; attempt < 2 && status != CL_SUCCESS; ++attempt) {
-            address = map(device.queue(Lane::compute), buffer, CL_FALSE, CL_MAP_READ | CL_MAP_WRITE,
-                          status);
-        }
-        if (status != CL_SUCCESS || address != buffer.host) {
-            throw DeviceError(text("the driver did not give an image back at its address (OpenCL "
-                                   "error ",
-                                   status, ')'));
-        }
-        buffer.unmapped = false;
-    };
-    return {.buffer = {device.shared_from_this(), &buffer},
-            .offset = static_cast<std::size_t>(bytes.data() - buffer.host),
-            .end = end};
-}
-
-std::optional<Loan> wrap(Device& device, std::span<const std::byte> bytes, bool writable) {
-    // GPUs take whole pages. A CPU device takes any address.
-    constexpr std::uintptr_t gpu_alignment = 4096;
-    if (device.info.kind != DeviceKind::cpu &&
-        reinterpret_cast<std::uintptr_t>(bytes.data()) % gpu_alignment != 0) {
-        return std::nullopt;
-    }
-    cl_int status = CL_SUCCESS;
-    cl_mem memory = clCreateBuffer(
-        device.context(), CL_MEM_USE_HOST_PTR | (writable ? CL_MEM_READ_WRITE : CL_MEM_READ_ONLY),
-        bytes.size(), const_cast<std::byte*>(bytes.data()), &status);
-    if (status != CL_SUCCESS) {
-        return std::nullopt;
-    }
-    device.counters->add(&Statistics::bytes_wrapped, bytes.size());
-    Loan loan{.buffer = own({.handle = memory, .bytes = bytes.size()})};
-    if (writable) {
-        // A driver that made a copy writes it back when the buffer is mapped.
-        loan.end = [&device, buffer = loan.buffer] {
-            const cl::CommandQueue& queue = device.queue(Lane::compute);
-            cl_int mapped = CL_SUCCESS;
-            std::byte* address = map(queue, *buffer, CL_FALSE, CL_MAP_READ, mapped);
-            check(mapped, "fetch the result");
-            check(unmap(queue, *buffer, address), "fetch the result");
-        };
-    }
-    return loan;
-}
-
-} // namespace
-
 SharedBuffer make_buffer(Device& device, std::size_t bytes, bool mapped) {
-    const cl_mem_flags flags =
-        CL_MEM_READ_WRITE | (mapped || device.info.shares_memory ? CL_MEM_ALLOC_HOST_PTR : 0);
+    // Where memory is shared, images are unmapped for kernels and mapped again. OpenCL promises the
+    // same address then only for pages of our own.
+    const bool shared = device.info.shares_memory;
+    const std::shared_ptr<void> pages = mapped && shared ? allocate_pages(bytes) : nullptr;
+    const cl_mem_flags place = pages              ? CL_MEM_USE_HOST_PTR
+                               : mapped || shared ? CL_MEM_ALLOC_HOST_PTR
+                                                  : 0;
     const std::string action = "allocate " + format_bytes(bytes);
     cl_int status = CL_SUCCESS;
-    Buffer buffer{.handle = clCreateBuffer(device.context(), flags, bytes, nullptr, &status),
-                  .bytes = bytes};
+    const cl::Buffer memory(device.context, CL_MEM_READ_WRITE | place, bytes, pages.get(), &status);
     check(status, action);
+
+    Buffer buffer{.handle = memory(), .bytes = bytes};
     // Not the compute lane, where mapping would wait for kernels.
-    const cl::CommandQueue& queue = device.queue(Lane::upload);
+    Queue& lane = device.queue(Lane::upload);
     if (mapped) {
-        buffer.host = map(queue, buffer, CL_TRUE, CL_MAP_READ | CL_MAP_WRITE, status);
-        if (status != CL_SUCCESS) {
-            clReleaseMemObject(handle(buffer));
-            check(status, action);
-        }
+        lane.perform(action, [&](cl_command_queue queue, cl_event* event) {
+            buffer.host = static_cast<std::byte*>(
+                clEnqueueMapBuffer(queue, memory(), CL_TRUE, CL_MAP_READ | CL_MAP_WRITE, 0, bytes,
+                                   0, nullptr, event, &status));
+            return status;
+        });
     }
+    check(clRetainMemObject(memory()), action);
     device.counters->allocated(bytes);
-    return own(buffer, [&queue, &counters = *device.counters](const Buffer& freed) {
-        if (freed.host != nullptr && !freed.unmapped) {
-            unmap(queue, freed, freed.host);
-            queue.finish();
+    return own(buffer, [&lane, &counters = *device.counters, pages](const Buffer& freed) {
+        cl::Event unmapped;
+        if (freed.host != nullptr && !freed.unmapped &&
+            unmapping(freed, freed.host)(lane.handle(), &unmapped()) == CL_SUCCESS) {
+            outcome(unmapped);
         }
         counters.freed(freed.bytes);
     });
+}
+
+void set_budget(Device& device, std::size_t bytes) {
+    device.budget = bytes;
+}
+
+std::size_t idle_limit(const Device& device, bool mapped) {
+    const std::size_t by_default = mapped ? physical_memory() / 8 : available_memory(device);
+    if (device.budget == 0) {
+        return by_default;
+    }
+    const Pool& other = mapped ? device.device_memory : device.host_memory;
+    const std::size_t taken = device.info.shares_memory ? other.bytes_idle() : 0;
+    const std::size_t left = device.budget - std::min(device.budget, taken);
+    return mapped ? std::min(left, by_default) : left;
 }
 
 std::size_t available_memory(const Device& device) {
@@ -148,11 +86,15 @@ std::size_t available_memory(const Device& device) {
 
 std::vector<SharedBuffer> allocate(Device& device, std::span<const std::size_t> sizes,
                                    std::size_t budget) {
+    if (device.info.shares_memory) {
+        const std::size_t total = std::accumulate(sizes.begin(), sizes.end(), std::size_t{0});
+        device.host_memory.trim(budget - std::min(budget, total));
+    }
     return device.device_memory.take(sizes, budget, device.shared_from_this());
 }
 
 SharedBuffer allocate_mapped(Device& device, std::size_t bytes) {
-    return device.host_memory.take({&bytes, 1}, physical_memory() / 8, device.shared_from_this())
+    return device.host_memory.take({&bytes, 1}, idle_limit(device, true), device.shared_from_this())
         .front();
 }
 
@@ -161,7 +103,7 @@ std::shared_ptr<void> allocate_image(Device& device, std::size_t bytes) {
     // Pinned memory cannot be swapped out, and too much of it starves the system.
     if (!driver_is_usable() || pages > device.info.largest_buffer ||
         device.host_memory.bytes_in_use() + pages > physical_memory() / 4 ||
-        (device.info.shares_memory && !device.quirks.stable_mappings)) {
+        (device.info.shares_memory && !device.quirks.wraps)) {
         return allocate_pages(bytes);
     }
     SharedBuffer buffer;
@@ -172,11 +114,12 @@ std::shared_ptr<void> allocate_image(Device& device, std::size_t bytes) {
     }
     {
         const std::lock_guard lock(device.mutex);
-        device.host_images[buffer->host] = {.buffer = buffer.get()};
+        device.host_images[buffer->host] = {.buffer = buffer.get(), .bytes = bytes};
     }
     return {buffer->host, [&device, buffer](void*) {
                 if (driver_is_usable()) {
                     const std::lock_guard lock(device.mutex);
+                    buffer->unmapped = device.host_images.at(buffer->host).is_spoiled();
                     device.host_images.erase(buffer->host);
                 }
             }};
@@ -184,7 +127,12 @@ std::shared_ptr<void> allocate_image(Device& device, std::size_t bytes) {
 
 bool is_mapped(Device& device, std::span<const std::byte> bytes) {
     const std::lock_guard lock(device.mutex);
-    return find_image(device, bytes) != nullptr;
+    const auto after = device.host_images.upper_bound(bytes.data());
+    if (after == device.host_images.begin()) {
+        return false;
+    }
+    const Buffer& buffer = *std::prev(after)->second.buffer;
+    return std::less_equal<>()(bytes.data() + bytes.size(), buffer.host + buffer.bytes);
 }
 
 void trim(Device& device) {
@@ -212,19 +160,6 @@ SharedBuffer retain(Device& device, void* memory, std::size_t bytes, bool writab
     }
     check(clRetainMemObject(object()), "keep the buffer");
     return own({.handle = memory, .bytes = size});
-}
-
-std::optional<Loan> borrow(Device& device, std::span<const std::byte> bytes, bool writable) {
-    if (!device.info.shares_memory || bytes.size() > device.info.largest_buffer) {
-        return std::nullopt;
-    }
-    {
-        const std::lock_guard lock(device.mutex);
-        if (HostImage* image = find_image(device, bytes)) {
-            return lend_mapped(device, *image, bytes);
-        }
-    }
-    return device.quirks.wraps ? wrap(device, bytes, writable) : std::nullopt;
 }
 
 } // namespace climg::device

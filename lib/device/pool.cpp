@@ -29,21 +29,15 @@ std::vector<SharedBuffer> Pool::take(std::span<const std::size_t> sizes, std::si
 
 void Pool::trim(std::size_t keep) {
     // Far more than a program cycles through, yet few enough to search.
-    constexpr std::size_t most_buffers = 256;
+    constexpr std::ptrdiff_t most_buffers = 256;
     std::vector<SharedBuffer> freed; // Outlives the lock, since freeing may wait for the device.
     const std::lock_guard lock(mutex_);
-    auto newest = idle_.rbegin();
-    for (std::size_t count = 0;
-         newest != idle_.rend() && (*newest)->bytes <= keep && count < most_buffers; ++count) {
-        keep -= (*newest++)->bytes;
+    auto oldest = idle_.begin();
+    for (; bytes_idle_ > keep || idle_.end() - oldest > most_buffers; ++oldest) {
+        bytes_idle_ -= (*oldest)->bytes;
     }
-    freed.assign(idle_.begin(), newest.base());
-    idle_.erase(idle_.begin(), newest.base());
-}
-
-std::size_t Pool::bytes_in_use() const {
-    const std::lock_guard lock(mutex_);
-    return in_use_;
+    freed.assign(idle_.begin(), oldest);
+    idle_.erase(idle_.begin(), oldest);
 }
 
 SharedBuffer Pool::reuse(std::size_t bytes, std::size_t slack) {
@@ -60,27 +54,32 @@ SharedBuffer Pool::reuse(std::size_t bytes, std::size_t slack) {
     if (best != idle_.end()) {
         found = std::move(*best);
         idle_.erase(best);
+        bytes_idle_ -= found->bytes;
     }
     return found;
 }
 
 SharedBuffer Pool::lend(SharedBuffer buffer, const std::shared_ptr<void>& owner) {
-    {
-        const std::lock_guard lock(mutex_);
-        in_use_ += buffer->bytes;
-    }
+    bytes_in_use_ += buffer->bytes;
     const Buffer* pointer = buffer.get();
     return {pointer, [this, owner, buffer = std::move(buffer)](const Buffer*) mutable {
-                // In a forked child, a thread that is no longer there may hold the lock.
-                if (driver_is_usable()) {
-                    const std::lock_guard lock(mutex_);
-                    in_use_ -= buffer->bytes;
-                    if (!buffer->unmapped) {
-                        idle_.push_back(std::move(buffer));
-                    }
-                }
-                buffer.reset(); // While `owner` still lives.
+                take_back(std::move(buffer)); // While `owner` still lives.
             }};
+}
+
+void Pool::take_back(SharedBuffer buffer) {
+    bytes_in_use_ -= buffer->bytes;
+    // In a forked child, a thread that is no longer there may hold the lock.
+    if (!driver_is_usable() || buffer->unmapped) {
+        return;
+    }
+    const std::size_t limit = idle_limit_();
+    if (buffer->bytes <= limit) {
+        const std::lock_guard lock(mutex_);
+        bytes_idle_ += buffer->bytes;
+        idle_.push_back(std::move(buffer));
+    }
+    trim(limit);
 }
 
 } // namespace climg::device

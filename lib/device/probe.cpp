@@ -1,14 +1,15 @@
 #include "device/probe.hpp"
 
 #include "core/memory.hpp"
-#include "device/cl.hpp"
 #include "device/program.hpp"
+#include "device/queue.hpp"
 
 namespace climg::device {
 
 struct Probe::Driver {
     Driver(void* native_queue, const DeviceInfo& info)
         : queue(static_cast<cl_command_queue>(native_queue), true),
+          checked(queue, quirks_of(info).waits_report_failures),
           context(queue.getInfo<CL_QUEUE_CONTEXT>()),
           group(static_cast<std::size_t>(tunings_for(info).front().group)) {
         // A group copies one page.
@@ -34,9 +35,12 @@ struct Probe::Driver {
         return buffer;
     }
 
-    void launch(const cl::Kernel& kernel, std::size_t groups) const {
-        check(queue.enqueueNDRangeKernel(kernel, cl::NullRange, groups * group, group),
-              "launch the probe");
+    void launch(const cl::Kernel& kernel, std::size_t groups) {
+        checked.post("run the probe", [&](cl_command_queue native, cl_event* event) {
+            const std::size_t items = groups * group;
+            return clEnqueueNDRangeKernel(native, kernel(), 1, nullptr, &items, &group, 0, nullptr,
+                                          event);
+        });
     }
 
     void increment(const cl::Buffer& from, const cl::Buffer& to, std::size_t bytes) {
@@ -45,9 +49,11 @@ struct Probe::Driver {
         launch(increment_kernel, bytes / page_size);
     }
 
-    void finish() const { check(queue.finish(), "finish the probe"); }
+    void finish() { checked.finish(); }
 
     cl::CommandQueue queue;
+    /// The same queue. A kernel that failed would pass for a very fast one.
+    Queue checked;
     cl::Context context;
     std::size_t group;
     cl::Kernel increment_kernel;

@@ -34,7 +34,7 @@ void finish_all() {
     const std::lock_guard lock(open_devices().mutex);
     for (const auto& known : open_devices().all) {
         if (const auto device = known.lock(); device && device->quirks.callable_at_exit) {
-            device->queue(Lane::compute).finish();
+            clFinish(device->queue(Lane::compute).handle());
         }
     }
 }

@@ -71,8 +71,7 @@ private:
 /// A chunk of pinned memory, and the copy that is using it.
 class Slot {
 public:
-    Slot(Device& device, Lane lane, std::byte* memory)
-        : device_(device), lane_(lane), memory_(memory) {}
+    Slot(Queue& queue, std::byte* memory) : queue_(queue), memory_(memory) {}
     Slot(const Slot&) = delete;
     Slot& operator=(const Slot&) = delete;
     ~Slot() {
@@ -84,23 +83,21 @@ public:
     /// The memory, once the device is done with it.
     std::byte* wait() {
         if (copy_() != nullptr) {
-            device_.waited(lane_, std::exchange(copy_, {}).wait(), "copy an image");
+            queue_.wait_for("copy an image", std::exchange(copy_, {}));
         }
         return memory_;
     }
 
     template <class Enqueue>
     void start(Enqueue enqueue, const Buffer& buffer, std::size_t offset, std::size_t bytes) {
-        const cl::CommandQueue& queue = device_.queue(lane_);
-        check(enqueue(queue(), handle(buffer), CL_FALSE, offset, bytes, memory_, 0, nullptr,
+        check(enqueue(queue_.handle(), handle(buffer), CL_FALSE, offset, bytes, memory_, 0, nullptr,
                       &copy_()),
               "copy an image");
-        check(queue.flush(), "copy an image");
+        check(clFlush(queue_.handle()), "copy an image");
     }
 
 private:
-    Device& device_;
-    Lane lane_;
+    Queue& queue_;
     std::byte* memory_;
     cl::Event copy_;
 };
@@ -114,8 +111,8 @@ void stage(Device& device, Lane lane, const HostPixels<View>& pixels, std::size_
         allocate_mapped(device, 2 * chunks.size * static_cast<std::size_t>(chunks.threads));
     in_parallel(chunks.threads, [&](int thread) {
         std::byte* memory = pinned->host + 2 * chunks.size * static_cast<std::size_t>(thread);
-        Slot first(device, lane, memory);
-        Slot second(device, lane, memory + chunks.size);
+        Slot first(device.queue(lane), memory);
+        Slot second(device.queue(lane), memory + chunks.size);
         work(chunks, &first, &second);
     });
     device.counters->add(&Statistics::bytes_staged, pixels.tile.bytes());
@@ -130,26 +127,33 @@ template <class View> bool copies_well(Device& device, const HostPixels<View>& p
 }
 
 template <class View>
-void move_mapped(Device& device, Lane lane, const Buffer& buffer, std::size_t offset,
-                 cl_map_flags flags, const HostPixels<View>& pixels) {
-    cl_command_queue queue = device.queue(lane)();
-    cl_int status = CL_SUCCESS;
-    void* memory = clEnqueueMapBuffer(queue, handle(buffer), CL_TRUE, flags, offset,
-                                      pixels.tile.bytes(), 0, nullptr, nullptr, &status);
-    device.waited(lane, status, "map an image");
-    const auto unmap = [&] {
-        return clEnqueueUnmapMemObject(queue, handle(buffer), memory, 0, nullptr, nullptr);
-    };
+void move_mapped(Device& device, Lane lane, const Buffer& buffer, cl_map_flags flags,
+                 const HostPixels<View>& pixels) {
+    Queue& queue = device.queue(lane);
+    void* memory = nullptr;
     try {
+        queue.perform("map an image", [&](cl_command_queue native, cl_event* event) {
+            cl_int status = CL_SUCCESS;
+            memory = clEnqueueMapBuffer(native, handle(buffer), CL_TRUE, flags, 0,
+                                        pixels.tile.bytes(), 0, nullptr, event, &status);
+            return status;
+        });
         move_directly(pixels, static_cast<std::byte*>(memory));
     } catch (...) {
-        unmap();
-        clFinish(queue);
+        // The mapping may be sound, and only earlier work have failed.
+        cl::Event unmapped;
+        if (memory != nullptr) {
+            unmapping(buffer, memory)(queue.handle(), &unmapped());
+        }
+        outcome(unmapped);
         throw;
     }
-    check(unmap(), "unmap an image");
-    if (lane != Lane::compute) {
-        finish(device, lane);
+    if (lane == Lane::compute) {
+        queue.post("unmap an image", unmapping(buffer, memory));
+    } else {
+        cl::Event unmapped;
+        check(unmapping(buffer, memory)(queue.handle(), &unmapped()), "unmap an image");
+        queue.wait_for("unmap an image", unmapped);
     }
 }
 
@@ -174,12 +178,12 @@ template void move_directly(const Consumer&, std::byte*);
 void upload(Device& device, Lane lane, const Producer& from, const Buffer& to, std::size_t budget) {
     const std::size_t bytes = from.tile.bytes();
     if (copies_well(device, from)) {
-        device.waited(lane,
-                      clEnqueueWriteBuffer(device.queue(lane)(), handle(to), CL_TRUE, 0, bytes,
-                                           from.dense, 0, nullptr, nullptr),
-                      "upload an image");
+        device.queue(lane).perform("upload an image", [&](cl_command_queue queue, cl_event* event) {
+            return clEnqueueWriteBuffer(queue, handle(to), CL_TRUE, 0, bytes, from.dense, 0,
+                                        nullptr, event);
+        });
     } else if (device.info.shares_memory) {
-        move_mapped(device, lane, to, 0, CL_MAP_WRITE_INVALIDATE_REGION, from);
+        move_mapped(device, lane, to, CL_MAP_WRITE_INVALIDATE_REGION, from);
     } else {
         stage(device, lane, from, budget, [&](auto& chunks, Slot* slot, Slot* other) {
             while (const auto chunk = chunks.next()) {
@@ -194,22 +198,23 @@ void upload(Device& device, Lane lane, const Producer& from, const Buffer& to, s
     device.counters->add(&Statistics::bytes_uploaded, bytes);
 }
 
-void download(Device& device, Lane lane, const Buffer& from, std::size_t offset, const Consumer& to,
+void download(Device& device, Lane lane, const Buffer& from, const Consumer& to,
               std::size_t budget) {
     const std::size_t bytes = to.tile.bytes();
     if (copies_well(device, to)) {
-        device.waited(lane,
-                      clEnqueueReadBuffer(device.queue(lane)(), handle(from), CL_TRUE, offset,
-                                          bytes, to.dense, 0, nullptr, nullptr),
-                      "download an image");
+        device.queue(lane).perform(
+            "download an image", [&](cl_command_queue queue, cl_event* event) {
+                return clEnqueueReadBuffer(queue, handle(from), CL_TRUE, 0, bytes, to.dense, 0,
+                                           nullptr, event);
+            });
     } else if (device.info.shares_memory) {
-        move_mapped(device, lane, from, offset, CL_MAP_READ, to);
+        move_mapped(device, lane, from, CL_MAP_READ, to);
     } else {
         stage(device, lane, to, budget, [&](auto& chunks, Slot* slot, Slot* other) {
             const auto fetch = [&](Slot* into) {
                 const auto chunk = chunks.next();
                 if (chunk) {
-                    into->start(clEnqueueReadBuffer, from, offset + chunk->offset, chunk->bytes);
+                    into->start(clEnqueueReadBuffer, from, chunk->offset, chunk->bytes);
                 }
                 return chunk;
             };

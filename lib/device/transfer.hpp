@@ -27,7 +27,7 @@ template <class View> void move_directly(const HostPixels<View>& pixels, std::by
 
 /// These return when the copy is done. They use at most `budget` bytes of pinned memory.
 void upload(Device& device, Lane lane, const Producer& from, const Buffer& to, std::size_t budget);
-void download(Device& device, Lane lane, const Buffer& from, std::size_t offset, const Consumer& to,
+void download(Device& device, Lane lane, const Buffer& from, const Consumer& to,
               std::size_t budget);
 
 } // namespace climg::device

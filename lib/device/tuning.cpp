@@ -1,5 +1,7 @@
 #include "device/tuning.hpp"
 
+#include "core/memory.hpp"
+
 #include <algorithm>
 #include <bit>
 
@@ -7,8 +9,15 @@ namespace climg::device {
 
 Quirks quirks_of(const DeviceInfo& device) {
     Quirks quirks;
-    // Mesa maps through a copy that it frees at each unmap.
-    quirks.stable_mappings = device.platform != "rusticl";
+    // On an H100 an event adds 2 us to a command, which is a fifth of a small launch. A failed
+    // kernel there ruins its context, and every later wait says so.
+    quirks.waits_report_failures = device.platform == "NVIDIA CUDA";
+    if (device.kind != DeviceKind::cpu) {
+        // Metal takes whole pages of 16 KiB. Intel takes pages of 4 KiB, and whole cache lines.
+        const bool apple = device.vendor.starts_with("Apple");
+        quirks.wrapped_alignment = apple ? page_size : 4096;
+        quirks.wrapped_multiple = apple ? page_size : 64;
+    }
     // Mesa 22.3 fails with CL_INVALID_VALUE when the result is fetched.
     quirks.wraps = device.platform != "rusticl";
     // Oclgrind 21.10 keeps the commands of all queues in one map, without a lock.
@@ -27,23 +36,28 @@ std::vector<Tuning> tunings_for(const DeviceInfo& device) {
     const Quirks quirks = quirks_of(device);
     std::vector<Tuning> tunings;
 
-    // An Apple M1's limits, on every GPU: the kernels that are measured are the ones that it runs.
+    // An Apple M1's limits, on every GPU, so that what is measured is close to what it runs.
     const std::size_t largest =
         std::min(device.largest_group, quirks.largest_group > 0 ? quirks.largest_group : 256);
-    const std::size_t local = std::min(device.local_memory, 32 * kib);
+    // A driver may need some local memory for itself, so no kernel takes the last of it.
+    const std::size_t usable = device.local_memory - std::min(device.local_memory, kib);
+    const std::size_t local = std::min(usable, 32 * kib);
 
     // llvmpipe is a CPU that runs groups as a GPU does, and cannot take a strip's long loops.
     if (device.kind == DeviceKind::cpu && quirks.loop_limit == 0) {
         // Strips of rows that stay in the second-level cache, chosen with PoCL on an AMD Zen 4.
         tunings.push_back({.name = "vector",
                            .lanes = 16,
-                           .local_memory = std::min(device.local_memory, 256 * kib),
+                           .local_memory = std::min(usable, 256 * kib),
                            .resident_items = 4 * device.compute_units});
-    } else if (largest >= 32 && local >= 16 * kib) {
+    } else if (largest >= 32 && device.local_memory >= 16 * kib) {
+        // Intel's and Apple's GPUs have 128 registers. AMD's have more, but are fuller within 128.
+        // An H100 has 255, and is quickest in one pass even where it spills a few.
         Tuning tuning{.name = "specialised",
                       .group = static_cast<int>(std::bit_floor(largest)),
                       .local_memory = local,
                       .specialised = true,
+                      .registers = device.vendor.starts_with("NVIDIA") ? 0 : 128,
                       .resident_items = 1024 * device.compute_units};
         tunings.push_back(tuning);
         tuning.name = "general";

@@ -18,6 +18,8 @@ struct Tuning {
     std::size_t local_memory = 0;
     /// Whether a footprint is worth a program of its own.
     bool specialised = false;
+    /// The 32-bit values that a work-item must stay within, or 0 where spilling some costs little.
+    int registers = 128;
     /// About how many work-items it takes to keep the device busy.
     int resident_items = 1;
 };
@@ -28,10 +30,13 @@ struct Quirks {
     std::size_t largest_group = 0;
     /// The loop iterations after which a work-item silently stops. 0 if it never does.
     int loop_limit = 0;
-    /// Whether a buffer keeps its address when it is unmapped and mapped again.
-    bool stable_mappings = true;
+    /// Whether a failed command always makes the next wait fail, so that it needs no event.
+    bool waits_report_failures = false;
     /// Whether kernels can work in the caller's memory through CL_MEM_USE_HOST_PTR.
     bool wraps = true;
+    /// What the address and the size of such memory must be multiples of, or the driver copies it.
+    std::size_t wrapped_alignment = 1;
+    std::size_t wrapped_multiple = 1;
     /// Whether two threads may enqueue at once, each on a queue of its own.
     bool thread_safe = true;
     /// Whether an exit handler may wait for the device.

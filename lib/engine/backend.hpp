@@ -1,5 +1,6 @@
 #pragma once
 
+#include "device/lending.hpp"
 #include "device/memory.hpp"
 #include "device/transfer.hpp"
 #include "engine/recipe.hpp"
@@ -24,14 +25,16 @@ public:
 
     virtual void upload(device::Lane lane, const device::Producer& from, const device::Buffer& to,
                         std::size_t budget) = 0;
-    virtual void download(device::Lane lane, const device::Buffer& from, std::size_t offset,
-                          const device::Consumer& to, std::size_t budget) = 0;
+    virtual void download(device::Lane lane, const device::Buffer& from, const device::Consumer& to,
+                          std::size_t budget) = 0;
 
     /// `pause` may be called during a long step, with the fraction done.
     virtual void run(const Step& step, Tiles inputs, const device::Tile& output,
                      const std::function<void(double)>& pause) = 0;
     virtual std::shared_ptr<const device::Batch> submit() = 0;
     virtual void finish() = 0;
+    virtual bool wait_a_moment() = 0;
+    [[nodiscard]] virtual std::uint64_t failures() const = 0;
 };
 
 std::unique_ptr<Backend> device_backend(std::shared_ptr<device::Device> device);

@@ -30,7 +30,7 @@ void run_on_views(Runtime& runtime, const Operation& operation, std::span<const 
     for (const Input& input : inputs) {
         infos.push_back(std::get<ConstImageView>(input).info());
     }
-    const auto turn = runtime.take_turn();
+    const auto turn = runtime.catch_up(options);
     runtime.run(operation, infos, inputs, make_output, options);
 }
 
@@ -99,7 +99,7 @@ void Context::run(const Operation& operation,
         output.open(info);
         return Output(&output);
     };
-    auto turn = runtime_->take_turn();
+    auto turn = runtime_->catch_up(options);
     runtime_->run(operation, infos, ports, make_output, options);
     turn.unlock();
     output.commit();

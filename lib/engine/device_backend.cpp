@@ -26,9 +26,9 @@ public:
                 std::size_t budget) override {
         device::upload(*device_, lane, from, to, budget);
     }
-    void download(device::Lane lane, const device::Buffer& from, std::size_t offset,
-                  const device::Consumer& to, std::size_t budget) override {
-        device::download(*device_, lane, from, offset, to, budget);
+    void download(device::Lane lane, const device::Buffer& from, const device::Consumer& to,
+                  std::size_t budget) override {
+        device::download(*device_, lane, from, to, budget);
     }
 
     void run(const Step& step, Tiles inputs, const device::Tile& output,
@@ -37,6 +37,8 @@ public:
     }
     std::shared_ptr<const device::Batch> submit() override { return device::submit(*device_); }
     void finish() override { device::finish(*device_); }
+    bool wait_a_moment() override { return device::wait_a_moment(*device_); }
+    [[nodiscard]] std::uint64_t failures() const override { return device::failures(*device_); }
 
 private:
     std::shared_ptr<device::Device> device_;

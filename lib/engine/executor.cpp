@@ -4,8 +4,6 @@
 #include "engine/reach.hpp"
 #include "engine/windows.hpp"
 
-#include <future>
-
 namespace climg::engine {
 namespace {
 
@@ -34,25 +32,19 @@ public:
                                        ? std::launch::async
                                        : std::launch::deferred;
         for (Index tile = 0; tile < count; ++tile) {
-            // These futures wait in their destructors, so no copy outlives an exception.
-            std::future<void> loading;
-            std::future<void> storing;
+            Crew crew(run_.turns, policy);
             if (loads && tile + 1 < count) {
-                loading = std::async(policy, [=, this] { load(tile + 1, Lane::upload); });
+                crew.start([=, this] { load(tile + 1, Lane::upload); });
             }
             if (stores && tile > 0) {
-                storing = std::async(policy, [=, this] { store(tile - 1, Lane::download); });
+                crew.start([=, this] { store(tile - 1, Lane::download); });
             }
             compute(tile);
             if (tile + 1 < count && (loads || stores || run_.report)) {
                 backend_.finish();
                 report(tile, 1);
             }
-            for (auto* copy : {&loading, &storing}) {
-                if (copy->valid()) {
-                    copy->get();
-                }
-            }
+            crew.join();
         }
         if (stores) {
             store(count - 1, Lane::compute);
@@ -79,8 +71,6 @@ private:
         const Region held = placed != nullptr ? Region{.shape = node.info.shape} : window;
         return {.buffer = placed != nullptr ? placed->buffer.get() : &buffer(node, tile),
                 .type = type,
-                .offset =
-                    placed != nullptr ? static_cast<Index>(placed->offset / size_of(type)) : 0,
                 .strides = dense_strides(held.shape, PixelType::uint8),
                 .window = held,
                 .whole = node.info.shape};
@@ -103,7 +93,7 @@ private:
     void store(Index tile, Lane lane) const {
         const Node& node = plan_.nodes().back();
         backend_.download(
-            lane, buffer(node, tile), 0,
+            lane, buffer(node, tile),
             consumer(run_.output, node.info, plan_.stored(node.info.type), tiles_[tile]),
             run_.budget / 2);
     }
@@ -132,7 +122,6 @@ private:
                         located[step.inputs[i]->id].crop(needed(step, i, parts[part])));
                 }
                 const auto pause = [&](double done) {
-                    backend_.finish();
                     done = (static_cast<double>(part) + done) / static_cast<double>(parts.size());
                     report(tile, (static_cast<double>(number) + done) /
                                      static_cast<double>(plan_.steps().size()));

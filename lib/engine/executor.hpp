@@ -3,6 +3,7 @@
 #include "engine/backend.hpp"
 #include "engine/layout.hpp"
 #include "engine/ports.hpp"
+#include "engine/turns.hpp"
 
 namespace climg::engine {
 
@@ -13,8 +14,9 @@ struct Execution {
     std::span<const Input> inputs;
     const Output& output;
     std::size_t budget;
-    /// Called with the fraction done, if set. Each call first waits for the device.
+    /// Called with the fraction done, if set, and never long after the last time.
     std::function<void(double)> report;
+    const Turns& turns;
 };
 
 /// Runs every tile. If all ports are Placed and nothing is reported, it only enqueues. Otherwise

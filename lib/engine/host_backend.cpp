@@ -55,9 +55,9 @@ public:
         device::move_directly(from, to.host);
     }
 
-    void download(device::Lane /*lane*/, const device::Buffer& from, std::size_t offset,
-                  const device::Consumer& to, std::size_t /*budget*/) override {
-        device::move_directly(to, from.host + offset);
+    void download(device::Lane /*lane*/, const device::Buffer& from, const device::Consumer& to,
+                  std::size_t /*budget*/) override {
+        device::move_directly(to, from.host);
     }
 
     void run(const Step& step, Tiles inputs, const device::Tile& output,
@@ -71,6 +71,8 @@ public:
 
     std::shared_ptr<const device::Batch> submit() override { return nullptr; }
     void finish() override {}
+    bool wait_a_moment() override { return false; }
+    [[nodiscard]] std::uint64_t failures() const override { return 0; }
 
 private:
     std::shared_ptr<device::Counters> counters_;

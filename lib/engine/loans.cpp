@@ -20,7 +20,7 @@ std::optional<Placed> Loans::borrow(const ConstImageView& view, PixelType stored
     for (std::size_t i = 0; i < views_.size(); ++i) {
         if (!writable && view.data() == views_[i].data() && view.strides() == views_[i].strides() &&
             view.shape() == views_[i].shape() && view.type() == views_[i].type()) {
-            return Placed{loans_[i].buffer, loans_[i].offset};
+            return Placed{loans_[i].buffer};
         }
     }
     // OpenCL leaves buffers over overlapping memory undefined.
@@ -36,7 +36,7 @@ std::optional<Placed> Loans::borrow(const ConstImageView& view, PixelType stored
     }
     loans_.push_back(*loan);
     views_.push_back(view);
-    return Placed{loan->buffer, loan->offset};
+    return Placed{loan->buffer};
 }
 
 void Loans::end() {

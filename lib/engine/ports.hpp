@@ -10,10 +10,9 @@
 
 namespace climg::engine {
 
-/// A whole, dense image in a buffer.
+/// A whole, dense image at the start of a buffer.
 struct Placed {
     device::SharedBuffer buffer = {};
-    std::size_t offset = 0; ///< In bytes.
 };
 
 using Input = std::variant<Placed, ConstImageView, Source*>;

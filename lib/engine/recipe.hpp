@@ -62,6 +62,7 @@ class Planner {
 public:
     Planner(const Target& target, std::span<const ImageInfo> inputs);
 
+    [[nodiscard]] const Target& target() const { return target_; }
     [[nodiscard]] const device::Tuning* tuning() const { return target_.tuning; }
     [[nodiscard]] PixelType stored(PixelType type) const { return target_.stored(type); }
 
@@ -70,6 +71,10 @@ public:
 
     /// Throws InvalidArgument if the output's shape is beyond the limits.
     const Node& add(Step step);
+
+    /// Tells the user, when the plan is run, that the result may not be what they meant.
+    void notice(std::string words) { notices_.push_back(std::move(words)); }
+    [[nodiscard]] const std::vector<std::string>& notices() const { return notices_; }
 
     /// The inputs, and then the output of each step in turn.
     [[nodiscard]] const std::deque<Node>& nodes() const { return nodes_; }
@@ -85,6 +90,7 @@ private:
     Target target_;
     std::deque<Node> nodes_;
     std::vector<Step> steps_;
+    std::vector<std::string> notices_;
     bool wants_double_ = false;
 };
 

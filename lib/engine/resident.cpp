@@ -40,7 +40,7 @@ DeviceImage Access::run(const Context& context, const Operation& operation,
                         std::span<const DeviceImage> inputs,
                         const std::function<Placed(const ImageInfo&)>& place,
                         const RunOptions& options) {
-    const auto turn = context.runtime_->take_turn();
+    const auto turn = context.runtime_->take_turn(options);
     std::vector<ImageInfo> infos;
     std::vector<Input> ports;
     for (const DeviceImage& input : inputs) {
@@ -92,8 +92,8 @@ void DeviceImage::download(const ImageView& output) const {
     const auto to = engine::consumer(port, info(), runtime.stored(type()), {.shape = shape()});
     runtime.with_room([&] {
         resident_->check();
-        runtime.backend().download(device::Lane::compute, *resident_->pixels.buffer,
-                                   resident_->pixels.offset, to, runtime.budget());
+        runtime.backend().download(device::Lane::compute, *resident_->pixels.buffer, to,
+                                   runtime.budget());
     });
 }
 
@@ -128,9 +128,9 @@ DeviceImage Context::upload(Image&& image) const {
     const auto adopted = std::make_shared<engine::Adopted>(runtime_);
     const auto placed = adopted->loans->borrow(view, runtime_->stored(view.type()), false);
     adopted->pixels = placed.value_or(Placed{});
-    DeviceImage resident = placed ? Access::image(*this, view.info(),
-                                                  {{adopted, placed->buffer.get()}, placed->offset})
-                                  : upload(view);
+    DeviceImage resident =
+        placed ? Access::image(*this, view.info(), {{adopted, placed->buffer.get()}})
+               : upload(view);
     // Only now, so that the caller still has the image if anything above throws.
     adopted->image = std::move(image);
     return resident;

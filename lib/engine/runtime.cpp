@@ -3,21 +3,39 @@
 #include "device/process.hpp"
 #include "engine/executor.hpp"
 #include "engine/loans.hpp"
+#include "engine/stages.hpp"
 
 namespace climg::engine {
+
+namespace {
+
+void report_progress(const RunOptions& options, double done) {
+    if (!options.progress(done)) {
+        throw Cancelled("the run was cancelled");
+    }
+}
+
+} // namespace
 
 struct Runtime::Job {
     std::span<const Input> inputs;
     Output output;
-    const RunOptions& options;
-    double reported = 0;
+    std::size_t budget;
+    /// Takes the fraction done, and may throw Cancelled. Empty if nobody is watching.
+    std::function<void(double)> progress;
 
-    /// Progress never goes back, even when the work does.
-    void report(double done) {
-        reported = std::max(reported, done);
-        if (options.progress && !options.progress(reported)) {
-            throw Cancelled("the run was cancelled");
+    void report(double done) const {
+        if (progress) {
+            progress(done);
         }
+    }
+
+    /// The progress of a stage that does the work between these fractions.
+    [[nodiscard]] std::function<void(double)> between(double from, double to) const {
+        if (!progress) {
+            return {};
+        }
+        return [=, this](double done) { progress(to - (1 - done) * (to - from)); };
     }
 };
 
@@ -32,20 +50,40 @@ Runtime::Runtime(const std::shared_ptr<device::Device>& device,
     : options_(std::move(options)), counters_(std::move(counters)),
       backend_(device ? device_backend(device) : host_backend(counters_)),
       tunings_(device ? device::tunings_for(backend_->info()) : std::vector<device::Tuning>()),
-      doubles_(backend_->info().has_double && options_.precision != Precision::float32) {}
+      doubles_(backend_->info().has_double && options_.precision != Precision::float32) {
+    if (device) {
+        device::set_budget(*device, options_.memory);
+    }
+}
 
-std::unique_lock<std::recursive_mutex> Runtime::take_turn() {
+Turns::Turn Runtime::take_turn(const RunOptions& options) {
     if (backend_->device() != nullptr) {
         device::enter_driver();
     }
-    return std::unique_lock(turn_);
+    return options.progress ? turns_.take([&] { report_progress(options, 0); }) : turns_.take();
+}
+
+Turns::Turn Runtime::catch_up(const RunOptions& options) {
+    Turns::Turn turn = take_turn(options);
+    while (options.progress && backend_->wait_a_moment()) {
+        report_progress(options, 0);
+    }
+    return turn;
 }
 
 void Runtime::run(const Operation& operation, std::span<const ImageInfo> infos,
                   std::span<const Input> inputs,
                   const std::function<Output(const ImageInfo&)>& make_output,
                   const RunOptions& options) {
-    Job job{.inputs = inputs, .output = {}, .options = options};
+    Job job{.inputs = inputs, .output = {}, .budget = 0, .progress = {}};
+    double furthest = 0;
+    if (options.progress) {
+        // Progress never goes back, even when the work does.
+        job.progress = [&](double done) {
+            furthest = std::max(furthest, done);
+            report_progress(options, furthest);
+        };
+    }
     const std::vector<const device::Tuning*> tunings = candidates(options.variant);
     for (const device::Tuning* tuning : tunings) {
         const Planner planned = plan(operation, {.tuning = tuning, .doubles = doubles_}, infos);
@@ -54,10 +92,13 @@ void Runtime::run(const Operation& operation, std::span<const ImageInfo> infos,
         }
         if (tuning == tunings.front()) {
             job.output = make_output(planned.nodes().back().info);
+            job.budget = budget(options);
+            for (const std::string& words : planned.notices()) {
+                notice(words);
+            }
         }
-        const std::exception_ptr fault = run_variant(planned, job);
+        const std::exception_ptr fault = run_in_stages(planned, job);
         if (!fault) {
-            job.report(1);
             return;
         }
         try {
@@ -73,14 +114,40 @@ void Runtime::run(const Operation& operation, std::span<const ImageInfo> infos,
     }
 }
 
-std::exception_ptr Runtime::run_variant(const Planner& plan, Job& job) {
+std::exception_ptr Runtime::run_in_stages(const Planner& plan, const Job& job) {
+    try {
+        return run_stage(plan, job);
+    } catch (const NoTileFits&) {
+        const std::optional<Stages> stages = cut_in_two(plan, job.budget / 4);
+        if (!stages) {
+            throw;
+        }
+        Image kept = Image::uninitialized(stages->first.nodes().back().info);
+        const std::size_t rest = job.budget - kept.bytes().size();
+        std::vector<Input> inputs(job.inputs.begin(), job.inputs.end());
+        inputs.emplace_back(ConstImageView(kept.view()));
+        const double share = stages->first_share;
+        try {
+            const std::exception_ptr fault =
+                run_stage(stages->first, {job.inputs, kept.view(), rest, job.between(0, share)});
+            return fault ? fault
+                         : run_in_stages(stages->second,
+                                         {inputs, job.output, rest, job.between(share, 1)});
+        } catch (const NoTileFits&) { // NOLINT(bugprone-empty-catch)
+            // Only the first error names a budget that is sure to be enough for the whole plan.
+        }
+        throw;
+    }
+}
+
+Constraints Runtime::constraints_for(const Planner& plan, const Job& job) const {
     const ImageInfo& result = plan.nodes().back().info;
     const bool resident = std::holds_alternative<Placed>(job.output);
     const bool streams = std::holds_alternative<Sink*>(job.output);
-    const bool only_tiles_can_report = plan.tuning() == nullptr && job.options.progress;
+    const bool only_tiles_can_report = plan.tuning() == nullptr && job.progress;
     Constraints constraints{
         .in_place = std::vector<bool>(plan.nodes().size()),
-        .budget = budget(job.options),
+        .budget = job.budget,
         .reserved = working_memory(job.output, result, plan.stored(result.type)),
         .largest_buffer = backend_->info().largest_buffer,
         .pipelined =
@@ -91,7 +158,13 @@ std::exception_ptr Runtime::run_variant(const Planner& plan, Job& job) {
         const ImageInfo& info = plan.nodes()[id].info;
         constraints.reserved += working_memory(job.inputs[id], info, plan.stored(info.type));
     }
+    return constraints;
+}
 
+std::exception_ptr Runtime::run_stage(const Planner& plan, const Job& job) {
+    Constraints constraints = constraints_for(plan, job);
+    // Reporting as it goes would make resident work wait.
+    const auto report = std::holds_alternative<Placed>(job.output) ? nullptr : job.progress;
     constexpr int most_attempts = 10;
     std::exception_ptr fault;
     for (int attempt = 1; attempt <= most_attempts; ++attempt) {
@@ -116,12 +189,14 @@ std::exception_ptr Runtime::run_variant(const Planner& plan, Job& job) {
             constraints.in_place.back() = lend(output, std::get_if<ImageView>(&job.output), true);
             layout = lay_out(plan, constraints);
             job.report(0);
-            std::function<void(double)> report;
-            if (job.options.progress && !resident) {
-                report = [&job](double done) { job.report(done); };
-            }
-            execute(*backend_, {plan, *layout, inputs, output, constraints.budget, report});
+            const std::uint64_t failures = backend_->failures();
+            execute(*backend_, {plan, *layout, inputs, output, constraints.budget, report, turns_});
             loans.end();
+            job.report(1);
+            // A source, sink or progress callback that uses this context waits for our kernels too.
+            if (backend_->failures() != failures) {
+                throw DeviceError("the device failed while the run's own callback was using it");
+            }
             counters_->add(&Statistics::tiles, static_cast<std::uint64_t>(layout->tiles.count()));
             return nullptr;
         } catch (const NoTileFits&) {
@@ -222,7 +297,9 @@ std::size_t Runtime::budget(const RunOptions& options) const {
 }
 
 void Runtime::notice(const std::string& words) {
+    auto lock = hold_off_fork();
     if (options_.log && noticed_.insert(words).second) {
+        lock.unlock();
         options_.log(words);
     }
 }

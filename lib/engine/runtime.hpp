@@ -1,10 +1,11 @@
 #pragma once
 
 #include "engine/backend.hpp"
+#include "engine/layout.hpp"
 #include "engine/ports.hpp"
+#include "engine/turns.hpp"
 
 #include <exception>
-#include <mutex>
 #include <set>
 
 namespace climg::engine {
@@ -27,8 +28,13 @@ public:
     Runtime(const std::shared_ptr<device::Device>& device,
             std::shared_ptr<device::Counters> counters, ContextOptions options);
 
-    /// Runs take turns. Throws DeviceError in a child of fork().
-    [[nodiscard]] std::unique_lock<std::recursive_mutex> take_turn();
+    /// Runs take turns, and one that is waiting for its own can be cancelled. Throws DeviceError if
+    /// a child of fork() asks for a device.
+    [[nodiscard]] Turns::Turn take_turn(const RunOptions& options = {});
+
+    /// Takes the turn, and returns once little is left of the work on resident images. Until then
+    /// the wait can be cancelled, which leaves that work running.
+    [[nodiscard]] Turns::Turn catch_up(const RunOptions& options);
 
     /// Plans the operation, asks `make_output` where its result goes, and runs it. After a fault in
     /// the driver it tries again with less memory, and then with plainer variants. It waits unless
@@ -60,8 +66,10 @@ public:
 private:
     struct Job;
 
-    /// Returns the driver's fault if the variant is beyond help, and throws any other error.
-    std::exception_ptr run_variant(const Planner& plan, Job& job);
+    /// These return the driver's fault if the variant is beyond help, and throw any other error.
+    std::exception_ptr run_in_stages(const Planner& plan, const Job& job);
+    std::exception_ptr run_stage(const Planner& plan, const Job& job);
+    [[nodiscard]] Constraints constraints_for(const Planner& plan, const Job& job) const;
     void fall_back_to_float();
     [[nodiscard]] std::vector<const device::Tuning*> candidates(const std::string& variant) const;
 
@@ -70,7 +78,7 @@ private:
     std::unique_ptr<Backend> backend_;
     std::vector<device::Tuning> tunings_;
     bool doubles_;
-    std::recursive_mutex turn_;
+    Turns turns_;
     std::set<std::string> noticed_;
 };
 

@@ -18,7 +18,7 @@ using Kind = Parameter::Kind;
 }
 
 std::optional<Index> parse_index(std::string_view word) {
-    const auto number = parse_scalar(word.starts_with('+') ? word.substr(1) : word);
+    const auto number = parse_scalar(word);
     const auto* whole = number ? std::get_if<std::int64_t>(&number->value()) : nullptr;
     return whole != nullptr ? std::optional(*whole) : std::nullopt;
 }

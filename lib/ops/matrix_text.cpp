@@ -12,6 +12,8 @@ namespace {
 
 using Rows = std::vector<std::string_view>;
 
+constexpr std::string_view separators = " \t,;\n";
+
 std::string to_utf8(std::string_view bytes) {
     if (bytes.starts_with("\xfe\xff") || bytes.starts_with('\0')) {
         return utf16_to_utf8(bytes, std::endian::big);
@@ -33,7 +35,6 @@ char32_t plain(char32_t character) {
     case U'\u2013': // en dash
     case U'\u2212': return U'-';
     case U'"':
-    case U'\t':
     case U'\x1a':   // the end of a DOS file
     case U'\u00a0': // no-break space
     case U'\ufeff': return U' ';
@@ -45,7 +46,7 @@ char32_t plain(char32_t character) {
 std::size_t find_hash_comment(std::string_view line) {
     const std::size_t hash = line.find('#');
     const std::string_view rest = line.substr(std::min(hash, line.size()));
-    const std::string_view cell = rest.substr(0, rest.find_first_of(" ,;"));
+    const std::string_view cell = rest.substr(0, rest.find_first_of(" \t,;"));
     const bool failed = cell == "#N/A" || cell.ends_with('!') || cell.ends_with('?');
     return failed ? std::string_view::npos : hash;
 }
@@ -58,7 +59,7 @@ std::string without_comments(std::string_view contents) {
     for (const std::string_view line : split(lines, '\n')) {
         // MATLAB's comment sign might also follow a number, as a percentage.
         const std::size_t end =
-            std::min({find_hash_comment(line), line.find("//"), line.find(" %")});
+            std::min({find_hash_comment(line), line.find("//"), line.find(" %"), line.find("\t%")});
         if (!line.starts_with('%') && !line.starts_with("sep=")) {
             result += text(line.substr(0, end), '\n');
         }
@@ -69,7 +70,7 @@ std::string without_comments(std::string_view contents) {
 Rows filled_pieces(std::string_view words, char separator) {
     Rows pieces = split(words, separator);
     std::erase_if(pieces, [](std::string_view piece) {
-        return piece.find_first_not_of(" ,;\n") == std::string_view::npos;
+        return piece.find_first_not_of(separators) == std::string_view::npos;
     });
     return pieces;
 }
@@ -96,7 +97,7 @@ void check_brackets(std::string_view words) {
 /// Whether text outside the innermost brackets is only punctuation, or code such as
 /// `m = np.array(` and `, dtype=float32)`. A number there would be lost.
 bool is_decoration(std::string_view words) {
-    constexpr std::string_view punctuation = " ,;\n[]=";
+    constexpr std::string_view punctuation = " \t,;\n[]=";
     for (std::size_t i = 0; i < words.size(); ++i) {
         const bool starts_word = i == 0 || punctuation.find(words[i - 1]) != std::string_view::npos;
         if (starts_word && words.substr(i, 1).find_first_of("0123456789+-.") == 0) {
@@ -130,8 +131,9 @@ std::vector<double> parse_row(std::string_view row, std::size_t number) {
     const auto refusal = [&](const auto&... cause) {
         return InvalidArgument(text("matrix row ", number, ", ", quote(trim(row)), ", ", cause...));
     };
-    std::string cells(row.substr(0, row.find_last_not_of(" ,;\n") + 1));
+    std::string cells(row.substr(0, row.find_last_not_of(separators) + 1));
     std::replace(cells.begin(), cells.end(), '\n', ' ');
+    std::replace(cells.begin(), cells.end(), '\t', ' ');
     const bool has_comma = cells.find(',') != std::string::npos;
     std::vector<double> values;
     for (const std::string_view cell : split(cells, has_comma ? ',' : ';')) {
@@ -153,6 +155,30 @@ std::vector<double> parse_row(std::string_view row, std::size_t number) {
     return values;
 }
 
+/// Whether a row ends in the separator that parts its cells, as a spreadsheet ends one whose last
+/// cell is empty. In `1 0;`, the semicolon merely ends the row.
+bool ends_in_empty_cell(std::string_view row) {
+    const std::size_t last_digit = row.find_last_not_of(separators);
+    for (const char separator : {',', ';', '\t'}) {
+        if (row.find(separator) < last_digit) {
+            return row.find(separator, last_digit) != std::string_view::npos;
+        }
+    }
+    return false;
+}
+
+/// A square matrix could have had one more column, so an empty one may be a missing translation.
+/// Within brackets, a last comma is only the habit of a programming language.
+void check_last_column(std::string_view words, const Rows& rows, std::size_t columns) {
+    if (words.find('[') == std::string_view::npos && columns == rows.size() && columns < 4 &&
+        std::all_of(rows.begin(), rows.end(), ends_in_empty_cell)) {
+        throw InvalidArgument(text("matrix row 1, ", quote(trim(rows.front())),
+                                   ", has an empty cell in column ", columns + 1,
+                                   ", as do the others; write a number there, or end each row "
+                                   "with its last number"));
+    }
+}
+
 } // namespace
 
 Matrix parse_matrix(std::string_view contents) {
@@ -162,12 +188,14 @@ Matrix parse_matrix(std::string_view contents) {
     }
     const std::string words = without_comments(contents);
     std::vector<std::vector<double>> rows;
-    for (const std::string_view row : find_rows(words)) {
+    const Rows lines = find_rows(words);
+    for (const std::string_view row : lines) {
         rows.push_back(parse_row(row, rows.size() + 1));
     }
     if (rows.empty()) {
         throw InvalidArgument("matrix is empty; expected rows of numbers, such as '1,0;0,1'");
     }
+    check_last_column(words, lines, rows.front().size());
     return Matrix(rows);
 }
 

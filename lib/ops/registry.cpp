@@ -65,7 +65,7 @@ Arguments Entry::parse(const Example& example) const {
     return arguments;
 }
 
-Operation Entry::make(Arguments arguments) const {
+Arguments Entry::complete(Arguments arguments) const {
     for (const auto& [key, value] : arguments) {
         check_value(parameter(key), value);
     }
@@ -80,7 +80,11 @@ Operation Entry::make(Arguments arguments) const {
             arguments.emplace(one.name, parse_value(one, one.fallback));
         }
     }
-    return build(arguments);
+    return arguments;
+}
+
+Operation Entry::make(Arguments arguments) const {
+    return build(complete(std::move(arguments)));
 }
 
 } // namespace climg::ops

@@ -11,6 +11,14 @@ namespace climg::ops {
 /// Arguments as text, for parse_value(): {{"radius", "10"}, {"footprint", "ball"}}.
 using Example = std::map<std::string, std::string>;
 
+/// How closely a device must agree with the CPU path. docs/conventions.md gives the bounds.
+enum class Accuracy {
+    exact,     ///< To the bit: the operation only picks pixels, or works on integers.
+    ieee,      ///< To the bit as well, unless float stands in for double. Then as the next.
+    of_result, ///< Within a small fraction of the largest result.
+    of_input,  ///< Within a small fraction of the largest pixel of the input.
+};
+
 /// An operation, described once for both programs, Python and the conformance tests.
 struct Entry {
     std::string name;    ///< "tophat"
@@ -18,9 +26,10 @@ struct Entry {
     std::vector<Parameter> parameters;
     /// Makes the operation from arguments that are complete and of the right kinds.
     std::function<Operation(const Arguments&)> build = {};
-    /// Whether the device must equal the CPU path exactly, rather than within the accuracy bound.
-    /// Anything with an `order` of 0 is exact as well.
-    bool exact = false;
+    /// From the same arguments.
+    std::function<Accuracy(const Arguments&)> accuracy = [](const Arguments&) {
+        return Accuracy::of_input;
+    };
     /// What `clbench NAME` times when it is given no options.
     std::vector<Example> benchmarks = {};
     /// Arguments that between them reach every kernel and special case. They must be valid for any
@@ -33,7 +42,10 @@ struct Entry {
 
     [[nodiscard]] Arguments parse(const Example& example) const;
 
-    /// Checks the arguments, adds the defaults, and builds. Throws InvalidArgument.
+    /// Checks the arguments, and adds the defaults. Throws InvalidArgument.
+    [[nodiscard]] Arguments complete(Arguments arguments) const;
+
+    /// Completes the arguments, and builds.
     [[nodiscard]] Operation make(Arguments arguments) const;
 };
 

@@ -2,7 +2,11 @@
 find_package(Python 3.10 REQUIRED COMPONENTS Interpreter Development.Module)
 execute_process(COMMAND ${Python_EXECUTABLE} -m nanobind --cmake_dir
   OUTPUT_VARIABLE nanobind_ROOT OUTPUT_STRIP_TRAILING_WHITESPACE)
+# Given a version, find_package would refuse later major ones too.
 find_package(nanobind CONFIG REQUIRED)
+if(nanobind_VERSION VERSION_LESS 2.5)
+  message(FATAL_ERROR "nanobind is ${nanobind_VERSION}; the Python package needs 2.5 or later")
+endif()
 
 set(package ${PROJECT_BINARY_DIR}/python/climg)
 
@@ -11,7 +15,7 @@ get_directory_property(project_options COMPILE_OPTIONS)
 set_directory_properties(PROPERTIES COMPILE_OPTIONS "")
 
 nanobind_add_module(_core NB_SUPPRESS_WARNINGS NB_DOMAIN climg
-  arrays.cpp context.cpp module.cpp operation.cpp spline.cpp streams.cpp values.cpp)
+  arrays.cpp context.cpp interpreter.cpp module.cpp operation.cpp spline.cpp streams.cpp values.cpp)
 target_compile_options(_core PRIVATE ${project_options})
 target_compile_definitions(_core PRIVATE CLIMG_VERSION="${PROJECT_VERSION}")
 target_link_libraries(_core PRIVATE climg_internal)

@@ -1,7 +1,9 @@
+#include "core/fork.hpp"
 #include "core/views.hpp"
-#include "engine/recipe.hpp"
 #include "engine/regions.hpp"
+#include "engine/runtime.hpp"
 #include "python/binding.hpp"
+#include "python/interpreter.hpp"
 
 #include <climg/context.hpp>
 
@@ -9,7 +11,6 @@
 
 #include <algorithm>
 #include <chrono>
-#include <mutex>
 
 // Contexts and runs. Whatever may wait, for the device or for another thread, releases the GIL.
 
@@ -17,24 +18,23 @@ namespace climg::python {
 namespace {
 
 using namespace nb::literals;
-using Released = nb::call_guard<nb::gil_scoped_release>;
+using WithoutGil = nb::call_guard<Released>;
 using Arrays = nb::typed<nb::list, nb::any>;
 
 /// Notices arrive without the GIL, and wait here for the package to turn them into warnings.
 class Notices {
 public:
     void add(std::string_view notice) {
-        const std::scoped_lock lock(mutex_);
+        const auto lock = hold_off_fork();
         waiting_.emplace_back(notice);
     }
 
     std::vector<std::string> take() {
-        const std::scoped_lock lock(mutex_);
+        const auto lock = hold_off_fork();
         return std::exchange(waiting_, {});
     }
 
 private:
-    std::mutex mutex_;
     std::vector<std::string> waiting_;
 };
 
@@ -44,30 +44,35 @@ struct PythonContext {
                    .precision = precision,
                    .memory = memory,
                    .log = [sink = notices](std::string_view notice) { sink->add(notice); }}) {}
+    PythonContext(const PythonContext&) = delete;
+    PythonContext& operator=(const PythonContext&) = delete;
+
+    /// Closing a device waits for its work, which must not hold up a script that Ctrl-C has ended.
+    ~PythonContext() {
+        if (Py_IsInitialized() == 0) {
+            [[maybe_unused]] const auto* left_open = new (std::nothrow) Context(context);
+        }
+    }
 
     std::shared_ptr<Notices> notices = std::make_shared<Notices>();
     Context context;
 };
 
-/// Calls `run(options)` without the GIL, and lets Python's signal handlers stop it.
-template <class Run> auto interruptibly(const Run& run) {
-    using Clock = std::chrono::steady_clock;
-    // Taking the GIL can cost a whole switch interval, so short runs never do.
-    static constexpr std::chrono::milliseconds interval{50};
-    const RunOptions options{.progress = [next = Clock::now() + interval](double) mutable {
-        if (Clock::now() < next) {
-            return true;
-        }
-        const nb::gil_scoped_acquire gil;
-        next = Clock::now() + interval;
-        return PyErr_CheckSignals() == 0;
-    }};
-    try {
-        const nb::gil_scoped_release released;
-        return run(options);
-    } catch (const Cancelled&) {
-        throw nb::python_error();
-    }
+/// Calls `call()` without the GIL, once the work that is queued before it is nearly done. Ctrl-C
+/// ends the wait for that.
+template <class Call> auto after_queued_work(engine::Runtime& runtime, const Call& call) {
+    return interruptibly([&](const RunOptions& options) {
+        const auto turn = runtime.catch_up(options);
+        return call();
+    });
+}
+
+engine::Runtime& runtime_of(const PythonContext& self) {
+    return engine::Access::runtime(self.context);
+}
+
+engine::Runtime& runtime_of(const DeviceImage& image) {
+    return *engine::Access::resident(image).runtime;
 }
 
 /// The arrays that an operation takes, which may be fewer than it is given.
@@ -167,7 +172,7 @@ double seconds_a_run(const PythonContext& self, const Steps& steps, const Arrays
     const Operation operation = to_operation(steps);
     const std::vector<Pixels> pixels = pixels_of(operation, arrays, places, nb::none());
     const std::vector<ConstImageView> views = views_of(pixels);
-    const nb::gil_scoped_release released;
+    const Released released;
     std::vector<DeviceImage> images;
     images.reserve(views.size());
     for (const ConstImageView& view : views) {
@@ -201,8 +206,7 @@ void run_region(const PythonContext& self, const Steps& steps, const ImageInfo& 
 DeviceImage upload(const PythonContext& self, nb::handle array, const Places& places,
                    nb::handle spacing) {
     const Pixels pixels(array, places, false, to_spacing(spacing));
-    const nb::gil_scoped_release released;
-    return self.context.upload(pixels.view());
+    return after_queued_work(runtime_of(self), [&] { return self.context.upload(pixels.view()); });
 }
 
 void bind_devices(nb::module_& module) {
@@ -223,7 +227,7 @@ void bind_devices(nb::module_& module) {
         .def("__repr__", [](const DeviceInfo& device) {
             return text("<climg.Device ", device.index, ": ", device.name, " (", device.kind, ")>");
         });
-    module.def("devices", &devices, Released(), "List the usable OpenCL devices, best first.");
+    module.def("devices", &devices, WithoutGil(), "List the usable OpenCL devices, best first.");
 
     nb::class_<Statistics>(module, "Statistics", "What has been done on a device.")
         .def_ro("bytes_uploaded", &Statistics::bytes_uploaded)
@@ -249,17 +253,12 @@ void bind_images(nb::module_& module) {
         .def("relabel", &engine::relabelled)
         .def("download",
              [](Self self, const Places& places, bool boolean) {
-                 Image image;
-                 {
-                     const nb::gil_scoped_release released;
-                     image = self.download();
-                 }
+                 Image image = after_queued_work(runtime_of(self), [&] { return self.download(); });
                  return to_array(std::move(image), places, boolean);
              })
         .def("download_into", [](Self self, nb::handle array, const Places& places) {
             const Pixels output(array, places, true);
-            const nb::gil_scoped_release released;
-            self.download(output.view());
+            after_queued_work(runtime_of(self), [&] { self.download(output.view()); });
         });
 }
 
@@ -276,7 +275,7 @@ void bind_contexts(nb::module_& module) {
 
     using Self = const PythonContext&;
     nb::class_<PythonContext>(module, "Context")
-        .def(nb::init<const std::string&, Precision, std::size_t>(), Released())
+        .def(nb::init<const std::string&, Precision, std::size_t>(), WithoutGil())
         .def_prop_ro("device", [](Self self) { return self.context.device(); })
         .def("notices", [](Self self) { return self.notices->take(); })
         .def("run", run, "steps"_a, "arrays"_a, "places"_a, "spacing"_a.none(), "boolean"_a)
@@ -286,12 +285,14 @@ void bind_contexts(nb::module_& module) {
         .def("run_resident", run_resident)
         .def("seconds_a_run", seconds_a_run)
         .def("upload", upload, "array"_a, "places"_a, "spacing"_a.none())
+        .def("synchronize",
+             [](Self self) {
+                 after_queued_work(runtime_of(self), [&] { self.context.synchronize(); });
+             })
         .def(
-            "synchronize", [](Self self) { self.context.synchronize(); }, Released())
+            "trim", [](Self self) { self.context.trim(); }, WithoutGil())
         .def(
-            "trim", [](Self self) { self.context.trim(); }, Released())
-        .def(
-            "statistics", [](Self self) { return self.context.statistics(); }, Released());
+            "statistics", [](Self self) { return self.context.statistics(); }, WithoutGil());
 }
 
 } // namespace climg::python

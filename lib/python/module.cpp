@@ -1,4 +1,5 @@
 #include "python/binding.hpp"
+#include "python/interpreter.hpp"
 
 #include <climg/error.hpp>
 
@@ -25,6 +26,7 @@ NB_MODULE(_core, module) {
     const nb::exception<climg::DeviceError> error(module, "DeviceError", PyExc_RuntimeError);
     error.attr("__doc__") = "The driver failed, or the device lacks what the call needs.";
     module.attr("version") = CLIMG_VERSION;
+    climg::python::watch_interpreter();
     climg::python::bind_arrays(module);
     climg::python::bind_operations(module);
     climg::python::bind_contexts(module);

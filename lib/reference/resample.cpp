@@ -4,6 +4,7 @@
 
 #include "reference/resample.hpp"
 
+#include "core/fixed_point.hpp"
 #include "core/memory.hpp"
 #include "core/parallel.hpp"
 #include "core/pixel.hpp"
@@ -33,9 +34,27 @@ bool needs_coefficients(const Resampling& resampling) {
            is_prefiltered(resampling, 2);
 }
 
-bool copies_pixels(const Resampling& resampling) {
-    return resampling.order == Zyx<int>{} && resampling.averaged == Zyx<bool>{};
-}
+/// One coordinate of the input, for each output pixel.
+class Coordinate {
+public:
+    Coordinate(const Resampling& resampling, std::size_t axis) : row_(resampling.map[axis]) {
+        if (resampling.is_nearest()) {
+            fixed_.emplace(row_);
+        }
+    }
+
+    [[nodiscard]] double at(const Position& pixel) const {
+        if (fixed_) {
+            return fixed_->at(pixel.z, pixel.y, pixel.x);
+        }
+        return row_[0] * static_cast<double>(pixel.z) + row_[1] * static_cast<double>(pixel.y) +
+               row_[2] * static_cast<double>(pixel.x) + row_[3];
+    }
+
+private:
+    std::array<double, 4> row_;
+    std::optional<FixedRow> fixed_;
+};
 
 bool is_separable(const Resampling& resampling) {
     const auto& [z, y, x] = resampling.map;
@@ -50,7 +69,7 @@ public:
              const OutputWindow& output) {
         const SampledAxis sampled(resampling, axis, source);
         const Axis name = spatial_axes[axis];
-        const auto& map = resampling.map[axis];
+        const Coordinate mapped(resampling, axis);
         const Index count = output.pixels.shape()[name];
         taps_.reserve(most_taps(resampling, axis, source.pixels.shape()[name], count));
         ends_.reserve(static_cast<std::size_t>(count) + 1);
@@ -59,7 +78,9 @@ public:
             if (resampling.averaged[axis]) {
                 sampled.area_taps(i, output.whole[name], taps_);
             } else {
-                const double coordinate = map[axis] * static_cast<double>(i) + map[3];
+                Position pixel;
+                pixel[name] = i;
+                const double coordinate = mapped.at(pixel);
                 SplineTaps spline{};
                 sampled.spline_taps({&coordinate, 1}, &spline);
                 taps_.insert(taps_.end(), spline.begin(), spline.end());
@@ -142,7 +163,7 @@ public:
 
     void run() const {
         parallel_for(rows_in(shape_), row_grain(shape_), [this](Index begin, Index end) {
-            copies_pixels(resampling_) ? copy_rows(begin, end) : interpolate_rows(begin, end);
+            resampling_.is_nearest() ? copy_rows(begin, end) : interpolate_rows(begin, end);
         });
     }
 
@@ -241,16 +262,15 @@ private:
         constexpr std::size_t batch = 32;
         std::array<double, batch> coordinates;
         Zyx<std::array<SplineTaps, batch>> taps;
+        const Zyx<Coordinate> mapped{{{resampling_, 0}, {resampling_, 1}, {resampling_, 2}}};
         const auto width = static_cast<std::size_t>(shape_.x);
         for (std::size_t first = 0; first < width; first += batch) {
             const std::size_t count = std::min(batch, width - first);
             for (std::size_t axis = 0; axis < 3; ++axis) {
-                const auto [per_z, per_y, per_x, offset] = resampling_.map[axis];
-                const double across = per_z * static_cast<double>(output_.origin.z + start.z) +
-                                      per_y * static_cast<double>(output_.origin.y + start.y);
+                Position pixel{.z = output_.origin.z + start.z, .y = output_.origin.y + start.y};
                 for (std::size_t i = 0; i < count; ++i) {
-                    const Index x = output_.origin.x + static_cast<Index>(first + i);
-                    coordinates[i] = across + per_x * static_cast<double>(x) + offset;
+                    pixel.x = output_.origin.x + static_cast<Index>(first + i);
+                    coordinates[i] = mapped[axis].at(pixel);
                 }
                 axes_[axis].spline_taps({coordinates.data(), count}, taps[axis].data());
             }
@@ -271,10 +291,14 @@ private:
                 visit(planes.taps[k], rows);
                 continue;
             }
-            const auto plane = static_cast<double>(planes.first + static_cast<Index>(k));
+            const double steps =
+                planes.coordinate - static_cast<double>(planes.first + static_cast<Index>(k));
+            const double shear = resampling_.plane_shear;
             SplineTaps sheared{};
-            axes_[1].unmapped_taps(
-                rows.coordinate + (planes.coordinate - plane) * resampling_.plane_shear, sheared);
+            axes_[1].unmapped_taps(resampling_.is_nearest()
+                                       ? FixedRow::sheared(rows.coordinate, steps, shear)
+                                       : rows.coordinate + steps * shear,
+                                   sheared);
             visit(planes.taps[k], sheared);
         }
     }

@@ -5,6 +5,7 @@
 #include <climg/climg.hpp>
 
 #include <cmath>
+#include <numeric>
 #include <random>
 
 using namespace climg;
@@ -107,6 +108,56 @@ TEST_CASE("nearest-neighbour breaks exact ties as SciPy does") {
             .matrix = {{1, 0, 0}, {0, 0.5, -7}}, .shape = {1, 36}, .order = 0, .border = border};
         CHECK(difference(device().run(halves, input), cpu_path().run(halves, input)) == same);
     }
+}
+
+TEST_CASE("nearest-neighbour rounds up a coordinate that is a half as it was typed") {
+    ON_BOTH_PATHS(context);
+    constexpr Index side = 120;
+    std::vector<std::uint16_t> ramp(side * side);
+    std::iota(ramp.begin(), ramp.end(), std::uint16_t{0});
+    const Image input = image_of({.y = side, .x = side}, ramp);
+    // `source` gives the right pixel in whole numbers, where nothing is lost to rounding.
+    const auto check = [&](const Operation& operation, const auto& source) {
+        const Image output = context.run(operation, input);
+        Image expected(output.info());
+        for (Index y = 0; y < output.shape().y; ++y) {
+            for (Index x = 0; x < output.shape().x; ++x) {
+                pixel<std::uint16_t>(expected, {.y = y, .x = x}) =
+                    pixel<std::uint16_t>(input, source(y, x));
+            }
+        }
+        CHECK(difference(output, expected) == same);
+    };
+    check(Zoom{.factor = 1.5, .order = 0},
+          [](Index y, Index x) { return Position{.y = (2 * y + 1) / 3, .x = (2 * x + 1) / 3}; });
+    check(Affine{.matrix = {{0.7, 0}, {0, 0.7}}, .order = 0},
+          [](Index y, Index x) { return Position{.y = (7 * y + 5) / 10, .x = (7 * x + 5) / 10}; });
+    check(Affine{.matrix = {{0.7, 0.1, 0.3}, {0.3, 0.6, 1.1}}, .order = 0}, [](Index y, Index x) {
+        return Position{.y = (7 * y + x + 8) / 10, .x = (3 * y + 6 * x + 16) / 10};
+    });
+}
+
+TEST_CASE("nearest-neighbour picks the same pixels everywhere, at the very limit of a tie too") {
+    const Image input = noise({.z = 20, .y = 70, .x = 70}, uint16);
+    // Each coordinate is within a few 2^-32 of the point where a half begins to round down.
+    const double limit = 0.5 - 0x1p-25;
+    const double crumb = 0.37 * 0x1p-32;
+    const Affine delicate{.matrix = {{1 - crumb, crumb, 0, limit},
+                                     {crumb, 1 + crumb, -crumb, limit},
+                                     {0, -crumb, 1 + crumb, limit}},
+                          .order = 0};
+    const Image expected = cpu_path().run(delicate, input);
+    CHECK(difference(expected, input) != same);
+    for (const std::string& variant : device().variants()) {
+        CHECK(difference(device().run(delicate, input, {.variant = variant}), expected) == same);
+    }
+}
+
+TEST_CASE("a length in a unit says whether the voxel size is missing, or only its unit") {
+    const Operation shift = Shift{.by = Length(1, Unit::um)};
+    CHECK_THROWS_WITH(shift.output({.shape = {.x = 9}}), contains("along x is unknown"));
+    CHECK_THROWS_WITH(shift.output({.shape = {.x = 9}, .spacing = {.x = 0.1}}),
+                      contains("along x lacks a unit"));
 }
 
 TEST_CASE("NaN spreads only to the outputs that give it weight") {

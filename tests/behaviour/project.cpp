@@ -30,3 +30,23 @@ TEST_CASE("a projected sum loses no small terms, and keeps infinity and NaN") {
     CHECK(difference(context.run(Project{axis, Reduction::sum}, input),
                      image_of<float>({.y = 3}, {(1 << 24) + 1000, INFINITY, NAN})) == same);
 }
+
+TEST_CASE("a projection that is unlikely to be what was meant draws a notice") {
+    const auto notices = [](const Project& project, const Shape& shape, PixelType type) {
+        std::string all;
+        const Context context({.device = "reference", .log = [&](auto words) { all += words; }});
+        static_cast<void>(context.run(project, Image(shape, type)));
+        return all;
+    };
+    using enum PixelType;
+    const Shape stack{.z = 3, .y = 2, .x = 2};
+    CHECK_THAT(notices({.reduction = Reduction::sum}, stack, uint8),
+               contains("stays uint8") && contains("--type"));
+    CHECK(notices({.reduction = Reduction::sum, .type = float32}, stack, uint8).empty());
+    CHECK(notices({.reduction = Reduction::sum}, stack, float32).empty());
+    CHECK(notices({.reduction = Reduction::mean}, stack, uint8).empty());
+
+    CHECK_THAT(notices({}, {.t = 3, .y = 2, .x = 2}, uint8),
+               contains("only a copy") && contains("frames") && contains("--axes ZYX"));
+    CHECK_THAT(notices({.axis = Axis::y}, {.x = 2}, uint8), contains("length 1 along y"));
+}

@@ -6,6 +6,8 @@
 
 #include <climg/climg.hpp>
 
+#include <numeric>
+
 using namespace climg;
 using enum PixelType;
 
@@ -124,6 +126,22 @@ TEST_CASE("strong shrinking tiles, although each output pixel spans many inputs"
     }
 }
 
+TEST_CASE("a result too small to cut into tiles still comes from an input beyond the budget") {
+    ON_BOTH_PATHS(context);
+    const Shape shape = GENERATE(Shape{.y = 900, .x = 1100}, Shape{.z = 60, .y = 100, .x = 130});
+    const Image input = noise(shape, float32);
+    const Operation total = Project{Axis::z, Reduction::sum} | Project{Axis::y, Reduction::sum} |
+                            Project{Axis::x, Reduction::sum};
+    for (const Operation& operation : {Operation(Zoom{.shape = 1}), total}) {
+        CHECK(difference(tiled(context, operation, input, 512 * kib),
+                         context.run(operation, input)) == same);
+    }
+    const auto pixels = input.pixels<float>();
+    const double mean =
+        std::accumulate(pixels.begin(), pixels.end(), 0.0) / static_cast<double>(pixels.size());
+    CHECK(values<float>(context.run(Zoom{.shape = 1}, input)).at(0) == Approx(mean).margin(1e-3));
+}
+
 TEST_CASE("a cubic identity in tiles returns its input") {
     ON_BOTH_PATHS(context);
     const Image input = noise({.y = 400, .x = 500}, float32);
@@ -206,6 +224,38 @@ TEST_CASE("a source streams into a sink within the budget") {
     CHECK(sink.image.info() == expected.info());
     CHECK(difference(sink.image, expected) == same);
     CHECK(source.largest_read < 256 * kib);
+}
+
+TEST_CASE("a source and a sink may call the context that is running them") {
+    ON_BOTH_PATHS(context);
+    static const Operation halve = Calc{.expression = input() / 2, .type = uint16};
+    // Each of its reads is itself a run in tiles, from a source that may be of this kind again.
+    struct HalvingSource : Source {
+        HalvingSource(const Context& shared, Source& from) : gpu(shared), inner(from) {}
+        [[nodiscard]] const ImageInfo& info() const override { return inner.info(); }
+        void read(const Position& origin, const ImageView& pixels) override {
+            ImageSink whole;
+            gpu.run(halve, inner, whole, {.memory = 128 * kib});
+            copy(whole.image.view().crop({origin, pixels.shape()}), pixels);
+        }
+        const Context& gpu;
+        Source& inner;
+    };
+    struct HalvingSink : ImageSink {
+        explicit HalvingSink(const Context& shared) : gpu(shared) {}
+        void write(const Position& origin, const ConstImageView& pixels) override {
+            ImageSink::write(origin, gpu.run(halve, pixels));
+        }
+        const Context& gpu;
+    };
+    const Image image = noise({.z = 4, .y = 96, .x = 120}, uint16);
+    ImageSource plain(image);
+    HalvingSource once(context, plain);
+    HalvingSource twice(context, once);
+    HalvingSink sink(context);
+    context.run(halve, twice, sink, {.memory = 128 * kib});
+    CHECK(plain.largest_read < image.bytes().size());
+    CHECK(difference(sink.image, context.run(halve | halve | halve | halve, image)) == same);
 }
 
 TEST_CASE("an error in a source or sink reaches the caller, and nothing is committed") {

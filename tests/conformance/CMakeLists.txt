@@ -1,2 +1,2 @@
-climg_add_test(conformance operations.cpp verdicts.cpp)
+climg_add_test(conformance operations.cpp suite.cpp verdicts.cpp)
 target_link_libraries(test_conformance PRIVATE climg_conformance)

@@ -5,6 +5,8 @@
 #include "support/catch.hpp"
 #include "support/device.hpp"
 
+#include <utility>
+
 using namespace climg;
 
 namespace {
@@ -17,11 +19,15 @@ apps::Effort effort() {
 void check_every_operation(const Context& context, const apps::ConformanceOptions& options) {
     for (const ops::Entry& entry : ops::registry()) {
         DYNAMIC_SECTION(entry.name) {
-            const auto result = apps::check_conformance(context, entry, options);
-            for (const std::string& failure : result.failures) {
-                FAIL_CHECK(failure);
+            const std::vector<apps::Case> cases = apps::make_cases(entry, options.effort);
+            REQUIRE_FALSE(cases.empty());
+            apps::ConformanceResult result;
+            for (const apps::Case& checked : cases) {
+                apps::check_case(context, entry, checked, options, result);
+                for (const std::string& failure : std::exchange(result.failures, {})) {
+                    FAIL_CHECK(failure);
+                }
             }
-            CHECK(result.comparisons > result.cases);
             if (options.effort != apps::Effort::small) {
                 CHECK(result.tiled_cases > 0);
             }

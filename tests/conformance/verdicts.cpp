@@ -53,11 +53,28 @@ TEST_CASE("each kind of result is held to its own bound") {
     CHECK_FALSE(passes<std::uint16_t>("zoom", twice, filled<std::uint16_t>(shape, 60000), {}, 2));
 }
 
-TEST_CASE("nearest-neighbour may differ only at a tie") {
-    const Image input = row_of<float>({1, 2, 3, 4});
-    const ops::Example thirds{{"matrix", "1,0,0;0,0.3333333,0.1666667"}, {"order", "0"}};
-    CHECK(passes("affine", thirds, input, {.x = 1}, 1.0F));
-    CHECK_FALSE(passes("affine", thirds, input, {.x = 2}, 1.0F));
+TEST_CASE("nearest-neighbour may not differ even at a tie") {
+    const Image input = row_of<float>({1, 2, 3, 4, 5, 6});
+    const ops::Example tied{{"matrix", "1,0,0;0,0.7,0"}, {"order", "0"}};
+    CHECK_FALSE(passes("affine", tied, input, {.x = 5}, -1.0F));
+}
+
+TEST_CASE("a projected extremum may not be one level off, as a mean may") {
+    const Image input = filled<std::uint16_t>({.z = 3, .x = 4}, 60000);
+    CHECK_FALSE(passes<std::uint16_t>("project", {}, input, {}, 1));
+    CHECK_FALSE(passes<std::uint16_t>("project", {{"reduction", "minimum"}}, input, {}, 1));
+    CHECK(passes<std::uint16_t>("project", {{"reduction", "mean"}}, input, {}, 1));
+}
+
+TEST_CASE("an expression's bound comes from its result, however wide its input") {
+    const Image input = filled<std::int64_t>({.x = 4}, 1LL << 62);
+    const auto lets_pass = [&](const char* expression, std::int16_t error) {
+        return passes("calc", {{"expression", expression}, {"type", "int16"}}, input, {}, error);
+    };
+    CHECK_FALSE(lets_pass("image * 1e-15", 1));
+    CHECK(lets_pass("image / 1e15", 1));
+    CHECK_FALSE(lets_pass("image / 1e15", 2));
+    CHECK_FALSE(passes<std::int64_t>("calc", {{"expression", "image - 1"}}, input, {}, 1, true));
 }
 
 TEST_CASE("poison differs from the right answer in every pixel") {

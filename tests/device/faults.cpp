@@ -3,12 +3,14 @@
 
 #include "device/machine.hpp"
 
+#include <climg/opencl.hpp>
+
 using namespace climg;
 using layer::Fault;
 
 namespace {
 
-enum class Use { whole, pooled, tiled, resident };
+enum class Use { whole, pooled, tiled, resident, adopted };
 
 Image perform(Use use, const Context& context, const Image& input) {
     const Operation operation = filter | filter;
@@ -16,8 +18,13 @@ Image perform(Use use, const Context& context, const Image& input) {
     case Use::whole: return context.run(operation, input);
     case Use::pooled: {
         const Image pooled(input.view(), context.allocator());
-        return context.run(operation, pooled);
+        Image result = context.run(operation, pooled);
+        CHECK(difference(pooled, input) == "exact");
+        return result;
     }
+    case Use::adopted:
+        return context.run(operation, context.upload(Image(input.view(), context.allocator())))
+            .download();
     case Use::tiled: return context.run(operation, input, {.memory = 3 * input.info().bytes()});
     case Use::resident: break;
     }
@@ -66,9 +73,9 @@ Tally sweep(Use use, Fault fault, bool lasting) {
 } // namespace
 
 TEST_CASE("a run from host to host recovers from one fault anywhere") {
-    const layer::Profile profile = GENERATE(layer::m1(), layer::discrete());
+    const layer::Profile profile = GENERATE(layer::m1(), layer::discrete(), layer::copying());
     const Use use = GENERATE(Use::whole, Use::pooled, Use::tiled);
-    const Fault fault = GENERATE(Fault::allocation, Fault::enqueue, Fault::finish);
+    const Fault fault = GENERATE(Fault::allocation, Fault::enqueue, Fault::finish, Fault::command);
     CAPTURE(profile.name, use, fault);
     const Simulation simulation(profile);
     const Tally tally = sweep(use, fault, false);
@@ -85,17 +92,17 @@ TEST_CASE("a plainer variant stands in for a kernel that the driver refuses") {
 }
 
 TEST_CASE("resident work gives the right pixels or an error, whichever call fails") {
-    const layer::Profile profile = GENERATE(layer::m1(), layer::discrete());
-    const Fault fault = GENERATE(Fault::allocation, Fault::enqueue, Fault::finish);
+    const layer::Profile profile = GENERATE(layer::m1(), layer::discrete(), layer::copying());
+    const Fault fault = GENERATE(Fault::allocation, Fault::enqueue, Fault::finish, Fault::command);
     CAPTURE(profile.name);
     const Simulation simulation(profile);
-    CHECK(sweep(Use::resident, fault, GENERATE(false, true)).strikes > 0);
+    CHECK(sweep(GENERATE(Use::resident, Use::adopted), fault, GENERATE(false, true)).strikes > 0);
 }
 
 TEST_CASE("a fault that does not pass ends in a typed error") {
     const layer::Profile profile = GENERATE(layer::m1(), layer::discrete());
-    const Fault fault =
-        GENERATE(Fault::allocation, Fault::enqueue, Fault::finish, Fault::build, Fault::kernel);
+    const Fault fault = GENERATE(Fault::allocation, Fault::enqueue, Fault::finish, Fault::command,
+                                 Fault::build, Fault::kernel);
     CAPTURE(profile.name, fault);
     const Simulation simulation(profile);
     CHECK(sweep(Use::tiled, fault, true).errors > 0);
@@ -115,13 +122,55 @@ TEST_CASE("an image whose kernel never ran stays unreadable, and so does what is
     const Image input = sample();
     const DeviceImage resident = context.upload(input);
     context.synchronize();
-    layer::inject(Fault::finish, 0);
+    layer::inject(GENERATE(Fault::finish, Fault::command), 0);
     const DeviceImage spoiled = context.run(filter, resident);
     CHECK_THROWS_AS(context.synchronize(), Error);
     CHECK_THROWS_AS(spoiled.download(), Error);
     CHECK_THROWS_AS(context.run(filter, spoiled).download(), Error);
     CHECK(difference(context.run(filter, resident).download(), on_cpu_path(filter, input)) ==
           "exact");
+}
+
+TEST_CASE("a failure is remembered through any number of launches that nobody waits for") {
+    const Simulation simulation(layer::m1());
+    const Context context;
+    const DeviceImage resident = context.upload(sample({.y = 8, .x = 8}));
+    context.synchronize();
+    layer::inject(Fault::command, 0);
+    const DeviceImage spoiled = context.run(filter, resident);
+    for (int i = 0; i < 200; ++i) {
+        static_cast<void>(context.run(filter, resident));
+        clFinish(opencl::queue(context));
+    }
+    const std::vector<std::string> objects = layer::alive();
+    CHECK(std::count(objects.begin(), objects.end(), "event") < 100);
+    CHECK_THROWS_WITH(spoiled.download(), contains("cannot run the kernel"));
+}
+
+TEST_CASE("a callback that waits on the context cannot hide a failure from the run") {
+    const Simulation simulation(layer::discrete());
+    const Context context;
+    const Image input = sample();
+    const DeviceImage resident = context.upload(input);
+    context.synchronize();
+    const auto swallow = [&](double) {
+        try {
+            context.synchronize();
+        } catch (const DeviceError&) { // NOLINT(bugprone-empty-catch)
+        }
+        return true;
+    };
+    layer::inject(Fault::command, 0);
+    const DeviceImage result = context.run(filter, resident, {.progress = swallow});
+    CHECK(layer::heal());
+    CHECK(difference(result.download(), on_cpu_path(filter, input)) == "exact");
+}
+
+TEST_CASE("an error quotes what the driver told the context's callback") {
+    const Simulation simulation(layer::m1());
+    const Image input = sample();
+    layer::inject(GENERATE(Fault::kernel, Fault::allocation), 0, true);
+    CHECK_THROWS_WITH(Context().run(filter, input), contains("the simulated driver's own words"));
 }
 
 TEST_CASE("a device with less memory than it reports is served in smaller tiles") {

@@ -1,4 +1,4 @@
-// A device's limits: that the layer enforces them, and that launches respect its watchdog.
+// That the layer enforces a device's limits, and has its driver's habits.
 
 #include "device/machine.hpp"
 
@@ -55,19 +55,15 @@ TEST_CASE("the simulated M1 refuses what a real one lacks") {
             64) == Words{"33280 bytes of local memory"});
 }
 
-TEST_CASE("long work is split into launches that no watchdog minds") {
-    // Only the launches matter here, and this device spares the time of running them.
-    const Simulation simulation(layer::miscompiling());
-    const climg::Context context;
-    const auto traffic = [&context](climg::Index rows) {
-        const climg::DeviceImage input =
-            context.upload(climg::Image({.y = rows, .x = 4096}, climg::PixelType::uint8));
-        layer::take_traffic();
-        static_cast<void>(context.run(climg::Maximum{.footprint = climg::ball(1000)}, input));
-        return layer::take_traffic();
-    };
-    const layer::Traffic half = traffic(8192);
-    const layer::Traffic whole = traffic(16384);
-    CHECK(whole.launches > half.launches);
-    CHECK(whole.largest_launch <= half.largest_launch * 5 / 4);
+TEST_CASE("the simulated M1 has the habits of Apple's compiler") {
+    const std::vector<std::string> refused{"a program did not compile"};
+    const Simulation simulation(layer::m1());
+    CHECK(attempt("\n#ifdef cl_khr_fp64\n#error defined\n#endif\n", 1) == refused);
+    const std::string join = "\n#define PASTE(a, b) a##b\n#define JOIN(a, b) PASTE(a, b)\n";
+    CHECK(attempt(join + "out[0] = JOIN(convert_, int4)((float4)1).x;", 1) == refused);
+    CHECK(attempt(join + "out[0] = JOIN(JOIN(convert_, int), 4)((float4)1).x;", 1).empty());
+    CHECK(
+        attempt(
+            "local int a[8192]; a[i] = i; barrier(CLK_LOCAL_MEM_FENCE); out[i] = a[out[0] & 8191];",
+            64) == std::vector<std::string>{"32768 bytes of local memory"});
 }

@@ -68,6 +68,81 @@ TEST_CASE("where memory is shared, other aligned images are wrapped") {
     CHECK(difference(output, on_cpu_path(filter, input)) == "exact");
 }
 
+TEST_CASE("only memory that the driver can use where it lies is wrapped") {
+    layer::Profile profile = layer::m1();
+    profile.apple = GENERATE(true, false);
+    const Simulation simulation(profile);
+    const Context context = warm_context();
+    const Index skipped = GENERATE(0, 64, 4096, 16384);
+    const Shape shape =
+        GENERATE(Shape{.y = 64, .x = 128}, Shape{.y = 33, .x = 32}, Shape{.y = 33, .x = 17});
+    CAPTURE(profile.apple, skipped, to_string(shape));
+
+    const Image original = sample(shape);
+    std::array<Image, 2> room{sample(large), sample(large)};
+    const ImageView input(room[0].bytes().data() + skipped, original.info());
+    const ImageView output(room[1].bytes().data() + skipped, original.info());
+    copy(original, input);
+    const Cost cost = cost_of(context, [&] { context.run(filter, input, output); });
+    CHECK(cost.seen.wraps_copied == 0);
+    const bool aligned = skipped % (profile.apple ? 16384 : 4096) == 0;
+    CHECK((cost.counted.bytes_uploaded == 0) == aligned);
+    CHECK(difference(Image(output), on_cpu_path(filter, original)) == "exact");
+}
+
+TEST_CASE("the allocator's images stay where they are, although the driver's mappings move") {
+    const Simulation simulation(layer::copying());
+    const Context context;
+    Image input(sample().view(), context.allocator());
+    Image output(input.info(), context.allocator());
+    for (std::uint16_t& changed : input.pixels<std::uint16_t>().first(3)) {
+        changed = 65535;
+        const Image expected = on_cpu_path(filter, input);
+        context.run(filter, input, output);
+        CHECK(difference(output, expected) == "exact");
+    }
+    CHECK(context.statistics().retries == 0);
+    CHECK(context.statistics().bytes_uploaded == 0);
+}
+
+TEST_CASE("lending a part of an image loses nothing that the host writes to the rest") {
+    const Simulation simulation(layer::copying());
+    const Context context;
+    Image image(sample({.z = 2, .y = 64, .x = 128}).view(), context.allocator());
+    const ImageView input = image.view().crop({{}, {.y = 64, .x = 128}});
+    // Rows that run backwards cannot be lent, so the host writes them.
+    const ImageView output =
+        apps::reversed(image.view().crop({{.z = 1}, {.y = 64, .x = 128}}), Axis::x);
+    context.run(filter, input, output);
+    CHECK(difference(Image(output), on_cpu_path(filter, Image(input))) == "exact");
+}
+
+TEST_CASE("idle memory stays within the budget") {
+    const layer::Profile profile = GENERATE(layer::m1(), layer::discrete());
+    const Simulation simulation(profile);
+    constexpr std::size_t budget = std::size_t{1} << 20;
+    const Context context({.memory = budget});
+    // A discrete GPU has the whole budget on each side.
+    const std::size_t allowed = (profile.shares_memory ? 1 : 2) * budget;
+    const bool all_at_once = GENERATE(false, true);
+    std::vector<Image> results;
+    std::vector<DeviceImage> residents;
+    for (Index rows = 100; rows < 500; rows += 20) {
+        const Image input = sample({.y = rows, .x = 256});
+        results.push_back(context.run(filter, input));
+        residents.push_back(context.upload(input));
+        if (!all_at_once) {
+            results.clear();
+            residents.clear();
+            CHECK(context.statistics().bytes_held <= allowed);
+        }
+    }
+    results.clear();
+    residents.clear();
+    CHECK(context.statistics().bytes_held <= allowed);
+    CHECK(context.statistics().bytes_held > 0);
+}
+
 TEST_CASE("a discrete GPU copies each byte once, and stages only what is not pinned") {
     const Simulation simulation(layer::discrete());
     const Context context = warm_context();

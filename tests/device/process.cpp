@@ -80,6 +80,47 @@ TEST_CASE("a child of fork() gets an error from OpenCL, not a hang, and can use 
     CHECK(difference(resident->download(), expected) == "exact");
 }
 
+TEST_CASE("a child of fork() can use a context on the CPU path that another thread was using") {
+    const Context context("reference");
+    const Image input = sample();
+    const Image expected = context.run(filter, input);
+    std::promise<void> inside;
+    std::promise<void> forked;
+    const auto linger = [&](double done) {
+        if (done == 0) {
+            inside.set_value();
+            forked.get_future().wait();
+        }
+        return true;
+    };
+    auto other = std::async(std::launch::async,
+                            [&] { return context.run(filter, input, {.progress = linger}); });
+    inside.get_future().wait();
+    const pid_t child = ::fork();
+    if (child == 0) {
+        ::alarm(20);
+        ::_exit(difference(context.run(filter, input), expected) == "exact" ? 0 : 1);
+    }
+    forked.set_value();
+    int status = -1;
+    REQUIRE(::waitpid(child, &status, 0) == child);
+    CHECK(status == 0);
+    CHECK(difference(other.get(), expected) == "exact");
+}
+
+TEST_CASE("a run that is waiting for its turn can be cancelled") {
+    const Context context("reference");
+    const Image input = sample();
+    const auto try_meanwhile = [&](double) {
+        auto other = std::async(std::launch::async, [&] {
+            return context.run(filter, input, {.progress = [](double) { return false; }});
+        });
+        CHECK_THROWS_AS(other.get(), Cancelled);
+        return true;
+    };
+    static_cast<void>(context.run(filter, input, {.progress = try_meanwhile}));
+}
+
 TEST_CASE("kernels come from CLIMG_KERNEL_DIR when it is set") {
     const ScratchFolder folder;
     const Variable variable("CLIMG_KERNEL_DIR", folder.path().string());

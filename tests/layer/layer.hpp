@@ -11,8 +11,8 @@
 //
 // A test links it and calls the functions below. Any other program gets it through LD_PRELOAD, with
 //
-//   CLIMG_TEST_PROFILE   m1, discrete, groups-of-1, miscompiling or m1-groups; a violation then
-//                        ends the process
+//   CLIMG_TEST_PROFILE   m1, discrete, copying, groups-of-1, miscompiling or m1-groups; a violation
+//                        then ends the process
 //   CLIMG_TEST_PLATFORM  part of the name of the platform that poses, if not PoCL: "NVIDIA"
 //   CLIMG_TEST_SOURCES   a folder that receives the source of every program
 
@@ -21,19 +21,30 @@ namespace layer {
 /// What a device reports, and is held to.
 struct Profile {
     std::string name;
+    /// Whether it has the habits of Apple's driver. Its compiler defines vector types as macros,
+    /// and cl_khr_fp64 whatever the truth. It explains its errors through the context's callback.
+    bool apple = false;
     bool gpu = true;
     bool shares_memory = true;
     bool has_double = true;
     std::size_t largest_group = 256;
     std::size_t local_memory = std::size_t{32} << 10;
+    std::size_t local_memory_taken = 0; ///< Of that, what the driver needs for itself.
     std::size_t largest_buffer = std::size_t{64} << 20;
     std::size_t memory = std::size_t{512} << 20;
     bool runs_kernels = true; ///< False accepts every launch, and silently does nothing.
+    /// True keeps every buffer apart from the host, as OpenCL allows. Each mapping is then a copy,
+    /// at a new address unless the host gave the memory.
+    bool maps_by_copying = false;
+    /// Above 0, the device is busy for this long with each work-item.
+    double seconds_an_item = 0;
 };
 
 /// An Apple M1, except that its buffers are smaller so that tests can outgrow them.
 CLIMG_API Profile m1();
 CLIMG_API Profile discrete();
+/// A GPU that shares the host's memory by its own account, but maps by copying.
+CLIMG_API Profile copying();
 /// The CPU device of Intel Macs, once a kernel has a barrier.
 CLIMG_API Profile groups_of_one();
 /// A driver whose kernels give wrong pixels without a word, as one release of macOS did.
@@ -57,6 +68,7 @@ enum class Fault {
     allocation, ///< Creating a buffer runs out of memory.
     enqueue,    ///< A launch, copy or mapping runs out of memory at once.
     finish,     ///< A launch is accepted and never runs; the next wait reports no memory.
+    command,    ///< A launch, copy or mapping is accepted and fails. Only its event says so.
     build,      ///< The compiler refuses a program.
     kernel,     ///< A program builds, but its kernel cannot be created.
     lost,       ///< Any of those calls, or a wait, fails, and so do all after it.
@@ -80,6 +92,9 @@ struct Traffic {
     std::size_t bytes_read = 0;
     std::size_t allocations = 0; ///< Buffers with memory of their own.
     std::size_t peak_bytes = 0;  ///< In those.
+    /// Buffers over the host's memory that the driver would have to copy, for their address or
+    /// size.
+    std::size_t wraps_copied = 0;
     std::size_t builds = 0;
     std::size_t launches = 0;
     std::size_t largest_launch = 0; ///< Work-items.

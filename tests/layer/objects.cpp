@@ -31,7 +31,7 @@ void release(void* handle) {
         return;
     }
     // A device that is failing may have refused the unmapping.
-    if (!found->second.mappings.empty() && !(state->injection && state->injection->struck)) {
+    if (found->second.live_mappings() > 0 && !(state->injection && state->injection->struck)) {
         refuse(CL_SUCCESS, "a buffer was released while mapped");
     }
     state->objects.erase(found);
@@ -39,7 +39,7 @@ void release(void* handle) {
 
 /// PoCL has doubles whatever it reports, so their names are taken away.
 std::string without_doubles() {
-    std::string lines = "#undef cl_khr_fp64\n";
+    std::string lines;
     for (const char* width : {"", "2", "3", "4", "8", "16"}) {
         for (const char* prefix : {"", "as_", "convert_"}) {
             const std::string name = std::string(prefix) + "double" + width;
@@ -47,7 +47,42 @@ std::string without_doubles() {
             lines.append(" this_device_has_no_doubles\n");
         }
     }
-    return lines + "#line 1\n";
+    return lines;
+}
+
+std::string vector_macros() {
+    std::string lines;
+    for (const std::string scalar :
+         {"char", "uchar", "short", "ushort", "int", "uint", "long", "ulong", "float", "double"}) {
+        for (const char* width : {"2", "3", "4", "8", "16"}) {
+            const std::string name = scalar + width;
+            lines.append("typedef ").append(name).append(" __").append(name).append(";\n");
+            lines.append("#define ").append(name).append(" __").append(name).append("\n");
+        }
+    }
+    return lines;
+}
+
+/// What a driver's compiler would have defined before it reads a program.
+std::string preamble(const Profile& profile) {
+    return (profile.apple ? vector_macros() : "") + (profile.has_double ? "" : without_doubles()) +
+           (profile.has_double || profile.apple ? "" : "#undef cl_khr_fp64\n") + "#line 1\n";
+}
+
+/// Whether a real GPU could use this memory of the host's where it lies.
+bool wraps_in_place(const Profile& profile, const void* host, std::size_t size) {
+    const std::size_t page = profile.apple ? 16384 : 4096;
+    return !profile.gpu || (reinterpret_cast<std::uintptr_t>(host) % page == 0 &&
+                            size % (profile.apple ? page : 64) == 0);
+}
+
+/// Fails the making of a kernel or buffer, and explains as Apple's driver does.
+std::nullptr_t fail_aloud(cl_context context, cl_int fault, cl_int* error) {
+    if (const auto report = Locked()->objects[context].report;
+        report && profile_of(context).value_or(Profile{}).apple) {
+        report("the simulated driver's own words");
+    }
+    return fail(fault, error);
 }
 
 void save(const std::string& source) {
@@ -94,8 +129,14 @@ CLIMG_API cl_context clCreateContext(const cl_context_properties* properties, cl
                                      const cl_device_id* devices,
                                      void (*notify)(const char*, const void*, size_t, void*),
                                      void* user, cl_int* error) {
-    return tracked(REAL(clCreateContext)(properties, count, devices, notify, user, error),
-                   "context");
+    cl_context context =
+        tracked(REAL(clCreateContext)(properties, count, devices, notify, user, error), "context");
+    if (context != nullptr && notify != nullptr) {
+        Locked()->objects[context].report = [=](const char* words) {
+            notify(words, nullptr, 0, user);
+        };
+    }
+    return context;
 }
 
 CLIMG_API cl_command_queue clCreateCommandQueue(cl_context context, cl_device_id device,
@@ -107,7 +148,7 @@ CLIMG_API cl_command_queue clCreateCommandQueue(cl_context context, cl_device_id
 CLIMG_API cl_mem clCreateBuffer(cl_context context, cl_mem_flags flags, size_t size, void* host,
                                 cl_int* error) {
     if (const cl_int fault = fault_at(Fault::allocation)) {
-        return fail(fault, error);
+        return fail_aloud(context, fault, error);
     }
     const auto profile = profile_of(context);
     if (profile && size > profile->largest_buffer) {
@@ -120,7 +161,15 @@ CLIMG_API cl_mem clCreateBuffer(cl_context context, cl_mem_flags flags, size_t s
     if (profile && !wraps && state->bytes_held() + size > profile->memory) {
         return fail(CL_MEM_OBJECT_ALLOCATION_FAILURE, error);
     }
+    const bool copies = wraps && profile && profile->maps_by_copying;
+    flags ^= copies ? CL_MEM_USE_HOST_PTR | CL_MEM_COPY_HOST_PTR : 0;
     cl_mem buffer = tracked(REAL(clCreateBuffer)(context, flags, size, host, error), "buffer");
+    if (buffer != nullptr && copies) {
+        state->objects[buffer].host = static_cast<std::byte*>(host);
+    }
+    if (wraps && profile && !wraps_in_place(*profile, host, size)) {
+        ++state->traffic.wraps_copied;
+    }
     if (buffer != nullptr && !wraps) {
         state->objects[buffer].bytes = size;
         ++state->traffic.allocations;
@@ -138,8 +187,8 @@ CLIMG_API cl_program clCreateProgramWithSource(cl_context context, cl_uint count
         source.append(strings[i], terminated ? std::strlen(strings[i]) : lengths[i]);
     }
     save(source);
-    if (const auto profile = profile_of(context); profile && !profile->has_double) {
-        source.insert(0, without_doubles());
+    if (const auto profile = profile_of(context)) {
+        source.insert(0, preamble(*profile));
     }
     const char* whole = source.c_str();
     return tracked(REAL(clCreateProgramWithSource)(context, 1, &whole, nullptr, error), "program");
@@ -162,7 +211,9 @@ CLIMG_API cl_int clBuildProgram(cl_program program, cl_uint count, const cl_devi
 
 CLIMG_API cl_kernel clCreateKernel(cl_program program, const char* name, cl_int* error) {
     if (const cl_int fault = fault_at(Fault::kernel)) {
-        return fail(fault, error);
+        cl_context context = nullptr;
+        clGetProgramInfo(program, CL_PROGRAM_CONTEXT, sizeof(cl_context), &context, nullptr);
+        return fail_aloud(context, fault, error);
     }
     return tracked(REAL(clCreateKernel)(program, name, error), "kernel");
 }

@@ -20,6 +20,7 @@ State state_from_environment() {
     if (const char* variable = std::getenv("CLIMG_TEST_PROFILE")) {
         const std::map<std::string, Profile> profiles{{"m1", m1()},
                                                       {"discrete", discrete()},
+                                                      {"copying", copying()},
                                                       {"groups-of-1", groups_of_one()},
                                                       {"miscompiling", miscompiling()},
                                                       {"m1-groups", m1_groups()}};
@@ -48,6 +49,7 @@ cl_int error_of(Fault fault) {
     case Fault::allocation:
     case Fault::enqueue:
     case Fault::finish: return CL_MEM_OBJECT_ALLOCATION_FAILURE;
+    case Fault::command: return CL_INVALID_OPERATION; // As on AMD's driver.
     case Fault::build: return CL_BUILD_PROGRAM_FAILURE;
     case Fault::kernel: return CL_INVALID_KERNEL;
     case Fault::lost: break;
@@ -58,6 +60,11 @@ cl_int error_of(Fault fault) {
 } // namespace
 
 Locked::Locked() : lock_(shared().mutex), state_(&shared().state) {}
+
+std::size_t Object::live_mappings() const {
+    return static_cast<std::size_t>(std::count_if(
+        mappings.begin(), mappings.end(), [](const auto& entry) { return !entry.second.failed; }));
+}
 
 std::size_t State::bytes_held() const {
     std::size_t bytes = 0;
@@ -94,7 +101,7 @@ void track(void* handle, const char* kind) {
 }
 
 Profile m1() {
-    return {.name = "Simulated M1", .has_double = false};
+    return {.name = "Simulated M1", .apple = true, .has_double = false, .local_memory_taken = 512};
 }
 
 Profile discrete() {
@@ -104,8 +111,13 @@ Profile discrete() {
             .local_memory = std::size_t{48} << 10};
 }
 
+Profile copying() {
+    return {.name = "Simulated GPU that maps by copying", .maps_by_copying = true};
+}
+
 Profile groups_of_one() {
-    return {.name = "Simulated CPU with groups of 1", .gpu = false, .largest_group = 1};
+    return {
+        .name = "Simulated CPU with groups of 1", .apple = true, .gpu = false, .largest_group = 1};
 }
 
 Profile miscompiling() {
@@ -114,6 +126,7 @@ Profile miscompiling() {
 
 Profile m1_groups() {
     return {.name = "Discrete GPU held to an M1's limits",
+            .apple = true,
             .shares_memory = false,
             .has_double = false,
             .largest_buffer = std::size_t{1} << 30,
@@ -125,6 +138,7 @@ void pose_as(const Machine& machine) {
     state->machine = machine;
     state->posing = true;
     state->violations.clear();
+    state->busy_until = {};
     heal();
     take_traffic();
 }
@@ -149,7 +163,7 @@ std::vector<std::string> alive() {
     std::vector<std::string> kinds;
     for (const auto& entry : state->objects) {
         kinds.push_back(entry.second.kind);
-        kinds.insert(kinds.end(), entry.second.mappings.size(), "mapping");
+        kinds.insert(kinds.end(), entry.second.live_mappings(), "mapping");
     }
     std::sort(kinds.begin(), kinds.end());
     return kinds;

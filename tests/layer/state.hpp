@@ -6,7 +6,10 @@
 #include <CL/cl.h>
 #include <dlfcn.h>
 
+#include <chrono>
+#include <functional>
 #include <map>
+#include <memory>
 #include <mutex>
 #include <optional>
 #include <set>
@@ -20,12 +23,27 @@
 
 namespace layer {
 
+struct Mapping {
+    bool writes = false;
+    /// The command failed, so it is up to the host whether to unmap.
+    bool failed = false;
+    std::size_t offset = 0;
+    std::size_t size = 0;
+    /// Where the driver maps by copying, and has no memory of the host's to copy into.
+    std::shared_ptr<std::byte[]> copy = {};
+};
+
 struct Object {
     std::string kind;
     int references = 1;
-    std::size_t bytes = 0;                    ///< That a buffer owns.
-    std::multimap<void*, bool> mappings = {}; ///< Of a buffer, and whether each is for writing.
-    std::map<cl_uint, void*> arguments = {};  ///< The buffers among a kernel's.
+    std::size_t bytes = 0;                        ///< That a buffer owns.
+    std::byte* host = nullptr;                    ///< The memory that a buffer is a copy of.
+    std::multimap<void*, Mapping> mappings = {};  ///< Of a buffer.
+    std::map<cl_uint, void*> arguments = {};      ///< The buffers among a kernel's.
+    cl_int error = CL_SUCCESS;                    ///< That an event's command ended with.
+    std::function<void(const char*)> report = {}; ///< A context's callback.
+
+    [[nodiscard]] std::size_t live_mappings() const;
 };
 
 struct Injection {
@@ -41,6 +59,7 @@ struct State {
     bool strict = false; ///< Nobody will ask for violations(), so one must end the process.
     std::optional<Injection> injection;
     std::set<cl_command_queue> spoiled; ///< Queues that dropped a launch and have not yet said so.
+    std::chrono::steady_clock::time_point busy_until;
     std::map<void*, Object> objects;
     std::vector<std::string> violations;
     Traffic traffic;

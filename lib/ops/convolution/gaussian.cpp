@@ -103,7 +103,10 @@ ops::Entry ops::gaussian_entry() {
                            type_parameter()},
             .build = build_gaussian,
             .benchmarks = {{{"sigma", "2"}}, {{"sigma", "10"}}},
-            .examples = {{{"sigma", "0.2um"}}, {{"sigma", "25,30"}, {"truncate", "3"}}}};
+            .examples = {{{"sigma", "0.2um"}},
+                         {{"sigma", "25,30"}, {"truncate", "3"}},
+                         {{"sigma", "1.5"}, {"type", "float32"}},
+                         {{"sigma", "0"}}}};
 }
 
 } // namespace climg

@@ -1,14 +1,35 @@
 #include "ops/entries.hpp"
 
 #include "core/pixel.hpp"
+#include "ops/expression/term.hpp"
 
-#include <climg/expression.hpp>
+#include <algorithm>
+#include <span>
 
 namespace climg::ops {
 namespace {
 
+Expression expression_from(const Arguments& arguments) {
+    return parse_expression(get<std::string>(arguments, "expression"), {{"image", input()}});
+}
+
+/// OpenCL lets these operators be a few units off in the last place.
+bool is_approximate(const Term& term) {
+    using enum Opcode;
+    const Opcode code = term.code;
+    const auto operands = std::span(term.operands).first(operand_count(code));
+    return code == divide || code == sqrt || code == exp || code == log || code == pow ||
+           std::any_of(operands.begin(), operands.end(),
+                       [](const auto& operand) { return is_approximate(*operand); });
+}
+
+Accuracy accuracy(const Arguments& arguments) {
+    const Expression expression = expression_from(arguments);
+    return is_approximate(Term::of(expression)) ? Accuracy::of_result : Accuracy::ieee;
+}
+
 Operation build(const Arguments& arguments) {
-    Calc calc{parse_expression(get<std::string>(arguments, "expression"), {{"image", input()}})};
+    Calc calc{expression_from(arguments)};
     const auto name = find<std::string>(arguments, "type");
     for (const PixelType type : all_pixel_types) {
         if (name == to_string(type)) {
@@ -34,10 +55,15 @@ std::vector<Entry> expression_entries() {
              .summary = "Computes an expression for each pixel, in one pass.",
              .parameters = {expression, type},
              .build = build,
+             .accuracy = accuracy,
              .benchmarks = {{{"expression", "max(image - 100, 0) / 4"}}},
              .examples = {{{"expression", "max(image - 100, 0) / 4"}},
                           {{"expression", "where(image > 7, clip(image, 9, 99), -abs(image))"}},
-                          {{"expression", "image * 0.5 + 3"}, {"type", "int16"}}}}};
+                          {{"expression", "image * 0.5 + 3"}, {"type", "int16"}},
+                          // These bring pixels of any type into the range of the result.
+                          {{"expression", "uint8(abs(image) * 0.01) * 2.5"}, {"type", "int16"}},
+                          {{"expression", "log(abs(image) + 2) * 700"}, {"type", "int16"}},
+                          {{"expression", "int64(image) * 3 - uint64(image)"}}}}};
 }
 
 } // namespace climg::ops

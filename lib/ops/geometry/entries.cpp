@@ -77,6 +77,9 @@ template <class T> Entry transform(T (*read)(const Arguments&), Entry entry) {
         parameters.type = type_from(arguments);
         return parameters;
     };
+    entry.accuracy = [](const Arguments& arguments) {
+        return get<Index>(arguments, "order") == 0 ? Accuracy::exact : Accuracy::of_input;
+    };
     return entry;
 }
 
@@ -105,7 +108,9 @@ std::vector<Entry> geometry_entries() {
                           {{"matrix", "0.5,0,0,-1;0,-0.75,0,9;0,0,1.25,-20.5"}},
                           {{"matrix", "2.371,1.113,-40.017;-0.919,3.057,7.703"},
                            {"prefilter", "false"}},
-                          {{"matrix", "0,1,0,0;0,0,1,-2;1,0,0,1"}}}}),
+                          {{"matrix", "0,1,0,0;0,0,1,-2;1,0,0,1"}},
+                          // Many of its coordinates are halves, which doubles only come close to.
+                          {{"matrix", "0.7,0.1,0;-0.3,0.7,2.1"}, {"order", "0"}}}}),
         transform(zoom,
                   {.name = "zoom",
                    .summary = "Resizes by a factor or to a shape.",
@@ -116,6 +121,7 @@ std::vector<Entry> geometry_entries() {
                    .benchmarks = {{{"factor", "2"}}},
                    .examples = {{{"factor", "2"}},
                                 {{"shape", "4,8,16"}, {"order", "1"}},
+                                {{"factor", "1.5"}, {"order", "0"}},
                                 {{"shape", "128,4"}},
                                 {{"shape", "2,16,32"}, {"antialias", "false"}}}}),
         transform(rotate,
@@ -131,6 +137,7 @@ std::vector<Entry> geometry_entries() {
                          "false"}},
                    .benchmarks = {{{"degrees", "30"}}},
                    .examples = {{{"degrees", "31.7"}},
+                                {{"degrees", "-23"}, {"order", "1"}, {"type", "float32"}},
                                 {{"degrees", "-107.3"}, {"plane", "zx"}, {"crop", "true"}},
                                 {{"degrees", "90"}, {"plane", "zy"}}}}),
         transform(shift, {.name = "shift",

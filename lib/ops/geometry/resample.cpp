@@ -82,12 +82,34 @@ const Node& add_on_host(Planner& planner, const Resampling& resampling, const No
     return planner.add(std::move(step));
 }
 
+/// Where one output pixel is the mean of very many, the CPU path averages an axis at a time, as
+/// devices do. The engine can then work through an input that the budget does not hold.
+const Node& shrink_on_host(Planner& planner, Resampling& resampling, const Node& input,
+                           const Shape& output) {
+    constexpr Index many = 1 << 16;
+    const Node* source = &input;
+    for (std::size_t i = 0; i < 2; ++i) {
+        const bool more_follow = resampling.averaged[2] || (i == 0 && resampling.averaged[1]);
+        if (resampling.averaged[i] && more_follow &&
+            source->info.shape.pixels() / output.pixels() > many) {
+            Resampling one_axis{.map = identity_map, .border = resampling.border};
+            std::swap(one_axis.map[i], resampling.map[i]);
+            std::swap(one_axis.averaged[i], resampling.averaged[i]);
+            ImageInfo smaller{.shape = source->info.shape, .type = PixelType::float64};
+            smaller.shape[spatial_axes[i]] = output[spatial_axes[i]];
+            source = &add_on_host(planner, one_axis, *source, smaller);
+        }
+    }
+    return *source;
+}
+
 } // namespace
 
 const Node& add_resampling(Planner& planner, Resampling resampling, const Node& input,
                            const ImageInfo& output) {
     if (planner.tuning() == nullptr) {
-        return add_on_host(planner, resampling, input, output);
+        const Node& source = shrink_on_host(planner, resampling, input, output.shape);
+        return add_on_host(planner, resampling, source, output);
     }
     const bool interpolates = resampling.order != Zyx<int>{};
     const bool averages = resampling.averaged != Zyx<bool>{};

@@ -1,5 +1,7 @@
 #include "ops/geometry/resample.hpp"
 
+#include "core/fixed_point.hpp"
+
 #include <algorithm>
 #include <bit>
 #include <cmath>
@@ -13,20 +15,22 @@ namespace {
 using Row = std::array<std::int64_t, 8>;
 
 /// A row of the map as cl_kernels/geometry/coordinates.cl reads it, in the order x, y, z, offset.
-Row pack_row(const std::array<double, 4>& row, PixelType real, std::int64_t bias = 128) {
-    const std::array entries{row[2], row[1], row[0], row[3]};
-    Row packed{};
-    for (std::size_t i = 0; i < 4; ++i) {
-        if (real == PixelType::float64) {
-            packed[i] = std::bit_cast<std::int64_t>(entries[i]);
-            continue;
-        }
-        const double scaled = entries[i] * 0x1p32;
-        const double whole = std::floor(scaled + 0.5);
-        packed[i] = static_cast<std::int64_t>(whole) + (i == 3 ? bias : 0);
-        packed[i + 4] = static_cast<std::int64_t>((scaled - whole) * 0x1p32);
+Row pack_row(const std::array<double, 4>& row, PixelType real, std::int64_t lift = FixedRow::lift) {
+    if (real == PixelType::float64) {
+        const auto bits = std::bit_cast<std::array<std::int64_t, 4>>(row);
+        return {bits[2], bits[1], bits[0], bits[3]};
     }
-    return packed;
+    const auto [high, low] = FixedRow(row);
+    return {high[2], high[1], high[0], high[3] + lift, low[2], low[1], low[0]};
+}
+
+/// Whether nearest-neighbour could go astray by adding up steps that have only 32 bits of fraction.
+bool steps_can_stray(const Resampling& resampling) {
+    return resampling.is_nearest() &&
+           std::any_of(resampling.map.begin(), resampling.map.end(), [](const auto& row) {
+               const auto [z, y, x, offset] = FixedRow(row).low;
+               return z != 0 || y != 0 || x != 0;
+           });
 }
 
 bool is_separable(const Resampling& resampling) {
@@ -126,6 +130,7 @@ void add_gather(engine::Step& step, const engine::Planner& planner, const Resamp
         .define("ROWS", rows)
         .define("PLANES", planes)
         .define("SHEARED", sheared)
+        .define("STEPS", !steps_can_stray(resampling))
         .define("IN_EIGHTS", tuning.lanes > 1 && linear && !sheared && real == PixelType::float32);
     const Zyx<Index> block{planes, group / items_x * rows, items_x * columns};
     step.on_device = [sampler, block, padding](const device::Launcher& launcher,

@@ -42,7 +42,7 @@ Entry entry(const char* name, const char* summary, Operation (*make)(const Argum
                        border_parameter(Border::reflect),
                        fill_parameter()},
         .build = make,
-        .exact = true,
+        .accuracy = [](const Arguments&) { return Accuracy::exact; },
         .benchmarks = {{{"radius", "10"}, {"footprint", "box"}},
                        {{"radius", "10"}, {"footprint", "ball"}}},
         .examples = std::move(examples)};
@@ -56,6 +56,9 @@ std::vector<Entry> morphology_entries() {
     const Example square{{"radius", "10,10"}};
     const Example wide{{"size", "3,70,90"}};
     const Example longer_than_a_tile{{"size", "270,300,400"}};
+    // Its far end stays within the image, so that the result is not the same everywhere.
+    const Example one_sided{{"size", "1,300,400"}, {"origin", "0,149,199"}, {"border", "nearest"}};
+    const Example broad{{"radius", "45,45"}, {"footprint", "ball"}};
     const Example disk{{"radius", "6.5,6.5"}, {"footprint", "ball"}};
     const Example ellipsoid{{"radius", "0.5um"}, {"footprint", "ball"}};
     const Example globe{{"radius", "3,13,14"}, {"footprint", "ball"}};
@@ -64,7 +67,7 @@ std::vector<Entry> morphology_entries() {
     const Example layered{{"mask", "0,1;1,1;0,0/0,0;0,0;0,0/1,0;0,0;0,1"}, {"origin", "1,-1,0"}};
     return {
         entry("minimum", "The least value under a footprint.", build<Minimum>,
-              {cube, longer_than_a_tile, disk, lopsided}),
+              {cube, longer_than_a_tile, disk, lopsided, one_sided}),
         entry("maximum", "The greatest value under a footprint.", build<Maximum>,
               {even, wide, tall, layered}),
         entry("opening", "Removes bright details that are smaller than a footprint.",
@@ -74,7 +77,7 @@ std::vector<Entry> morphology_entries() {
         entry("tophat", "Subtracts the background: the image minus its opening.", build<TopHat>,
               {square, disk, cube, ellipsoid, longer_than_a_tile}),
         entry("bottomhat", "Finds dark details: the closing minus the image.", build<BottomHat>,
-              {wide, tall}),
+              {wide, tall, broad}),
         entry("gradient", "Finds edges: the dilation minus the erosion.", build<Gradient>,
               {even, layered}),
     };

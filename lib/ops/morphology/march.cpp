@@ -8,9 +8,10 @@
 namespace climg::ops {
 namespace {
 
-/// Beyond these, registers spill so much that the table-driven kernel is faster.
-constexpr Index most_registers = 270;
+/// With more keys under way than this, or more cells or bands, the table-driven kernel is faster.
+constexpr Index most_keys = 270;
 constexpr Index most_cells = 32;
+constexpr Index most_bands = 6;
 /// Straight code for more than this takes a second to compile.
 constexpr Index most_comparisons = 600;
 constexpr Index longest_list = 4500;
@@ -22,14 +23,24 @@ struct Shaping {
     Index rows = 1;
     Index batch = 1;
     bool looped = false;
+    Index registers = 0; ///< About how many a work-item needs.
 };
 
+/// Fitted to what Intel's compiler spills, which tests/kernels/cross_compile.py reports.
+Index registers_for(const Slices& slices, const Shaping& shaping, Index cells, Index words) {
+    const Index for_addresses = 16 + 14 * words;
+    // The slices of a disk are all found before any is used, and about half of a ball's.
+    const Index found = static_cast<Index>(slices.count()) / (slices.size(1) == 1 ? 1 : 2);
+    return for_addresses + words * shaping.rows * (slices.size(0) + found) +
+           cells * (1 + words * shaping.batch);
+}
+
 std::optional<Shaping> shape(const Slices& slices, const device::Tuning& tuning, Index words) {
-    const Index registers = words * (slices.size(0) + static_cast<Index>(slices.count()));
+    const Index keys = words * (slices.size(0) + static_cast<Index>(slices.count()));
     const bool flat = slices.size(1) == 1;
     Shaping shaping{.looped = slices.comparisons(1) > most_comparisons};
     // A list visits every pixel of the largest slice, where the table visits every run.
-    if (registers > most_registers ||
+    if (keys > most_keys ||
         (shaping.looped &&
          slices.loads(1) > std::min<Index>(longest_list, 12 * std::ssize(slices.runs())))) {
         return std::nullopt;
@@ -37,8 +48,8 @@ std::optional<Shaping> shape(const Slices& slices, const device::Tuning& tuning,
     // More rows share more loads, but leave fewer registers for other work-items.
     shaping.rows = flat ? 1 : shaping.looped ? 2 : 4;
     while (shaping.rows > 1 &&
-           (shaping.looped ? shaping.rows * registers > 130
-                           : shaping.rows * registers > 72 ||
+           (shaping.looped ? shaping.rows * keys > 130
+                           : shaping.rows * keys > 72 ||
                                  slices.comparisons(shaping.rows) > most_comparisons)) {
         shaping.rows /= 2;
     }
@@ -49,8 +60,9 @@ std::optional<Shaping> shape(const Slices& slices, const device::Tuning& tuning,
     const Index area = (shaping.width + slices.size(2) - 1) * (shaping.height + slices.size(1) - 1);
     const Index cells = divide_up(area, shaping.group);
     const Index plane_bytes = (area + shaping.rows * shaping.group) * words * 4;
-    shaping.batch = std::min({std::clamp<Index>(16 / cells, 1, registers > 24 ? 4 : 8),
+    shaping.batch = std::min({std::clamp<Index>(16 / cells, 1, keys > 24 ? 4 : 8),
                               static_cast<Index>(tuning.local_memory) / plane_bytes});
+    shaping.registers = registers_for(slices, shaping, cells, words);
     return shaping.batch > 0 && cells <= most_cells ? std::optional(shaping) : std::nullopt;
 }
 
@@ -64,23 +76,43 @@ Index march_length(const device::Tile& output, const Shaping& shaping, Index dep
     return round_up(divide_up(planes, divide_up(planes, wanted)), shaping.batch);
 }
 
-} // namespace
+/// Some planes of a footprint, with the kernel that marches through them.
+struct Band {
+    Bounds bounds; ///< As the kernel sees them.
+    std::shared_ptr<const Slices> slices;
+    Shaping shaping;
+};
 
-const engine::Node* try_march(engine::Planner& planner, const Pass& pass, std::vector<Run> runs) {
-    const bool transposed = pass.bounds.size(0) == 1;
-    const Bounds bounds = pass.seen(transposed);
-    if (bounds.size(0) > most_registers || std::ssize(runs) > longest_list) {
-        return nullptr;
+/// Cuts a footprint across the march into `count` bands, less those that are empty. There are none
+/// if one of them cannot march.
+std::vector<Band> cut_into_bands(const engine::Planner& planner, Pass pass,
+                                 std::span<const Run> runs, bool transposed, Index count) {
+    const Bounds whole = pass.seen(transposed);
+    const Index depth = divide_up(whole.size(0), count);
+    const auto band_of = [&](const Run& run) {
+        return ((transposed ? run.y : run.z) - whole.first[0]) / depth;
+    };
+    const Index words = size_of(planner.stored(pass.input->info.type)) == 8 ? 2 : 1;
+    std::vector<Band> bands;
+    for (auto first = runs.begin(); first != runs.end();) {
+        const auto end = std::find_if(
+            first, runs.end(), [&](const Run& run) { return band_of(run) != band_of(*first); });
+        std::vector<Run> part(first, end);
+        pass.bounds = bounds_of(part);
+        const auto slices = std::make_shared<const Slices>(std::move(part), transposed);
+        const std::optional<Shaping> shaping = shape(*slices, *planner.tuning(), words);
+        if (!shaping) {
+            return {};
+        }
+        bands.push_back({pass.seen(transposed), slices, *shaping});
+        first = end;
     }
-    const auto slices = std::make_shared<const Slices>(std::move(runs), transposed);
-    const device::Tuning& tuning = *planner.tuning();
-    const auto fitting =
-        shape(*slices, tuning, size_of(planner.stored(pass.input->info.type)) == 8 ? 2 : 1);
-    if (!fitting) {
-        return nullptr;
-    }
-    const Shaping shaping = *fitting;
-    const Index comparisons = slices->comparisons(shaping.rows);
+    return bands;
+}
+
+device::Program program_for(const engine::Planner& planner, const Pass& pass, const Band& band,
+                            bool resumes) {
+    const auto& [bounds, slices, shaping] = band;
     device::Program program = pass.program(planner, "morphology/march.cl", shaping.group);
     program.define("WIDTH", bounds.size(2))
         .define("HEIGHT", bounds.size(1))
@@ -88,21 +120,59 @@ const engine::Node* try_march(engine::Planner& planner, const Pass& pass, std::v
         .define("ITEMS_X", shaping.width)
         .define("ROWS", shaping.rows)
         .define("BATCH", shaping.batch)
-        .define("UNROLLED", shaping.batch * comparisons <= most_comparisons / 2);
+        .define("UNROLLED",
+                shaping.batch * slices->comparisons(shaping.rows) <= most_comparisons / 2)
+        .define("RESUMES", resumes);
     generate_march(program, slices, shaping.rows, shaping.looped);
+    return program;
+}
 
+void launch_band(const PassLauncher& launch, const device::Program& program, const Band& band,
+                 PassLauncher::Part part, Index busy) {
+    const auto& [bounds, slices, shaping] = band;
+    const Index length = march_length(launch.output(), shaping, bounds.size(0), busy);
+    const Index visited = length + bounds.size(0) + shaping.batch;
     const auto work = static_cast<double>(30 + 2 * slices->comparisons(1));
-    const Index busy = tuning.resident_items / 2;
+    device::Groups groups =
+        cover(launch.output(), {length, shaping.height, shaping.width},
+              work * static_cast<double>(visited) / static_cast<double>(length));
+    groups.iterations = visited * (shaping.looped ? slices->comparisons(shaping.rows) : 2);
+    launch(program, "march", groups, part, {corner_of(bounds), static_cast<std::int32_t>(length)});
+}
+
+} // namespace
+
+const engine::Node* try_march(engine::Planner& planner, const Pass& pass,
+                              std::span<const Run> runs) {
+    const bool transposed = pass.bounds.size(0) == 1;
+    if (pass.seen(transposed).size(0) > most_keys || std::ssize(runs) > longest_list) {
+        return nullptr;
+    }
+    // A march that would spill its registers is done in bands, each resuming from the one before.
+    const device::Tuning& tuning = *planner.tuning();
+    const auto spills = [&](const Band& band) {
+        return tuning.registers > 0 && band.shaping.registers > tuning.registers;
+    };
+    std::vector<Band> bands;
+    for (Index count = 1; count == 1 || std::any_of(bands.begin(), bands.end(), spills); ++count) {
+        bands = count <= most_bands ? cut_into_bands(planner, pass, runs, transposed, count)
+                                    : std::vector<Band>();
+    }
+    if (bands.empty()) {
+        return nullptr;
+    }
+    std::vector<device::Program> programs;
+    programs.reserve(bands.size());
+    for (const Band& band : bands) {
+        programs.push_back(program_for(planner, pass, band, !programs.empty()));
+    }
     return &add_pass(
-        planner, pass, transposed, [=, program = std::move(program)](const PassLauncher& launch) {
-            const Index length = march_length(launch.output(), shaping, bounds.size(0), busy);
-            const Index visited = length + bounds.size(0) + shaping.batch;
-            device::Groups groups =
-                cover(launch.output(), {length, shaping.height, shaping.width},
-                      work * static_cast<double>(visited) / static_cast<double>(length));
-            groups.iterations = visited * (shaping.looped ? comparisons : 2);
-            launch(program, "march", groups, {},
-                   {corner_of(bounds), static_cast<std::int32_t>(length)});
+        planner, pass, transposed,
+        [bands = std::move(bands), programs = std::move(programs),
+         busy = tuning.resident_items / 2](const PassLauncher& launch) {
+            for (std::size_t i = 0; i < bands.size(); ++i) {
+                launch_band(launch, programs[i], bands[i], {i == 0, i + 1 == bands.size()}, busy);
+            }
         });
 }
 

@@ -67,7 +67,8 @@ const engine::Node& add_sweep(engine::Planner& planner, const Pass& pass, std::v
                               bool transposed = false);
 
 /// The runs compiled into march.cl. Null if they are too many for that.
-const engine::Node* try_march(engine::Planner& planner, const Pass& pass, std::vector<Run> runs);
+const engine::Node* try_march(engine::Planner& planner, const Pass& pass,
+                              std::span<const Run> runs);
 
 /// The runs compiled into strip.cl. Null unless they are flat, concentric and few.
 const engine::Node* try_strip(engine::Planner& planner, const Pass& pass, std::vector<Run> runs);

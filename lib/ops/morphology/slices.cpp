@@ -27,6 +27,9 @@ public:
             }
         }
         std::map<Span, std::string, std::greater<>> known;
+        constexpr Index loads_in_flight = 24;
+        std::vector<std::string> unsettled;
+        Index loads = 0;
         for (const auto& [span, places] : users) {
             const Index first = span.second;
             const Index end = first + span.first;
@@ -43,6 +46,14 @@ public:
             known[span] = value;
             for (const Place& place : places) {
                 values_[place] = least(values_[place], value);
+                unsettled.push_back(values_[place]);
+            }
+            loads += span.first - length;
+            if (loads >= loads_in_flight || span == users.rbegin()->first) {
+                for (const std::string& key : std::exchange(unsettled, {})) {
+                    line(text("SETTLE(", key, ')'));
+                }
+                loads = 0;
             }
         }
     }

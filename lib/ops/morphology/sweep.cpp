@@ -33,11 +33,11 @@ struct SweepShaping {
             columns = tuning.lanes > 1 ? 16 : 32;
             rows = tuning.lanes > 1 ? 64 : 8;
         }
-        // At least half of a tile is left for the footprint.
+        // About half of a tile, or more, is left for the footprint.
         while (true) {
             width = columns * items_x * tuning.lanes;
             height = rows * tuning.group / items_x;
-            if (2 * width * height <= capacity || rows * columns == 1) {
+            if (15 * width * height <= 8 * capacity || rows * columns == 1) {
                 break;
             }
             (rows > 1 && (columns == 1 || 4 * height >= width) ? rows : columns) /= 2;

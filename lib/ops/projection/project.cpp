@@ -43,6 +43,25 @@ void add_kernel(engine::Step& step, Planner& planner, Axis axis, Reduction reduc
     };
 }
 
+void notice_surprises(Planner& planner, const Project& project, const ImageInfo& input) {
+    const Shape& shape = input.shape;
+    if (shape[project.axis] == 1) {
+        std::string words = text("the image has length 1 along ", letter(project.axis),
+                                 ", so its projection is only a copy");
+        if (project.axis == Axis::z && shape.t * shape.c > 1) {
+            words += text("; to project its ", shape.t > 1 ? "frames" : "channels",
+                          ", label them as z (--axes ", shape.t > 1 && shape.c > 1 ? "ZC" : "Z",
+                          "YX on the command line)");
+        }
+        planner.notice(words);
+    } else if (project.reduction == Reduction::sum &&
+               !is_float(project.type.value_or(input.type))) {
+        planner.notice(text("a sum of ", input.type, " pixels stays ", input.type,
+                            ", and is cut off at that type's limits; for the whole sum, set the "
+                            "type to float32 or float64 (--type on the command line)"));
+    }
+}
+
 const Node& plan(Planner& planner, const Project& project, const Node& input) {
     const Axis axis = project.axis;
     const Reduction reduction = project.reduction;
@@ -57,6 +76,7 @@ const Node& plan(Planner& planner, const Project& project, const Node& input) {
     engine::Step step{.inputs = {&input}, .output = input.info};
     step.output.shape[axis] = 1;
     step.output.type = result_type(input.info.type, project.type);
+    notice_surprises(planner, project, input.info);
     step.needs = [axis, length = input.info.shape[axis]](std::size_t, Region window) {
         window.shape[axis] = length;
         return window;
@@ -84,6 +104,12 @@ Operation build_project(const ops::Arguments& arguments) {
                    .type = ops::type_from(arguments)};
 }
 
+ops::Accuracy projection_accuracy(const ops::Arguments& arguments) {
+    const auto& reduction = ops::get<std::string>(arguments, "reduction");
+    return reduction == "maximum" || reduction == "minimum" ? ops::Accuracy::exact
+                                                            : ops::Accuracy::of_input;
+}
+
 } // namespace
 
 Project::operator Operation() const {
@@ -102,6 +128,7 @@ ops::Entry ops::project_entry() {
                             {"maximum", "minimum", "mean", "sum"}},
                            type_parameter()},
             .build = build_project,
+            .accuracy = projection_accuracy,
             .examples = {{},
                          {{"axis", "x"}, {"reduction", "minimum"}},
                          {{"axis", "y"}, {"reduction", "mean"}},

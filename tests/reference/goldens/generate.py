@@ -39,9 +39,12 @@ def line(name, image, result, **options):
     return " | ".join(map(str, fields))
 
 
-def affine(image, matrix, shape, order, border, **more):
+def affine(image, matrix, shape, order, border, lift=0, **more):
+    """`lift` is added to SciPy's offset along x."""
+    lifted = np.array(matrix, float)
+    lifted[-1, -1] += lift
     result = ndimage.affine_transform(
-        image, matrix, output_shape=shape, order=order, mode=border, cval=FILL, **more
+        image, lifted, output_shape=shape, order=order, mode=border, cval=FILL, **more
     )
     options = {"matrix": matrix, "shape": shape, "order": order, "border": border, "fill": FILL}
     return line("affine", image, result, **options, **more)
@@ -52,7 +55,8 @@ def geometry():
     volume = pattern((17, 18, 19))
     oblique = [[9.13, 2.21, -1.07, -2.3], [-1.9, 8.31, 2.13, -3.7], [2.03, -1.11, 9.77, -4.19]]
     for order, border in itertools.product(range(6), BORDERS):
-        yield affine(volume, oblique, (3, 3, 3), order, border)
+        # The middle voxel has x = 6.5, which rounds up. SciPy's own sum falls just short of it.
+        yield affine(volume, oblique, (3, 3, 3), order, border, lift=1e-12 * (order == 0))
 
     # Every whole and half coordinate near a short axis, where the borders and ties differ most.
     row = pattern((1, 4))

@@ -1,0 +1,44 @@
+#include "core/fork.hpp"
+
+#include <pthread.h>
+
+#include <atomic>
+
+namespace climg {
+namespace {
+
+std::atomic<unsigned> generation = 0;
+
+/// Never destroyed, because static objects may free their images late in the exit.
+std::mutex& fork_mutex() {
+    static auto* const mutex = new std::mutex;
+    return *mutex;
+}
+
+void before_fork() {
+    fork_mutex().lock();
+}
+
+void after_fork_in_parent() {
+    fork_mutex().unlock();
+}
+
+void after_fork_in_child() {
+    ++generation;
+    fork_mutex().unlock();
+}
+
+[[maybe_unused]] const int watching_forks =
+    pthread_atfork(before_fork, after_fork_in_parent, after_fork_in_child);
+
+} // namespace
+
+std::unique_lock<std::mutex> hold_off_fork() {
+    return std::unique_lock(fork_mutex());
+}
+
+unsigned fork_generation() {
+    return generation;
+}
+
+} // namespace climg

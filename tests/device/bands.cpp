@@ -1,0 +1,22 @@
+#include "device/machine.hpp"
+
+using namespace climg;
+
+TEST_CASE("a footprint too large for a GPU's registers is done in bands, with the same result") {
+    const Simulation simulation(layer::m1());
+    const Context context;
+    const Image input = sample({.z = 2, .y = 100, .x = 150});
+    const auto launches = [&](const Footprint& footprint) {
+        const TopHat tophat{.footprint = footprint};
+        context.reset_statistics();
+        CHECK(difference(context.run(tophat, input), on_cpu_path(tophat, input)) == "exact");
+        return context.statistics().launches;
+    };
+    CHECK(launches(ball({45, 45})) > launches(ball({5, 5})));
+    CHECK(context.statistics().retries == 0);
+
+    // Its only pixels are in the first and last row, so the bands between hold nothing.
+    Image far_apart({.y = 180, .x = 3}, PixelType::uint8);
+    far_apart.pixels<std::uint8_t>().front() = far_apart.pixels<std::uint8_t>().back() = 1;
+    launches(mask(far_apart));
+}
