@@ -1,11 +1,14 @@
 #include "clbench/output_file.hpp"
 
+#include "common/console.hpp"
+
 #include <fstream>
 
 namespace climg::bench {
 
 OutputFile::OutputFile(std::string path, std::string_view signature, std::string_view kind)
     : path_(std::move(path)) {
+    apps::outlive_readers();
     io::naming_file("write", path_, [&] {
         pending_ = std::make_unique<io::PendingFile>(path_, true);
         if (std::filesystem::exists(path_) && std::filesystem::file_size(path_) > 0) {

@@ -2,8 +2,9 @@
 
 #include "common/command_line.hpp"
 #include "common/console.hpp"
+#include "core/memory.hpp"
 #include "core/text.hpp"
-#include "engine/recipe.hpp"
+#include "engine/runtime.hpp"
 #include "interruption.hpp"
 #include "io/file.hpp"
 #include "io/metadata.hpp"
@@ -19,10 +20,24 @@ namespace {
 
 namespace fs = std::filesystem;
 
-/// What the caches of all inputs, and what the compressor, may take out of the budget.
-std::size_t share_of(std::size_t budget) {
-    constexpr std::size_t by_default = std::size_t{128} << 20;
-    return budget == 0 ? by_default : budget / 8;
+/// What the caches of all inputs, and what the compressor, may each take out of the budget.
+std::size_t cache_share(const Context& context, std::size_t asked) {
+    // Caches are on the host, whose memory may be far smaller than a GPU's.
+    const std::size_t budget =
+        std::min(engine::Access::runtime(context).budget(), physical_memory() / 2);
+    constexpr std::size_t plenty = std::size_t{128} << 20;
+    return asked > 0 ? budget / 8 : std::min(budget / 8, plenty);
+}
+
+/// What to tell a user whose pages or files may not have been meant as slices.
+std::string mixing_notice(const fs::path& input, Index slices) {
+    const bool folder = names_folder(input);
+    return text("the ", slices, folder ? " files of " : " unlabelled pages of ",
+                quote(input.string()), " are taken as Z, and mixed; ",
+                folder ? text("if they are separate images, give ",
+                              without_controls((input / "*.tif").string()), " instead; ")
+                       : "",
+                "if they are frames or channels, give --axes TYX or CYX");
 }
 
 /// Whether any step makes its middle slice from more than, or other than, that same slice.
@@ -45,7 +60,8 @@ class Batch {
 public:
     Batch(std::string name, Operation operation, Settings settings)
         : name_(std::move(name)), operation_(std::move(operation)), settings_(std::move(settings)),
-          context_(settings_.context) {}
+          context_(settings_.context),
+          cache_bytes_(cache_share(context_, settings_.context.memory)) {}
 
     /// `label` stands before the progress bar.
     void run(const Job& job, const std::string& label) {
@@ -64,7 +80,7 @@ public:
 private:
     [[nodiscard]] std::vector<TiffSource> open(const std::vector<fs::path>& paths) const {
         TiffReadOptions options = settings_.reading;
-        options.memory = share_of(settings_.context.memory) / paths.size();
+        options.memory = cache_bytes_ / paths.size();
         std::vector<TiffSource> sources;
         sources.reserve(paths.size());
         for (const fs::path& path : paths) {
@@ -82,9 +98,7 @@ private:
         ImageInfo result = operation_.output(inputs);
         if (!told_of_z_ && sources.front().z_is_assumed() && mixes_slices(operation_, inputs)) {
             told_of_z_ = true;
-            print_notice(text("the ", inputs.front().shape.z, " unlabelled pages of ",
-                              quote(job.inputs.front().string()), " are taken as Z, and mixed; ",
-                              "if they are frames or channels, give --axes TYX or CYX"));
+            print_notice(mixing_notice(job.inputs.front(), inputs.front().shape.z));
         }
         if (!io::ome_can_hold(result) && io::ome_can_hold(inputs.front())) {
             print_notice(text("the result is ", result.type,
@@ -109,7 +123,7 @@ private:
         };
         TiffSink sink(job.output, {.compression = settings_.compression,
                                    .overwrite = settings_.overwrite,
-                                   .memory = share_of(settings_.context.memory),
+                                   .memory = cache_bytes_,
                                    .progress = progress_of(": compressing")});
         std::optional<Preview> preview;
         if (!job.preview.empty()) {
@@ -120,7 +134,7 @@ private:
                      {.progress = progress_of("")});
         if (preview) {
             sources.clear();
-            TiffSource result(job.output, {.memory = share_of(settings_.context.memory)});
+            TiffSource result(job.output, {.memory = cache_bytes_});
             preview->add(result, progress_of(": previewing"));
             preview->commit();
         }
@@ -130,6 +144,7 @@ private:
     Operation operation_;
     Settings settings_;
     Context context_;
+    std::size_t cache_bytes_;
     bool told_of_z_ = false;
 };
 
@@ -137,6 +152,7 @@ private:
 
 int run_batch(const std::string& name, const Operation& operation, const std::vector<Job>& jobs,
               const Settings& settings) {
+    outlive_readers();
     Batch batch(name, operation, settings);
     for (const fs::path& folder : jobs.front().folders) {
         io::naming_file("make the folder", folder, [&] { fs::create_directories(folder); });

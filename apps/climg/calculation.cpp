@@ -1,5 +1,6 @@
 #include "calculation.hpp"
 
+#include "common/arguments.hpp"
 #include "core/pixel.hpp"
 
 #include <climg/expression.hpp>
@@ -33,6 +34,10 @@ Calculation parse_calculation(std::string_view expression, std::span<const std::
             throw InvalidArgument(text("the name ", quote(name), " is given twice"));
         }
         if (const auto number = parse_scalar(value)) {
+            const bool has_sign = value.starts_with('-') || value.starts_with('+');
+            refuse_if_also_a_file(value, "a number",
+                                  has_sign ? text(value.front(), '0', value.substr(1))
+                                           : text('+', value));
             variables.emplace(name, *number);
         } else {
             variables.emplace(name, input(calculation.inputs.size()));

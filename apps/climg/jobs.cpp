@@ -35,6 +35,37 @@ void check_output_format(const fs::path& output) {
     }
 }
 
+/// Zarr and N5 images are folders, which must not be taken for a place to put results.
+void check_not_a_store(const fs::path& folder) {
+    const fs::path named = folder.has_filename() ? folder : folder.parent_path();
+    const std::string extension = lowercase(named.extension().string());
+    if (extension == ".zarr" || extension == ".n5") {
+        throw InvalidArgument(text(quote(folder.string()), " names a ", extension,
+                                   " image, but climg writes TIFF; expected a name ending in .tif, "
+                                   "or a plain folder"));
+    }
+}
+
+/// Results such as in.tif and in.tiff would share a preview, so theirs keep the whole name. Case is
+/// ignored, as a Mac's disk ignores it.
+void separate_previews(std::vector<Job>& jobs) {
+    const auto key = [](const Job& job) { return lowercase(job.preview.string()); };
+    std::map<std::string, int> users;
+    for (const Job& job : jobs) {
+        ++users[key(job)];
+    }
+    for (Job& job : jobs) {
+        if (!job.preview.empty() && users[key(job)] > 1) {
+            fs::path stem = job.output.filename();
+            do {
+                job.preview.replace_filename(stem.string() + ".png");
+                stem += "-";
+            } while (users[key(job)] > 0);
+            users[key(job)] = 1;
+        }
+    }
+}
+
 bool same_file(const fs::path& a, const fs::path& b) {
     std::error_code missing;
     return a.lexically_normal() == b.lexically_normal() || fs::equivalent(a, b, missing);
@@ -58,6 +89,7 @@ bool names_folder(const fs::path& path) {
 Job plan_job(std::vector<fs::path> inputs, const fs::path& output, const fs::path& preview) {
     Job job{.inputs = std::move(inputs)};
     const auto place = [&job](const fs::path& path, const fs::path& name) {
+        check_not_a_store(path);
         return names_folder(path) ? job.folders.emplace_back(path) / name : path;
     };
     job.output = place(output, output_name(job.inputs.front()));
@@ -91,6 +123,7 @@ std::vector<Job> plan_jobs(const std::vector<std::string>& paths, const fs::path
                                        " would both be written to ", quote(first->first.string())));
         }
     }
+    separate_previews(jobs);
     return jobs;
 }
 

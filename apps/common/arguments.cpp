@@ -54,9 +54,12 @@ ops::Value read_value(const ops::Parameter& parameter, const std::string& words)
     if (parameter.kind == Kind::matrix) {
         return read_matrix(parameter, words);
     }
-    if (parameter.kind == Kind::mask && words.find_first_not_of("01,;/ ") != std::string::npos) {
-        const Image pixels = read_tiff(words);
-        return mask(pixels);
+    if (parameter.kind == Kind::mask) {
+        if (words.find_first_not_of("01,;/ ") != std::string::npos) {
+            const Image pixels = read_tiff(words);
+            return mask(pixels);
+        }
+        refuse_if_also_a_file(words, "rows of a mask", text(words, ','));
     }
     return ops::parse_value(parameter, words);
 }
@@ -69,6 +72,15 @@ ops::Arguments read_arguments(const ops::Entry& entry, const ops::Example& typed
         arguments.emplace(name, read_value(entry.parameter(name), words));
     }
     return arguments;
+}
+
+void refuse_if_also_a_file(const std::string& words, std::string_view meaning,
+                           std::string_view respelt) {
+    if (exists(words)) {
+        throw InvalidArgument(text(quote(words), " is ambiguous: it could be ", meaning,
+                                   ", or the file or folder of that name; write ", quote(respelt),
+                                   " for the first, or ", quote("./" + words), " for the second"));
+    }
 }
 
 std::size_t parse_bytes(std::string_view words, std::string_view option) {

@@ -156,6 +156,7 @@ int report(const std::exception& error) {
 
 int run_program(const char* name, const char* summary, int argc, const char* const* argv,
                 const std::function<void(CLI::App&)>& describe) {
+    fill_closed_streams();
     try {
         CLI::App app(summary, name);
         app.get_formatter()->column_width(help_column);
@@ -163,9 +164,7 @@ int run_program(const char* name, const char* summary, int argc, const char* con
         app.require_subcommand(1);
         describe(app);
         const int status = parse_and_run(app, argc, argv);
-        if (!std::cout.flush()) {
-            throw FileError("cannot write to standard output");
-        }
+        finish_output();
         return status;
     } catch (const std::exception& error) {
         std::cout.flush();

@@ -2,11 +2,16 @@
 
 #include "core/text.hpp"
 
+#include <climg/error.hpp>
+
+#include <fcntl.h>
 #include <sys/ioctl.h>
 #include <unistd.h>
 
 #include <algorithm>
+#include <atomic>
 #include <cmath>
+#include <csignal>
 #include <cstdlib>
 #include <iomanip>
 #include <iostream>
@@ -16,6 +21,8 @@ namespace climg::apps {
 namespace {
 
 constexpr std::string_view erase_line = "\r\x1b[K";
+
+std::atomic<bool> reader_left = false;
 
 bool shows_progress() {
     static const bool shows = [] {
@@ -75,6 +82,26 @@ void print_notice(std::string_view message) {
 
 void print_error(std::string_view message) {
     print_line("error", message);
+}
+
+void fill_closed_streams() {
+    int descriptor = 0;
+    while ((descriptor = open("/dev/null", O_RDWR)) >= 0 && descriptor <= STDERR_FILENO) {
+    }
+    close(descriptor);
+}
+
+void outlive_readers() {
+    struct sigaction action {};
+    action.sa_handler = [](int) { reader_left = true; };
+    action.sa_flags = SA_RESTART;
+    sigaction(SIGPIPE, &action, nullptr);
+}
+
+void finish_output() {
+    if (!std::cout.flush() && !reader_left) {
+        throw FileError("cannot write to standard output");
+    }
 }
 
 std::size_t output_width() {

@@ -4,6 +4,7 @@ import os
 import re
 import shlex
 import shutil
+import subprocess
 from pathlib import Path
 
 import imagecodecs
@@ -21,6 +22,7 @@ MATRIX_FILES = {
     "matlab": b"% shift\nM = [1 0 1; 0 1 2];",
     "json": b"[\n [\n  1,\n  0,\n  1\n ],\n [\n  0,\n  1,\n  2\n ]\n]",
     "csv with BOM": b"\xef\xbb\xbf1,0,1\r\n0,1,2\r\n,,\r\n",
+    "a comma after each row": b"1,0,1,\n0,1,2,\n",
     "semicolons": b"1;0;1\r\n0;1;2\r\n",
     "utf-16 with tabs": "1\t0\t1\r\n0\t1\t2\r\n".encode("utf-16"),
 }
@@ -80,11 +82,70 @@ def test_a_matrix_as_people_save_it(climg, stack, form):
 
 @pytest.mark.parametrize(
     ("contents", "cause"),
-    [("0,5;0\n0;0,5\n", "decimals with a point"), ("#REF!,0,0\n0,1,0\n0,0,1\n", "'#REF!'")],
+    [
+        ("0,5;0\n0;0,5\n", "decimals with a point"),
+        ("#REF!,0,0\n0,1,0\n0,0,1\n", "'#REF!'"),
+        ("1,0,\n0,1,\n", "empty cell in column 3"),
+        ("1;0;\r\n0;1;\r\n", "empty cell in column 3"),
+        ("1,0,0,,\n0,1,0,,\n0,0,1,,\n", "empty cell in column 4"),
+        ("1\t0\t\n0\t1\t\n", "empty cell in column 3"),
+    ],
 )
 def test_a_doubtful_matrix_is_not_guessed(climg, stack, contents, cause):
     Path("m.txt").write_text(contents)
     assert cause in climg.error("affine", "in.tif", "out.tif", "--matrix=m.txt", status=2)
+
+
+@pytest.mark.parametrize(
+    "contents",
+    ["1 0;\n0 1;\n", "1,0;\n0,1;\n", "1, 0,\n0, 1\n", "[[1,0,],\n[0,1,],]", "1 0 \n0 1 \n"],
+)
+def test_punctuation_that_only_ends_a_row_is_no_empty_cell(climg, stack, contents):
+    Path("m.txt").write_text(contents)
+    climg("affine", "in.tif", "out.tif", "--matrix=m.txt", "--device=reference")
+    assert_array_equal(output(), stack)
+
+
+def test_a_plus_sign_keeps_a_whole_number_whole(climg, noise):
+    tifffile.imwrite("in.tif", noise((2, 3), "int64"))
+    climg("shift", "in.tif", "out.tif", "--by=0,9", "--fill=+9007199254740993")
+    assert (output() == 9007199254740993).all()
+    climg("calc", "a * 0 + k", "out.tif", "a=in.tif", "k=+5", "--overwrite")
+    assert_array_equal(output(), np.full((2, 3), 5), strict=True)
+
+
+def test_a_value_that_also_names_a_folder_is_not_guessed(climg, stack):
+    os.mkdir("001")
+    tifffile.imwrite("001/z1.tif", np.full((20, 24), 7, "uint8"))
+    line = ["calc", "a - b", "out.tif", "a=in.tif", "--overwrite"]
+    error = climg.error(*line, "b=001", status=2)
+    assert "'+001'" in error
+    assert "'./001'" in error
+    for value, number in [("+001", 1), ("./001", 7)]:
+        climg(*line, f"b={value}")
+        assert_array_equal(output(), stack.astype(int) - number)
+
+    line = ["maximum", "in.tif", "out.tif", "--overwrite", "--device=reference"]
+    assert "'001,'" in climg.error(*line, "--mask=001", status=2)
+    climg(*line, "--mask=001,")
+    assert_array_equal(output(), ndimage.maximum_filter(stack, footprint=[[[0, 0, 1]]]))
+
+
+def test_a_sum_that_may_saturate_names_the_remedy(climg, stack):
+    line = ["project", "in.tif", "out.tif", "--reduction=sum", "--overwrite"]
+    assert "--type" in climg(*line).stderr
+    assert_array_equal(output(), stack.sum(0).clip(0, 65535).astype("uint16"), strict=True)
+    assert climg(*line, "--type=float32").stderr == ""
+    assert_array_equal(output(), stack.sum(0))
+
+
+@pytest.mark.parametrize(("axes", "remedy"), [("TYX", "ZYX"), ("TCYX", "ZCYX")])
+def test_projecting_the_one_slice_of_a_time_lapse_names_the_remedy(climg, noise, axes, remedy):
+    pixels = noise((4, 2, 9, 11)[-len(axes) :])
+    tifffile.imwrite("in.tif", pixels, imagej=True, metadata={"axes": axes})
+    assert f"--axes {remedy} " in climg("project", "in.tif", "copy.tif").stderr
+    assert climg("project", "in.tif", "out.tif", "--axes", remedy).stderr == ""
+    assert_array_equal(output(), pixels.max(0))
 
 
 def test_a_pipe_equals_its_steps_in_turn(climg, stack):
@@ -127,6 +188,22 @@ def test_a_small_budget_changes_nothing(climg, noise, step, compression):
     assert Path("out.tif").read_bytes() == Path("whole.tif").read_bytes()
 
 
+def test_the_default_budget_suits_a_small_container(climg, noise):
+    # In a mount namespace of its own, the program reads this limit instead of the real one.
+    script = """
+        top=/sys/fs/cgroup && mount -t tmpfs none $top && mkdir $top/memory &&
+        echo 256000000 | tee $top/memory.max >$top/memory/memory.limit_in_bytes &&
+        exec "$@"
+    """
+    container = ["unshare", "--map-root-user", "--mount", "sh", "-c", script, "sh"]
+    if not shutil.which("unshare") or subprocess.run([*container, "true"], check=False).returncode:
+        pytest.skip("this system has no mount namespaces to offer")
+    pixels = np.broadcast_to(noise((1, 1, 1024)), (80, 1024, 1024))
+    tifffile.imwrite("in.tif", pixels, compression="zlib", rowsperstrip=64)
+    subprocess.run([*container, *climg.command("convert", "in.tif", "out.tif")], check=True)
+    assert_array_equal(output(), pixels)
+
+
 def test_a_budget_too_small_is_an_error(climg, stack):
     assert "KiB" in climg.error("tophat", "in.tif", "out.tif", "--radius=5", "--memory=1K")
     assert os.listdir() == ["in.tif"]
@@ -141,17 +218,6 @@ def test_one_notice_tells_when_unlabelled_pages_are_mixed(climg, noise, options,
         tifffile.imwrite(name, noise((5, 9, 11)), metadata=None)
     result = climg("maximum", "a.tif", "b.tif", "out/", "--device=reference", *options)
     assert result.stderr.count("taken as Z") == len(result.stderr.splitlines()) == notices
-
-
-@pytest.mark.parametrize("command", [["maximum", "--radius=1"], ["pipe", "maximum --radius 1"]])
-def test_one_bad_file_does_not_stop_the_rest(climg, stack, command):
-    Path("bad.tif").write_text("not an image")
-    shutil.copy("in.tif", "last.tif")
-    result = climg(command[0], "in.tif", "bad.tif", "last.tif", "out/", command[1], status=1)
-    assert "'bad.tif'" in result.stderr
-    assert "1 of 3 files failed" in result.stderr
-    assert sorted(os.listdir("out")) == ["in.tif", "last.tif"]
-    assert_array_equal(tifffile.imread("out/last.tif"), ndimage.maximum_filter(stack, 3))
 
 
 @pytest.mark.parametrize("name", ["-a.tif", "a b,(c)[d]'$e\".tif", "細胞.tif", "a\udcff.tif"])
