@@ -1,0 +1,109 @@
+"""The checks notice a small fault in any file of cl_kernels. CLIMG_BIN is a build's bin folder."""
+
+import os
+import shutil
+import subprocess
+from pathlib import Path
+from typing import NamedTuple
+
+import pytest
+
+ROOT = Path(__file__).parents[2].resolve()
+KERNELS = ROOT / "cl_kernels"
+BUILD = Path(os.environ.get("CLIMG_BIN", ROOT / "build" / "bin")).resolve().parent
+
+
+class Fault(NamedTuple):
+    file: str
+    right: str
+    wrong: str
+    operation: str
+    on_gpu: bool = False  # The file's code runs only in groups, so PoCL must pose as an M1.
+
+
+FAULTS = [
+    Fault("common/base.cl", "(value + divisor - 1) / divisor", "max(value / divisor, 1)", "zoom"),
+    Fault("common/border.cl", "period - index - (border == REFLECT)", "period - index", "maximum"),
+    Fault("common/copy.cl", "x < block.size.x;", "x < block.size.x - 1;", "gaussian"),
+    Fault("common/real.cl", "0 : round(values)", "0 : round(values) + 2", "gaussian"),
+    Fault("common/tile.cl", "volume * tile.s1", "min(volume, 1) * tile.s1", "rotate"),
+    Fault("convolution/convolve.cl", "i - TAPS / 2, edge", "i - TAPS / 2 + 1, edge", "gaussian"),
+    Fault("expression/evaluate.cl", "column < columns; ++", "column < columns - 1; ++", "calc"),
+    Fault("expression/operators.cl", "(rest >= 0.5f)", "(rest > 0.5f)", "calc"),
+    Fault("geometry/average.cl", "min(share, left) * scale", "share * scale", "zoom"),
+    Fault(
+        "geometry/coordinates.cl", "(period - 1) * ONE - *place", "period * ONE - *place", "affine"
+    ),
+    Fault("geometry/gather.cl", "x += 7;", "x += 8;", "rotate"),
+    Fault("geometry/sample.cl", "place.z - k * ONE", "place.z - (k + 1) * ONE", "deskew"),
+    Fault("geometry/sample_eight.cl", "pairs.even, pairs.odd", "pairs.odd, pairs.even", "rotate"),
+    Fault("geometry/scale.cl", "&& inside[c] ? results", "? results", "shift"),
+    Fault(
+        "geometry/spline.cl", "order % 2 == 0 ? place + HALF", "order == 0 ? place + HALF", "affine"
+    ),
+    Fault("morphology/box.cl", "i < first + (size);", "i < first + (size)-1;", "tophat", True),
+    Fault(
+        "morphology/filter.cl",
+        "MAY_FILL && (a | b) < 0 ? filter->fill",
+        "MAY_FILL && (a | b) < 0 ? 0",
+        "closing",
+    ),
+    Fault("morphology/keys.cl", "sub_sat(a, b)", "((a) - (b))", "gradient"),
+    Fault("morphology/line.cl", "(length + i) * step", "(length + i - 1) * step", "minimum"),
+    Fault(
+        "morphology/march.cl",
+        "RESUMES && b < valid[row]",
+        "RESUMES && b + 1 < valid[row]",
+        "bottomhat",
+        True,
+    ),
+    Fault("morphology/strip.cl", "aside[c][k] = pending;", "aside[c][k] = NOTHING;", "tophat"),
+    Fault(
+        "morphology/sweep.cl",
+        "at + offsets.y, at + offsets.z",
+        "at + offsets.y, at + offsets.y",
+        "opening",
+    ),
+    Fault("projection/project.cl", "((OUTPUT)(total))", "((OUTPUT)(total) + 1)", "project"),
+]
+
+# The probe is no operation's kernel. It is `clbench transfer` that checks its words.
+PROBE_FAULT = Fault("probe/increment.cl", "GROUP] + 1;", "GROUP] + 2;", "")
+
+
+def run_with(fault, folder, *command):
+    planted = shutil.copytree(KERNELS, folder / "kernels") / fault.file
+    source = planted.read_text()
+    assert source.count(fault.right) == 1
+    planted.write_text(source.replace(fault.right, fault.wrong))
+    variables = {"CLIMG_KERNEL_DIR": str(folder / "kernels"), "CLIMG_TEST_EFFORT": "normal"}
+    if fault.on_gpu:
+        layer = BUILD / "tests" / "libclimg_test_layer.so"
+        variables |= {"CLIMG_TEST_PROFILE": "m1", "LD_PRELOAD": str(layer), "CLIMG_DEVICE": ""}
+    done = subprocess.run(
+        command,
+        env=os.environ | variables,
+        capture_output=True,
+        text=True,
+        timeout=600,
+        check=False,
+    )
+    assert done.returncode != 0, "nothing noticed the fault"
+    return " ".join((done.stdout + done.stderr).split())
+
+
+def test_every_kernel_file_has_a_fault_to_plant():
+    files = {path.relative_to(KERNELS).as_posix() for path in KERNELS.rglob("*.cl")}
+    assert {fault.file for fault in [*FAULTS, PROBE_FAULT]} == files
+
+
+@pytest.mark.parametrize("fault", FAULTS, ids=lambda fault: fault.file)
+def test_the_conformance_suite_finds_wrong_pixels(fault, tmp_path):
+    suite = [BUILD / "tests" / "test_conformance", "*on the device", "--abort"]
+    assert "pixels are wrong" in run_with(fault, tmp_path, *suite, "-c", fault.operation)
+
+
+def test_the_transfer_benchmark_finds_wrong_words(tmp_path):
+    assert "wrong" in run_with(
+        PROBE_FAULT, tmp_path, BUILD / "bin" / "clbench", "transfer", "--rounds=1"
+    )
