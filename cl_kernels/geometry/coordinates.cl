@@ -11,6 +11,9 @@
 // One row of the matrix, as ops::pack_row() writes it.
 typedef long8 Row;
 
+// As FixedRow::stretch.
+#define STRETCH 32
+
 #if REAL_BITS == 64
 
 typedef double Coordinate;
@@ -50,10 +53,12 @@ typedef long Coordinate;
 #define EDGE_TOLERANCE (ONE / 1000000)
 #define steps_of(row) row.lo
 
-// The row's second half holds 32 more bits of each step, which add up across a large image.
+// As FixedRow::at(). The row's second half holds 32 more bits of each step, which add up across a
+// large image.
 INLINE Coordinate transform(Row row, int3 pixel) {
+    const int3 coarse = pixel & -STRETCH;
     const long rest =
-        (long)(int)row.s4 * pixel.x + (long)(int)row.s5 * pixel.y + (long)(int)row.s6 * pixel.z;
+        (long)(int)row.s4 * coarse.x + (long)(int)row.s5 * coarse.y + (long)(int)row.s6 * coarse.z;
     return row.s0 * pixel.x + row.s1 * pixel.y + row.s2 * pixel.z + row.s3 + (rest >> 32);
 }
 

@@ -1,17 +1,20 @@
 // Any affine map: each output pixel samples the input on its own.
 //
 // A group's block is compact, so that its turned footprint stays in the cache. Blocks are aligned
-// in the whole image, so a pixel's coordinate is reached by the same steps in every tiling.
+// in the whole image and lie within a STRETCH, so steps from a corner reach the same coordinates
+// in every tiling and for every shape of block.
 //
 // ITEMS_X                 the work-items side by side
 // COLUMNS, ROWS, PLANES   the pixels that a work-item makes along each axis
-// STEPS                   whether to step from the corner, or else find each coordinate anew, which
-//                         is slower but the same to the bit for every shape of block
 
 #include "geometry/sample.cl"
 #include "geometry/sample_eight.cl"
 
 #define ITEMS_Y (GROUP / ITEMS_X)
+
+#if ITEMS_X * COLUMNS > STRETCH || ITEMS_Y * ROWS > STRETCH || PLANES > STRETCH
+#error a block is longer than a stretch
+#endif
 
 // `shear` is a row whose offset is the shear.
 KERNEL gather(RESAMPLE_PARAMETERS, Row shear, int padding) {
@@ -39,8 +42,7 @@ KERNEL gather(RESAMPLE_PARAMETERS, Row shear, int padding) {
             UNROLL_BY(1) for (int x = 0; x < COLUMNS * ITEMS_X; x += ITEMS_X) {
                 if (x >= begin.x && x < end.x && y >= begin.y && y < end.y) {
 #define STEPPED(start, row)                                                                        \
-    (STEPS ? start + steps_of(row).z * z + steps_of(row).y * y + steps_of(row).x * x               \
-           : transform(row, corner + (int3)(x, y, z)))
+    (start + steps_of(row).z * z + steps_of(row).y * y + steps_of(row).x * x)
                     const Place place = {STEPPED(base.x, row_x), STEPPED(base.y, row_y),
                                          STEPPED(base.z, row_z)};
 #if IN_EIGHTS

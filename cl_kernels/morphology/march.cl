@@ -14,6 +14,7 @@
 // ROWS                   that a work-item takes
 // BATCH                  the planes that are brought into local memory at once
 // UNROLLED               whether a plane takes so little code that it pays to repeat it
+// STAGED                 whether a batch waits in registers on its way, which hides the latency
 // RESUMES                whether the output holds the result for other planes of the footprint
 // FOR_PENDING(DO)        says DO(variable, k) of each output under way, which has seen k + 1 planes
 // VISIT_PLANE            folds the keys AT(y, x) into those, and says DONE(row, key) of the oldest
@@ -56,6 +57,12 @@ constant int rings[] __attribute__((aligned(16))) = {RINGS};
     }
 #endif
 
+// The offset within a plane of one cell of the tile, which begins at `start`.
+INLINE Offset locate_cell(const Filter* filter, int3 start, uint cell) {
+    return combine(locate(along_y(filter->from), start.y + cell / PITCH, filter->border),
+                   locate(along_x(filter->from), start.x + cell % PITCH, filter->border));
+}
+
 INLINE void read_batch(const Filter* filter, const Offset* cells, int z,
                        PIXEL pixels[CELLS][BATCH]) {
     Offset planes[BATCH];
@@ -94,20 +101,23 @@ KERNEL march(FILTER_PARAMETERS, int4 corner, int length) {
     const int rows = x < filter.block.size.x ? filter.block.size.y - y : 0;
     const int3 onward = (int3)(0, 0, 1);
 
+#if STAGED
     Offset cells[CELLS];
     UNROLL for (int c = 0; c < CELLS; ++c) {
-        const uint cell = this_item() + c * GROUP;
-        cells[c] = combine(locate(along_y(filter.from), start.y + cell / PITCH, filter.border),
-                           locate(along_x(filter.from), start.x + cell % PITCH, filter.border));
+        cells[c] = locate_cell(&filter, start, this_item() + c * GROUP);
     }
+    PIXEL pixels[CELLS][BATCH];
+#endif
 
 #define DECLARE(pending, k) Keys pending = NOTHING;
     FOR_PENDING(DECLARE)
     // A batch finishes the outputs from z on. The march starts early enough for one to start at 0.
     const int run_up = (DEPTH - 1 + BATCH - 1) / BATCH * BATCH;
-    PIXEL pixels[CELLS][BATCH];
     for (int z = -run_up; z < filter.block.size.z; z += BATCH) {
-        read_batch(&filter, cells, start.z + z + DEPTH - 1, pixels);
+        const int first_plane = start.z + z + DEPTH - 1;
+#if STAGED
+        read_batch(&filter, cells, first_plane, pixels);
+#endif
         Pixels others[ROWS][BATCH];
         int valid[ROWS];
         UNROLL for (int row = 0; row < ROWS; ++row) {
@@ -115,11 +125,21 @@ KERNEL march(FILTER_PARAMETERS, int4 corner, int length) {
             read_others(&filter, (int3)(x, y + row, z), onward, valid[row], others[row]);
         }
         synchronize();
+#if STAGED
         FOR_CELLS(c) {
             FOR_BATCH(b) {
                 tile[b][this_item() + c * GROUP] = to_keys(pixels[c][b], filter.flip);
             }
         }
+#else
+        UNROLL_BY(1) for (int cell = this_item(); cell < AREA; cell += GROUP) {
+            const Offset offset = locate_cell(&filter, start, cell);
+            FOR_BATCH(b) {
+                const Offset plane = locate(along_z(filter.from), first_plane + b, filter.border);
+                tile[b][cell] = to_keys(fetch(&filter, plane, offset), filter.flip);
+            }
+        }
+#endif
         synchronize();
 
 #define AT(y, x) plane[(y)*PITCH + (x)]

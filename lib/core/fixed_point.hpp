@@ -16,6 +16,10 @@ struct FixedRow {
     /// rounding has left just too low, such as 5 * 0.7, back to where the user meant it.
     static constexpr std::int64_t lift = 128;
 
+    /// Within an aligned stretch of this many pixels, a kernel only adds up `high`. So `low` counts
+    /// once for each stretch, which loses less than `lift` makes up for.
+    static constexpr Index stretch = 32;
+
     /// For z, y, x and the offset: the entry in units of 2^-32, and what is left in units of 2^-64.
     std::array<std::int64_t, 4> high = {};
     std::array<std::int64_t, 4> low = {};
@@ -31,7 +35,8 @@ struct FixedRow {
 
     /// The coordinate of an output pixel, with 23 bits of fraction. A double holds it exactly.
     [[nodiscard]] double at(Index z, Index y, Index x) const {
-        const std::int64_t rest = low[0] * z + low[1] * y + low[2] * x;
+        const std::int64_t rest =
+            low[0] * (z & -stretch) + low[1] * (y & -stretch) + low[2] * (x & -stretch);
         const std::int64_t place = high[0] * z + high[1] * y + high[2] * x + high[3] + (rest >> 32);
         return static_cast<double>((place + lift) >> 9) * 0x1p-23;
     }

@@ -81,7 +81,7 @@ std::shared_ptr<Kernel> find_kernel(Device& device, const Program& program, cons
             compiled.program = build(device, program, wide_offsets);
         }
         const Kernel kernel{create(device, compiled.program, name, program.group()),
-                            Pace(device.info, program.group())};
+                            text("run the kernel ", name), Pace(device.info, program.group())};
         return compiled.kernels[name] = std::make_shared<Kernel>(kernel);
     } catch (const DeviceError& error) {
         compiled.failure = error.what();

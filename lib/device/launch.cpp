@@ -68,7 +68,7 @@ bool may_wait_to_learn(Device& device, const Pace& pace) {
     return !pace.is_known() && !device.adopted && !device.queue(Lane::compute).is_busy();
 }
 
-Queue::Command launching(cl_kernel kernel, const Region& part, int group) {
+auto launching(cl_kernel kernel, const Region& part, int group) {
     const std::array first{static_cast<cl_int>(part.origin.x), static_cast<cl_int>(part.origin.y),
                            static_cast<cl_int>(part.origin.z), 0};
     check(clSetKernelArg(kernel, 0, sizeof first, first.data()), "set a kernel's argument");
@@ -139,8 +139,8 @@ void Launcher::launch(const Program& program, const char* name, const Groups& gr
         forget_old_tables(device_);
         bind(device_, kernel->handle(), arguments);
         const auto began = std::chrono::steady_clock::now();
-        queue.post(text("run the kernel ", name),
-                   launching(kernel->handle(), part, program.group()), pace.seconds_for(part_work));
+        queue.post(kernel->action, launching(kernel->handle(), part, program.group()),
+                   pace.seconds_for(part_work));
         device_.counters->add(&Statistics::launches);
         if (timed && queue.drain() && kernel->has_run) {
             const std::chrono::duration<double> taken = std::chrono::steady_clock::now() - began;

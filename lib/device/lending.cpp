@@ -7,7 +7,7 @@ namespace climg::device {
 namespace {
 
 /// The command that maps a whole buffer without waiting. It fails if `after` did.
-Queue::Command mapping(const Buffer& buffer, cl_map_flags flags, const cl::Event& after) {
+auto mapping(const Buffer& buffer, cl_map_flags flags, const cl::Event& after) {
     return [&buffer, flags, earlier = after()](cl_command_queue queue, cl_event* event) {
         cl_int status = CL_SUCCESS;
         clEnqueueMapBuffer(queue, handle(buffer), CL_FALSE, flags, 0, buffer.bytes,

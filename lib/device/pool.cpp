@@ -6,6 +6,12 @@
 #include <numeric>
 
 namespace climg::device {
+namespace {
+
+/// Far more than a program cycles through, yet few enough to search.
+constexpr std::ptrdiff_t most_buffers = 256;
+
+} // namespace
 
 std::vector<SharedBuffer> Pool::take(std::span<const std::size_t> sizes, std::size_t budget,
                                      const std::shared_ptr<void>& owner) {
@@ -28,8 +34,6 @@ std::vector<SharedBuffer> Pool::take(std::span<const std::size_t> sizes, std::si
 }
 
 void Pool::trim(std::size_t keep) {
-    // Far more than a program cycles through, yet few enough to search.
-    constexpr std::ptrdiff_t most_buffers = 256;
     std::vector<SharedBuffer> freed; // Outlives the lock, since freeing may wait for the device.
     const std::lock_guard lock(mutex_);
     auto oldest = idle_.begin();
@@ -74,12 +78,16 @@ void Pool::take_back(SharedBuffer buffer) {
         return;
     }
     const std::size_t limit = idle_limit_();
-    if (buffer->bytes <= limit) {
-        const std::lock_guard lock(mutex_);
-        bytes_idle_ += buffer->bytes;
-        idle_.push_back(std::move(buffer));
+    if (buffer->bytes > limit) {
+        return;
     }
-    trim(limit);
+    std::unique_lock lock(mutex_);
+    bytes_idle_ += buffer->bytes;
+    idle_.push_back(std::move(buffer));
+    if (bytes_idle_ > limit || std::ssize(idle_) > most_buffers) {
+        lock.unlock();
+        trim(limit);
+    }
 }
 
 } // namespace climg::device

@@ -27,7 +27,7 @@ cl_int outcome(const cl::Event& event) {
     return ended < CL_COMPLETE ? ended : waited;
 }
 
-cl::Event Queue::post(std::string action, const Command& command, double seconds) {
+cl::Event Queue::post(std::string_view action, const Command& command, double seconds) {
     const std::lock_guard lock(mutex_);
     // Where no event is needed to learn of failures, a few still serve wait_a_moment().
     const bool watched = !waits_report_failures_ || seconds_since_event_ + seconds > moment / 2;
@@ -36,7 +36,7 @@ cl::Event Queue::post(std::string action, const Command& command, double seconds
     seconds_since_event_ += seconds;
     if (watched) {
         seconds_posted_ += seconds_since_event_;
-        posted_.push_back({event, std::move(action), std::exchange(seconds_since_event_, 0)});
+        posted_.push_back({event, std::string(action), std::exchange(seconds_since_event_, 0)});
     }
     // Drivers batch what is enqueued together, and watchdogs time the batch.
     seconds_since_flush_ += seconds;

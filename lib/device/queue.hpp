@@ -3,6 +3,7 @@
 #include "device/cl.hpp"
 #include "device/device.hpp"
 
+#include <concepts>
 #include <deque>
 #include <functional>
 #include <mutex>
@@ -19,7 +20,19 @@ namespace climg::device {
 class Queue {
 public:
     /// Makes one call of clEnqueue..., with this queue and this place for the event.
-    using Command = std::function<cl_int(cl_command_queue, cl_event*)>;
+    /// It only refers to the function, since copying one would allocate for every launch.
+    class Command {
+    public:
+        template <std::invocable<cl_command_queue, cl_event*> Enqueue>
+        Command(const Enqueue& enqueue) : call_(std::cref(enqueue)) {}
+
+        cl_int operator()(cl_command_queue queue, cl_event* event) const {
+            return call_(queue, event);
+        }
+
+    private:
+        std::function<cl_int(cl_command_queue, cl_event*)> call_;
+    };
 
     /// See Quirks::waits_report_failures.
     Queue(cl::CommandQueue queue, bool waits_report_failures)
@@ -29,7 +42,7 @@ public:
 
     /// Enqueues a command, whose failure the next wait throws. `seconds` is about how long it will
     /// take. The event that is returned may be null.
-    cl::Event post(std::string action, const Command& command, double seconds = 0);
+    cl::Event post(std::string_view action, const Command& command, double seconds = 0);
 
     /// Runs a command that blocks. This is a wait, as are the next two.
     void perform(std::string_view action, const Command& command);

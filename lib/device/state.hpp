@@ -17,6 +17,7 @@ namespace climg::device {
 /// A kernel as compiled for one device.
 struct Kernel {
     cl::Kernel handle;
+    std::string action; ///< For Queue::post().
     Pace pace;
     bool has_run = false; ///< Drivers may finish compiling during the first launch.
 };
@@ -84,7 +85,7 @@ std::size_t idle_limit(const Device& device, bool mapped);
 SharedBuffer own(const Buffer& buffer, std::function<void(const Buffer&)> before = {});
 
 /// The command that ends a mapping.
-inline Queue::Command unmapping(const Buffer& buffer, void* address) {
+inline auto unmapping(const Buffer& buffer, void* address) {
     return [memory = handle(buffer), address](cl_command_queue queue, cl_event* event) {
         return clEnqueueUnmapMemObject(queue, memory, address, 0, nullptr, event);
     };

@@ -7,6 +7,21 @@
 
 namespace climg::device {
 
+namespace {
+
+/// See Tuning::registers. OpenCL has no query for it.
+int registers_of(const DeviceInfo& gpu) {
+    // An H100 has 255, and is quickest in one pass even where it spills some.
+    if (gpu.vendor.starts_with("NVIDIA")) {
+        return 0;
+    }
+    // AMD's GPUs have 256, of which their compiler uses more than Intel's. Intel's and Apple's have
+    // 128.
+    return gpu.vendor.starts_with("Advanced Micro") || gpu.vendor == "AMD" ? 224 : 128;
+}
+
+} // namespace
+
 Quirks quirks_of(const DeviceInfo& device) {
     Quirks quirks;
     // On an H100 an event adds 2 us to a command, which is a fifth of a small launch. A failed
@@ -51,13 +66,11 @@ std::vector<Tuning> tunings_for(const DeviceInfo& device) {
                            .local_memory = std::min(usable, 256 * kib),
                            .resident_items = 4 * device.compute_units});
     } else if (largest >= 32 && device.local_memory >= 16 * kib) {
-        // Intel's and Apple's GPUs have 128 registers. AMD's have more, but are fuller within 128.
-        // An H100 has 255, and is quickest in one pass even where it spills a few.
         Tuning tuning{.name = "specialised",
                       .group = static_cast<int>(std::bit_floor(largest)),
                       .local_memory = local,
                       .specialised = true,
-                      .registers = device.vendor.starts_with("NVIDIA") ? 0 : 128,
+                      .registers = registers_of(device),
                       .resident_items = 1024 * device.compute_units};
         tunings.push_back(tuning);
         tuning.name = "general";

@@ -15,6 +15,9 @@ TEST_CASE("a footprint too large for a GPU's registers is done in bands, with th
     CHECK(launches(ball({45, 45})) > launches(ball({5, 5})));
     CHECK(context.statistics().retries == 0);
 
+    // A plane of this one does not pass through registers either.
+    launches(ball({1, 24, 24}));
+
     // Its only pixels are in the first and last row, so the bands between hold nothing.
     Image far_apart({.y = 180, .x = 3}, PixelType::uint8);
     far_apart.pixels<std::uint8_t>().front() = far_apart.pixels<std::uint8_t>().back() = 1;

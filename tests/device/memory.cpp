@@ -70,13 +70,13 @@ TEST_CASE("where memory is shared, other aligned images are wrapped") {
 
 TEST_CASE("only memory that the driver can use where it lies is wrapped") {
     layer::Profile profile = layer::m1();
-    profile.apple = GENERATE(true, false);
+    profile.vendor = GENERATE("Apple", "Intel");
     const Simulation simulation(profile);
     const Context context = warm_context();
     const Index skipped = GENERATE(0, 64, 4096, 16384);
     const Shape shape =
         GENERATE(Shape{.y = 64, .x = 128}, Shape{.y = 33, .x = 32}, Shape{.y = 33, .x = 17});
-    CAPTURE(profile.apple, skipped, to_string(shape));
+    CAPTURE(profile.vendor, skipped, to_string(shape));
 
     const Image original = sample(shape);
     std::array<Image, 2> room{sample(large), sample(large)};
@@ -85,7 +85,7 @@ TEST_CASE("only memory that the driver can use where it lies is wrapped") {
     copy(original, input);
     const Cost cost = cost_of(context, [&] { context.run(filter, input, output); });
     CHECK(cost.seen.wraps_copied == 0);
-    const bool aligned = skipped % (profile.apple ? 16384 : 4096) == 0;
+    const bool aligned = skipped % (profile.is_apple() ? 16384 : 4096) == 0;
     CHECK((cost.counted.bytes_uploaded == 0) == aligned);
     CHECK(difference(Image(output), on_cpu_path(filter, original)) == "exact");
 }

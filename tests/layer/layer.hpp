@@ -11,8 +11,8 @@
 //
 // A test links it and calls the functions below. Any other program gets it through LD_PRELOAD, with
 //
-//   CLIMG_TEST_PROFILE   m1, discrete, copying, groups-of-1, miscompiling or m1-groups; a violation
-//                        then ends the process
+//   CLIMG_TEST_PROFILE   m1, discrete, amd, copying, groups-of-1, miscompiling or m1-groups; a
+//                        violation then ends the process
 //   CLIMG_TEST_PLATFORM  part of the name of the platform that poses, if not PoCL: "NVIDIA"
 //   CLIMG_TEST_SOURCES   a folder that receives the source of every program
 
@@ -21,9 +21,7 @@ namespace layer {
 /// What a device reports, and is held to.
 struct Profile {
     std::string name;
-    /// Whether it has the habits of Apple's driver. Its compiler defines vector types as macros,
-    /// and cl_khr_fp64 whatever the truth. It explains its errors through the context's callback.
-    bool apple = false;
+    std::string vendor = "Simulated";
     bool gpu = true;
     bool shares_memory = true;
     bool has_double = true;
@@ -38,11 +36,17 @@ struct Profile {
     bool maps_by_copying = false;
     /// Above 0, the device is busy for this long with each work-item.
     double seconds_an_item = 0;
+
+    /// Whether it has the habits of Apple's driver. Its compiler defines vector types as macros,
+    /// and cl_khr_fp64 whatever the truth. It explains its errors through the context's callback.
+    [[nodiscard]] bool is_apple() const { return vendor == "Apple"; }
 };
 
 /// An Apple M1, except that its buffers are smaller so that tests can outgrow them.
 CLIMG_API Profile m1();
 CLIMG_API Profile discrete();
+/// A discrete GPU by AMD that runs nothing. It serves to collect the programs made for one.
+CLIMG_API Profile amd();
 /// A GPU that shares the host's memory by its own account, but maps by copying.
 CLIMG_API Profile copying();
 /// The CPU device of Intel Macs, once a kernel has a barrier.

@@ -65,21 +65,22 @@ std::string vector_macros() {
 
 /// What a driver's compiler would have defined before it reads a program.
 std::string preamble(const Profile& profile) {
-    return (profile.apple ? vector_macros() : "") + (profile.has_double ? "" : without_doubles()) +
-           (profile.has_double || profile.apple ? "" : "#undef cl_khr_fp64\n") + "#line 1\n";
+    return (profile.is_apple() ? vector_macros() : "") +
+           (profile.has_double ? "" : without_doubles()) +
+           (profile.has_double || profile.is_apple() ? "" : "#undef cl_khr_fp64\n") + "#line 1\n";
 }
 
 /// Whether a real GPU could use this memory of the host's where it lies.
 bool wraps_in_place(const Profile& profile, const void* host, std::size_t size) {
-    const std::size_t page = profile.apple ? 16384 : 4096;
+    const std::size_t page = profile.is_apple() ? 16384 : 4096;
     return !profile.gpu || (reinterpret_cast<std::uintptr_t>(host) % page == 0 &&
-                            size % (profile.apple ? page : 64) == 0);
+                            size % (profile.is_apple() ? page : 64) == 0);
 }
 
 /// Fails the making of a kernel or buffer, and explains as Apple's driver does.
 std::nullptr_t fail_aloud(cl_context context, cl_int fault, cl_int* error) {
     if (const auto report = Locked()->objects[context].report;
-        report && profile_of(context).value_or(Profile{}).apple) {
+        report && profile_of(context).value_or(Profile{}).is_apple()) {
         report("the simulated driver's own words");
     }
     return fail(fault, error);

@@ -86,8 +86,7 @@ std::optional<cl_int> describe(const Profile& profile, cl_device_info what, cons
     const std::size_t group = profile.largest_group;
     switch (what) {
     case CL_DEVICE_NAME: return reply.words(profile.name);
-    case CL_DEVICE_VENDOR:
-        return profile.apple ? std::optional(reply.words("Apple")) : std::nullopt;
+    case CL_DEVICE_VENDOR: return reply.words(profile.vendor);
     case CL_DEVICE_TYPE: return reply.with(type_of(profile));
     case CL_DEVICE_VERSION: return reply.words("OpenCL 1.2 ");
     case CL_DEVICE_OPENCL_C_VERSION: return reply.words("OpenCL C 1.2 ");

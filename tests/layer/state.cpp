@@ -20,6 +20,7 @@ State state_from_environment() {
     if (const char* variable = std::getenv("CLIMG_TEST_PROFILE")) {
         const std::map<std::string, Profile> profiles{{"m1", m1()},
                                                       {"discrete", discrete()},
+                                                      {"amd", amd()},
                                                       {"copying", copying()},
                                                       {"groups-of-1", groups_of_one()},
                                                       {"miscompiling", miscompiling()},
@@ -101,7 +102,8 @@ void track(void* handle, const char* kind) {
 }
 
 Profile m1() {
-    return {.name = "Simulated M1", .apple = true, .has_double = false, .local_memory_taken = 512};
+    return {
+        .name = "Simulated M1", .vendor = "Apple", .has_double = false, .local_memory_taken = 512};
 }
 
 Profile discrete() {
@@ -111,13 +113,22 @@ Profile discrete() {
             .local_memory = std::size_t{48} << 10};
 }
 
+Profile amd() {
+    Profile profile = discrete();
+    profile.vendor = "Advanced Micro Devices, Inc.";
+    profile.runs_kernels = false;
+    return profile;
+}
+
 Profile copying() {
     return {.name = "Simulated GPU that maps by copying", .maps_by_copying = true};
 }
 
 Profile groups_of_one() {
-    return {
-        .name = "Simulated CPU with groups of 1", .apple = true, .gpu = false, .largest_group = 1};
+    return {.name = "Simulated CPU with groups of 1",
+            .vendor = "Apple",
+            .gpu = false,
+            .largest_group = 1};
 }
 
 Profile miscompiling() {
@@ -126,7 +137,7 @@ Profile miscompiling() {
 
 Profile m1_groups() {
     return {.name = "Discrete GPU held to an M1's limits",
-            .apple = true,
+            .vendor = "Apple",
             .shares_memory = false,
             .has_double = false,
             .largest_buffer = std::size_t{1} << 30,

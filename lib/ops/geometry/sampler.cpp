@@ -24,15 +24,6 @@ Row pack_row(const std::array<double, 4>& row, PixelType real, std::int64_t lift
     return {high[2], high[1], high[0], high[3] + lift, low[2], low[1], low[0]};
 }
 
-/// Whether nearest-neighbour could go astray by adding up steps that have only 32 bits of fraction.
-bool steps_can_stray(const Resampling& resampling) {
-    return resampling.is_nearest() &&
-           std::any_of(resampling.map.begin(), resampling.map.end(), [](const auto& row) {
-               const auto [z, y, x, offset] = FixedRow(row).low;
-               return z != 0 || y != 0 || x != 0;
-           });
-}
-
 bool is_separable(const Resampling& resampling) {
     const auto& [z, y, x] = resampling.map;
     return resampling.plane_shear == 0 && z[1] == 0 && z[2] == 0 && y[0] == 0 && y[2] == 0 &&
@@ -130,7 +121,6 @@ void add_gather(engine::Step& step, const engine::Planner& planner, const Resamp
         .define("ROWS", rows)
         .define("PLANES", planes)
         .define("SHEARED", sheared)
-        .define("STEPS", !steps_can_stray(resampling))
         .define("IN_EIGHTS", tuning.lanes > 1 && linear && !sheared && real == PixelType::float32);
     const Zyx<Index> block{planes, group / items_x * rows, items_x * columns};
     step.on_device = [sampler, block, padding](const device::Launcher& launcher,

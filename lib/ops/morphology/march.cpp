@@ -23,16 +23,18 @@ struct Shaping {
     Index rows = 1;
     Index batch = 1;
     bool looped = false;
+    bool staged = true;
     Index registers = 0; ///< About how many a work-item needs.
 };
 
 /// Fitted to what Intel's compiler spills, which tests/kernels/cross_compile.py reports.
 Index registers_for(const Slices& slices, const Shaping& shaping, Index cells, Index words) {
-    const Index for_addresses = 16 + 14 * words;
+    const bool flat = slices.size(1) == 1;
+    const Index for_addresses = (flat ? 10 : 16) + 14 * words;
     // The slices of a disk are all found before any is used, and about half of a ball's.
-    const Index found = static_cast<Index>(slices.count()) / (slices.size(1) == 1 ? 1 : 2);
+    const Index found = divide_up(static_cast<Index>(slices.count()), flat ? 1 : 2);
     return for_addresses + words * shaping.rows * (slices.size(0) + found) +
-           cells * (1 + words * shaping.batch);
+           (shaping.staged ? cells * (1 + words * shaping.batch) : 16);
 }
 
 std::optional<Shaping> shape(const Slices& slices, const device::Tuning& tuning, Index words) {
@@ -62,6 +64,8 @@ std::optional<Shaping> shape(const Slices& slices, const device::Tuning& tuning,
     const Index plane_bytes = (area + shaping.rows * shaping.group) * words * 4;
     shaping.batch = std::min({std::clamp<Index>(16 / cells, 1, keys > 24 ? 4 : 8),
                               static_cast<Index>(tuning.local_memory) / plane_bytes});
+    // Many staged cells spill whatever else is held, since each needs an address too.
+    shaping.staged = tuning.registers == 0 || cells * words <= tuning.registers / 11;
     shaping.registers = registers_for(slices, shaping, cells, words);
     return shaping.batch > 0 && cells <= most_cells ? std::optional(shaping) : std::nullopt;
 }
@@ -122,6 +126,7 @@ device::Program program_for(const engine::Planner& planner, const Pass& pass, co
         .define("BATCH", shaping.batch)
         .define("UNROLLED",
                 shaping.batch * slices->comparisons(shaping.rows) <= most_comparisons / 2)
+        .define("STAGED", shaping.staged)
         .define("RESUMES", resumes);
     generate_march(program, slices, shaping.rows, shaping.looped);
     return program;
