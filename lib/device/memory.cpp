@@ -78,7 +78,10 @@ std::size_t available_memory(const Device& device) {
     // The display, the driver and other programs need the rest.
     std::size_t share = device.info.memory / 10 * 6;
     if (device.info.shares_memory) {
-        share = std::min(share, physical_memory() / 2);
+        // PoCL's compiler takes up to 160 MiB, which matters in a small container.
+        constexpr std::size_t for_driver = std::size_t{192} << 20;
+        const std::size_t ram = physical_memory();
+        share = std::min(share, std::clamp(ram - std::min(ram, for_driver), ram / 8, ram / 2));
     }
     // However many images are resident, a run is left enough to work in tiles.
     return std::max(share - std::min(share, device.device_memory.bytes_in_use()), share / 16);

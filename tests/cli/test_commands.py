@@ -188,7 +188,8 @@ def test_a_small_budget_changes_nothing(climg, noise, step, compression):
     assert Path("out.tif").read_bytes() == Path("whole.tif").read_bytes()
 
 
-def test_the_default_budget_suits_a_small_container(climg, noise):
+@pytest.mark.parametrize("command", [["convert"], ["shift", "--by=0"]])
+def test_the_default_budget_suits_a_small_container(climg, noise, command):
     # In a mount namespace of its own, the program reads this limit instead of the real one.
     script = """
         top=/sys/fs/cgroup && mount -t tmpfs none $top && mkdir $top/memory &&
@@ -200,7 +201,7 @@ def test_the_default_budget_suits_a_small_container(climg, noise):
         pytest.skip("this system has no mount namespaces to offer")
     pixels = np.broadcast_to(noise((1, 1, 1024)), (80, 1024, 1024))
     tifffile.imwrite("in.tif", pixels, compression="zlib", rowsperstrip=64)
-    subprocess.run([*container, *climg.command("convert", "in.tif", "out.tif")], check=True)
+    subprocess.run([*container, *climg.command(*command, "in.tif", "out.tif")], check=True)
     assert_array_equal(output(), pixels)
 
 

@@ -35,7 +35,7 @@ struct ContextOptions {
     std::string device = {};
     Precision precision = Precision::automatic;
     /// The most working memory of a run in bytes, not counting the caller's own images.
-    /// 0 means a safe share of the machine's.
+    /// Idle pooled memory stays within it too. 0 means a safe share of the machine's.
     std::size_t memory = 0;
     Log log = {};
 };
@@ -103,7 +103,8 @@ public:
     void run(const Operation& operation, const ConstImageView& input, const ImageView& output,
              const RunOptions& options = {}) const;
 
-    /// On the device. Nothing waits until DeviceImage::download() or synchronize().
+    /// On the device. Nothing waits until DeviceImage::download() or synchronize(), except that
+    /// a kernel is compiled on first use, and timed in its first long launch.
     [[nodiscard]] DeviceImage run(const Operation& operation, const DeviceImage& input,
                                   const RunOptions& options = {}) const;
 

@@ -13,7 +13,8 @@ enum class Reduction { maximum, minimum, mean, sum };
 struct CLIMG_API Project {
     Axis axis = Axis::z;
     Reduction reduction = Reduction::maximum;
-    /// Of the result: the input's, float32 or float64. A sum of integers saturates without one.
+    /// Of the result: the input's, float32 or float64. Without one, a sum of integers saturates,
+    /// and a notice says so.
     std::optional<PixelType> type = {};
 
     operator Operation() const;

@@ -6,7 +6,8 @@
 namespace climg {
 
 /// An image that is read a region at a time, so that it need not fit in memory.
-/// A run calls it from one thread at a time, though not always the caller's.
+/// A run calls it from one thread at a time, though not always the caller's. On that thread, it may
+/// use the Context that is running it.
 class CLIMG_API Source {
 public:
     virtual ~Source() = default;

@@ -61,7 +61,7 @@ template <std::convertible_to<Allocator> Function>
 CLIMG_API void write_tiff(const std::filesystem::path& path, const ConstImageView& image,
                           const TiffWriteOptions& options = {});
 
-/// What read_tiff() reads, a region at a time.
+/// What read_tiff() reads, a region at a time. A file that is written to meanwhile is a FileError.
 class CLIMG_API TiffSource final : public Source {
 public:
     /// Checks the whole file's structure, but reads no pixels.
