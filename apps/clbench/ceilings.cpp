@@ -3,8 +3,7 @@
 #include "clbench/measure.hpp"
 #include "core/memory.hpp"
 #include "device/probe.hpp"
-
-#include <climg/opencl.hpp>
+#include "engine/runtime.hpp"
 
 #include <algorithm>
 #include <bit>
@@ -19,7 +18,7 @@ std::size_t probe_bytes(const DeviceInfo& device, std::size_t budget, std::size_
 }
 
 Ceilings measure_ceilings(const Context& context, std::size_t budget) {
-    const device::Probe probe(opencl::queue(context), context.device());
+    const device::Probe probe(engine::Access::runtime(context).device());
     const Pace pace{.seconds = 0.05};
     const std::size_t bytes = probe_bytes(context.device(), budget, 2);
     const double launch = measure(probe.launch(), pace).median();

@@ -8,8 +8,7 @@
 #include "common/console.hpp"
 #include "core/memory.hpp"
 #include "device/probe.hpp"
-
-#include <climg/opencl.hpp>
+#include "engine/runtime.hpp"
 
 #include <algorithm>
 #include <array>
@@ -113,7 +112,7 @@ class Survey {
 public:
     Survey(const Settings& settings, const Context& context)
         : pace_{.seconds = settings.pace.seconds / 10, .rounds = settings.pace.rounds},
-          context_(context), probe_(opencl::queue(context), context.device()),
+          context_(context), probe_(engine::Access::runtime(context).device()),
           recorder_(context.device(), settings.json) {}
 
     /// Adds a row to each table.

@@ -36,13 +36,15 @@ void check_output_format(const fs::path& output) {
 }
 
 /// Zarr and N5 images are folders, which must not be taken for a place to put results.
-void check_not_a_store(const fs::path& folder) {
-    const fs::path named = folder.has_filename() ? folder : folder.parent_path();
-    const std::string extension = lowercase(named.extension().string());
-    if (extension == ".zarr" || extension == ".n5") {
-        throw InvalidArgument(text(quote(folder.string()), " names a ", extension,
-                                   " image, but climg writes TIFF; expected a name ending in .tif, "
-                                   "or a plain folder"));
+void check_not_a_store(const fs::path& path) {
+    const fs::path normal = path.lexically_normal();
+    for (const fs::path& name : names_folder(path) ? normal : normal.filename()) {
+        const std::string extension = lowercase(name.extension().string());
+        if (extension == ".zarr" || extension == ".n5") {
+            throw InvalidArgument(text(quote(name.string()), " names a ", extension,
+                                       " image, but climg writes TIFF; expected a name ending in "
+                                       ".tif, or a plain folder"));
+        }
     }
 }
 

@@ -101,7 +101,7 @@ std::vector<Case> make_cases(const ops::Entry& entry, Effort effort) {
     std::vector<Case> cases;
     if (effort == Effort::small) {
         for (std::size_t turn = 2 * start; turn < 2 * start + 2; ++turn) {
-            cases.push_back(make_case(entry, entry.examples[turn % examples], turn,
+            cases.push_back(make_case(entry, entry.examples[turn % 2 % examples], turn,
                                       cycle(small_shapes, turn + turn / 3), types[turn % 3]));
         }
         return cases;

@@ -70,7 +70,7 @@ std::shared_ptr<Device> adopt(void* queue, std::shared_ptr<Counters> counters) {
         throw DeviceError("the queue's device cannot compile OpenCL C 1.2");
     }
     auto device = share(std::move(*info), retained, std::move(counters));
-    device->adopted = true;
+    device->queue_is_shared = true;
     return device;
 }
 
@@ -78,7 +78,8 @@ const DeviceInfo& info(const Device& device) {
     return device.info;
 }
 
-void* native_queue(Device& device) {
+void* share_queue(Device& device) {
+    device.queue_is_shared = true;
     return device.queue(Lane::compute).handle();
 }
 

@@ -28,8 +28,8 @@ std::shared_ptr<Device> adopt(void* queue, std::shared_ptr<Counters> counters);
 
 const DeviceInfo& info(const Device& device);
 
-/// The cl_command_queue that kernels run on.
-void* native_queue(Device& device);
+/// The cl_command_queue that kernels run on, for an application to enqueue on as well.
+void* share_queue(Device& device);
 
 /// Waits for the compute lane's work. Throws if any of it failed.
 void finish(Device& device);

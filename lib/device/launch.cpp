@@ -65,7 +65,7 @@ Region part_from(const Shape& grid, Index first, Index most) {
 
 /// Work on resident images does not wait, except briefly while a kernel's pace is unknown.
 bool may_wait_to_learn(Device& device, const Pace& pace) {
-    return !pace.is_known() && !device.adopted && !device.queue(Lane::compute).is_busy();
+    return !pace.is_known() && !device.queue_is_shared && !device.queue(Lane::compute).is_busy();
 }
 
 auto launching(cl_kernel kernel, const Region& part, int group) {

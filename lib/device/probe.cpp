@@ -2,16 +2,15 @@
 
 #include "core/memory.hpp"
 #include "device/program.hpp"
-#include "device/queue.hpp"
+#include "device/state.hpp"
 
 namespace climg::device {
 
 struct Probe::Driver {
-    Driver(void* native_queue, const DeviceInfo& info)
-        : queue(static_cast<cl_command_queue>(native_queue), true),
-          checked(queue, quirks_of(info).waits_report_failures),
-          context(queue.getInfo<CL_QUEUE_CONTEXT>()),
-          group(static_cast<std::size_t>(tunings_for(info).front().group)) {
+    explicit Driver(Device& device)
+        : queue(device.queue(Lane::compute).handle(), true),
+          checked(queue, device.quirks.waits_report_failures), context(device.context),
+          group(static_cast<std::size_t>(tunings_for(device.info).front().group)) {
         // A group copies one page.
         const std::string source = Program("probe/increment.cl", static_cast<int>(group))
                                        .define("STEPS", page_size / sizeof(cl_uint4) / group)
@@ -170,8 +169,7 @@ private:
 
 } // namespace
 
-Probe::Probe(void* queue, const DeviceInfo& info)
-    : driver_(std::make_shared<Driver>(queue, info)) {}
+Probe::Probe(Device& device) : driver_(std::make_shared<Driver>(device)) {}
 
 std::function<void()> Probe::launch() const {
     return [driver = driver_] {

@@ -1,6 +1,6 @@
 #pragma once
 
-#include <climg/device.hpp>
+#include "device/buffer.hpp"
 
 #include <cstdint>
 #include <functional>
@@ -37,8 +37,7 @@ public:
 
 class Probe {
 public:
-    /// `queue` is a cl_command_queue of the device that `info` describes.
-    Probe(void* queue, const DeviceInfo& info);
+    explicit Probe(Device& device);
 
     /// Launches one group of a kernel that does nothing.
     [[nodiscard]] std::function<void()> launch() const;

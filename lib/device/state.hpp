@@ -56,8 +56,8 @@ struct Device : std::enable_shared_from_this<Device> {
     cl::Device device;
     cl::Context context;
     std::array<Queue, 3> queues;
-    /// The compute queue is an application's, whose own commands may hold it up for any time.
-    bool adopted = false;
+    /// An application has the compute queue too, and its own commands may hold it up for any time.
+    std::atomic<bool> queue_is_shared = false;
 
     std::mutex mutex; ///< Guards `host_images`.
     std::map<const std::byte*, HostImage> host_images;

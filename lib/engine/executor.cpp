@@ -2,6 +2,7 @@
 
 #include "core/views.hpp"
 #include "engine/reach.hpp"
+#include "engine/turns.hpp"
 #include "engine/windows.hpp"
 
 namespace climg::engine {
@@ -32,7 +33,7 @@ public:
                                        ? std::launch::async
                                        : std::launch::deferred;
         for (Index tile = 0; tile < count; ++tile) {
-            Crew crew(run_.turns, policy);
+            Crew crew(policy);
             if (loads && tile + 1 < count) {
                 crew.start([=, this] { load(tile + 1, Lane::upload); });
             }

@@ -3,7 +3,6 @@
 #include "engine/backend.hpp"
 #include "engine/layout.hpp"
 #include "engine/ports.hpp"
-#include "engine/turns.hpp"
 
 namespace climg::engine {
 
@@ -16,7 +15,6 @@ struct Execution {
     std::size_t budget;
     /// Called with the fraction done, if set, and never long after the last time.
     std::function<void(double)> report;
-    const Turns& turns;
 };
 
 /// Runs every tile. If all ports are Placed and nothing is reported, it only enqueues. Otherwise

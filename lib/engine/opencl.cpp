@@ -7,14 +7,6 @@ namespace {
 
 using engine::Access;
 
-device::Device& device_of(const engine::Runtime& runtime) {
-    device::Device* device = runtime.backend().device();
-    if (device == nullptr) {
-        throw InvalidArgument("the context uses the CPU path, which has no OpenCL objects");
-    }
-    return *device;
-}
-
 /// The application sees the bytes, so they cannot be a stand-in for the type that it expects.
 void check_type(engine::Runtime& runtime, PixelType type) {
     if (runtime.stored(type) != type) {
@@ -26,7 +18,7 @@ void check_type(engine::Runtime& runtime, PixelType type) {
 engine::Placed place(engine::Runtime& runtime, cl_mem buffer, const ImageInfo& info,
                      bool writable) {
     check_type(runtime, info.type);
-    return {device::retain(device_of(runtime), buffer, info.bytes(), writable)};
+    return {device::retain(runtime.device(), buffer, info.bytes(), writable)};
 }
 
 } // namespace
@@ -38,7 +30,7 @@ Context adopt(cl_command_queue queue, const ContextOptions& options) {
 }
 
 cl_command_queue queue(const Context& context) {
-    return static_cast<cl_command_queue>(device::native_queue(device_of(Access::runtime(context))));
+    return static_cast<cl_command_queue>(device::share_queue(Access::runtime(context).device()));
 }
 
 DeviceImage wrap(const Context& context, cl_mem buffer, const ImageInfo& info) {
@@ -62,7 +54,7 @@ DeviceImage run(const Context& context, const Operation& operation,
 
 cl_mem buffer(const DeviceImage& image) {
     const engine::Resident& resident = Access::resident(image);
-    device_of(*resident.runtime);
+    static_cast<void>(resident.runtime->device()); // Throws on the CPU path.
     const auto turn = resident.runtime->take_turn();
     check_type(*resident.runtime, image.type());
     return static_cast<cl_mem>(resident.pixels.buffer->handle);

@@ -75,6 +75,7 @@ void Runtime::run(const Operation& operation, std::span<const ImageInfo> infos,
                   std::span<const Input> inputs,
                   const std::function<Output(const ImageInfo&)>& make_output,
                   const RunOptions& options) {
+    const Running running(turns_);
     Job job{.inputs = inputs, .output = {}, .budget = 0, .progress = {}};
     double furthest = 0;
     if (options.progress) {
@@ -190,7 +191,7 @@ std::exception_ptr Runtime::run_stage(const Planner& plan, const Job& job) {
             layout = lay_out(plan, constraints);
             job.report(0);
             const std::uint64_t failures = backend_->failures();
-            execute(*backend_, {plan, *layout, inputs, output, constraints.budget, report, turns_});
+            execute(*backend_, {plan, *layout, inputs, output, constraints.budget, report});
             loans.end();
             job.report(1);
             // A source, sink or progress callback that uses this context waits for our kernels too.
@@ -233,6 +234,13 @@ std::vector<const device::Tuning*> Runtime::candidates(const std::string& varian
                                    " on this device; expected ", join(variants(), ", ")));
     }
     return found;
+}
+
+device::Device& Runtime::device() const {
+    if (backend_->device() == nullptr) {
+        throw InvalidArgument("the context uses the CPU path, which has no OpenCL objects");
+    }
+    return *backend_->device();
 }
 
 std::vector<std::string> Runtime::variants() const {

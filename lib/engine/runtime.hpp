@@ -57,6 +57,8 @@ public:
 
     [[nodiscard]] std::size_t budget(const RunOptions& options = {}) const;
     [[nodiscard]] Backend& backend() const { return *backend_; }
+    /// Throws InvalidArgument on the CPU path.
+    [[nodiscard]] device::Device& device() const;
     [[nodiscard]] device::Counters& counters() const { return *counters_; }
     [[nodiscard]] std::vector<std::string> variants() const;
 

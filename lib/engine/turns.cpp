@@ -7,6 +7,7 @@ namespace climg::engine {
 namespace {
 
 thread_local Crew* own_crew = nullptr;
+thread_local const Running* innermost_run = nullptr;
 
 } // namespace
 
@@ -24,8 +25,10 @@ Turns::Turn Turns::take(const std::function<void()>& while_waiting) {
 
 Turns::Mutex& Turns::mutex() {
     for (Crew* crew = own_crew; crew != nullptr; crew = crew->outer_) {
-        if (&crew->turns_ == this) {
-            return crew->mutex_;
+        for (const Running* run = crew->runs_; run != nullptr; run = run->outer_) {
+            if (&run->turns_ == this) {
+                return crew->mutex_;
+            }
         }
     }
     if (generation_ != fork_generation()) {
@@ -41,8 +44,13 @@ Turns::Mutex& Turns::mutex() {
     return *mutex_;
 }
 
-Crew::Crew(const Turns& turns, std::launch policy)
-    : turns_(turns), policy_(policy), outer_(own_crew) {}
+Running::Running(const Turns& turns) : turns_(turns), outer_(std::exchange(innermost_run, this)) {}
+
+Running::~Running() {
+    innermost_run = outer_;
+}
+
+Crew::Crew(std::launch policy) : runs_(innermost_run), policy_(policy), outer_(own_crew) {}
 
 Crew::~Crew() {
     if (turn_.owns_lock()) {

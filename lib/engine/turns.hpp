@@ -26,16 +26,31 @@ private:
     std::atomic<unsigned> generation_ = fork_generation();
 };
 
+/// Marks this thread as being within a run on the context that has these turns, for as long as it
+/// lives. Runs can lie within each other, since a source or callback may start one.
+class Running {
+public:
+    explicit Running(const Turns& turns);
+    Running(const Running&) = delete;
+    Running& operator=(const Running&) = delete;
+    ~Running();
+
+private:
+    friend Turns;
+
+    const Turns& turns_;
+    const Running* outer_;
+};
+
 /// Threads that read and write for a run while it computes.
 ///
-/// A source or sink may itself call the context. Its thread cannot wait for the run's turn to end,
-/// because the run is waiting for it. So it takes turns within the run instead: with the other
-/// threads of the crew, and with the run's own, which gives way once it has nothing left but to
-/// wait.
+/// A source or sink may itself call the context, or that of a run further out. Its thread cannot
+/// wait for the run's turn to end, because the run is waiting for it. So it takes turns within the
+/// run instead: with the other threads of the crew, and with the run's own, which gives way once it
+/// has nothing left but to wait.
 class Crew {
 public:
-    /// The calling thread has the turn.
-    Crew(const Turns& turns, std::launch policy);
+    explicit Crew(std::launch policy);
     Crew(const Crew&) = delete;
     Crew& operator=(const Crew&) = delete;
     /// Waits for the tasks, so that none outlives an exception.
@@ -49,7 +64,7 @@ public:
 private:
     friend Turns;
 
-    const Turns& turns_;
+    const Running* runs_; ///< Those that the run's own thread is within.
     std::launch policy_;
     Crew* outer_; ///< The crew that the run's own thread belongs to, if any.
     Turns::Mutex mutex_;

@@ -35,6 +35,7 @@ struct Entry {
     /// Arguments that between them reach every kernel and special case. They must be valid for any
     /// image that has a voxel size in um. The conformance suite varies what they leave open: shape,
     /// pixel type and, where there are such parameters, `border`, `fill`, `order` and `type`.
+    /// Emulators get only the first two.
     std::vector<Example> examples = {};
 
     /// Throws InvalidArgument if there is none of that name.

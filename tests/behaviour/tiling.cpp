@@ -251,7 +251,9 @@ TEST_CASE("a source and a sink may call the context that is running them") {
     const Image image = noise({.z = 4, .y = 96, .x = 120}, uint16);
     ImageSource plain(image);
     HalvingSource once(context, plain);
-    HalvingSource twice(context, once);
+    // Through another context too, whose own threads then call the first.
+    const Context between = GENERATE(false, true) ? cpu_path() : context;
+    HalvingSource twice(between, once);
     HalvingSink sink(context);
     context.run(halve, twice, sink, {.memory = 128 * kib});
     CHECK(plain.largest_read < image.bytes().size());

@@ -37,9 +37,9 @@ def test_a_folder_that_is_taken_as_a_stack_draws_a_notice_of_how_to_avoid_that(c
     assert "cells/*.tif" in climg.error(*line, "--sigma=1")
 
 
-@pytest.mark.parametrize("name", ["out.zarr", "out.zarr/", "out.OME.ZARR", "out.n5"])
+@pytest.mark.parametrize("name", ["out.zarr", "out.zarr/", "out.zarr/0", "out.OME.ZARR", "out.n5"])
 def test_a_zarr_or_n5_image_is_no_folder_for_results(climg, stack, name):
-    os.mkdir(name)
+    os.makedirs(name)
     assert "writes TIFF" in climg.error("zoom", "in.tif", name, "--factor=2", status=2)
     assert os.listdir(name) == []
 

@@ -3,6 +3,8 @@
 #include "device/pace.hpp"
 #include "device/machine.hpp"
 
+#include <climg/opencl.hpp>
+
 using namespace climg;
 
 namespace {
@@ -45,6 +47,17 @@ TEST_CASE("resident work waits no more once a kernel's pace is known") {
     const layer::Traffic again = long_work(context);
     CHECK(again.launches > 1);
     CHECK(again.waits == 0);
+}
+
+TEST_CASE("resident work never waits on a queue that the application can hold up") {
+    const Simulation simulation(taking(0));
+    const Context lender;
+    cl_command_queue queue = opencl::queue(lender);
+    for (const Context& context : {lender, opencl::adopt(queue)}) {
+        const layer::Traffic traffic = long_work(context);
+        CHECK(traffic.launches > 1);
+        CHECK(traffic.waits == 0);
+    }
 }
 
 TEST_CASE("a kernel whose groups are single work-items is expected to be slow on a GPU") {

@@ -108,11 +108,15 @@ def test_shapes_that_do_not_broadcast_are_refused(cpu_path):
         operator.eq(climg.upload([1, 2]), climg.upload([1, 2, 3]))
 
 
-def test_only_a_single_pixel_is_true_or_false(cpu_path):
-    assert climg.upload([[3]])
-    assert not climg.upload([[0]])
+def test_a_comparison_is_true_or_false_only_for_a_single_pixel(cpu_path):
+    assert climg.upload([[3]]) > 0
+    assert not climg.upload([[0]]) > 0
     with pytest.raises(ValueError, match="ambiguous"):
-        bool(climg.upload([1, 1]))
+        bool(climg.upload([1, 1]) > 0)
+
+
+def test_any_other_array_is_true_as_opposed_to_none(cpu_path):
+    assert climg.upload([0, 0])
 
 
 def test_in_looks_for_a_pixel(cpu_path):

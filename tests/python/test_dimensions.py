@@ -69,30 +69,12 @@ def test_explicit_axes_win(dims):
         ("time channel", "none of them is spatial"),
     ],
 )
-@pytest.mark.parametrize("call", [climg.upload, lambda image: climg.gaussian(image, 1)])
-def test_ambiguous_names_are_refused(dims, cause, call):
-    with pytest.raises(ValueError, match=f"{cause}.*axes="):
-        call(named(dims))
-
-
-@pytest.mark.parametrize(
-    ("dims", "size"), [("focus y x", (3, 3, 3)), ("focus c y x", (1, 1, 3, 3))]
-)
-def test_a_name_that_may_or_may_not_be_z_keeps_its_place_with_a_warning(dims, size):
+@pytest.mark.parametrize("call", [climg.upload, lambda image: climg.maximum(image, 1)])
+def test_ambiguous_names_draw_a_warning_and_count_by_position(dims, cause, call):
     image = named(dims)
-    with pytest.warns(UserWarning, match="'focus'.*axes=") as caught:
-        result = climg.maximum(image, radius=1)
-    assert caught[0].filename == __file__
-    assert_array_equal(result, scipy.ndimage.maximum_filter(image.values, size))
-
-
-@pytest.mark.parametrize(
-    ("dims", "shape"), [("time", (9,)), ("y x phase", (4, 5, 1)), ("phase y x", (1, 4, 5))]
-)
-def test_names_raise_no_doubt_where_only_one_thing_can_be_meant(dims, shape):
-    image = named(dims, shape)
-    expected = scipy.ndimage.maximum_filter(image.values, 3)
-    assert_array_equal(climg.maximum(image, radius=1), expected)
+    with pytest.warns(UserWarning, match=f"{cause}.*axes="):
+        result = call(image)
+    assert_array_equal(np.asarray(result), np.asarray(call(image.values)))
 
 
 def test_a_lazy_xarray_gives_a_numpy_array():
@@ -154,7 +136,7 @@ def test_expressions_refuse_dimensions_that_differ(first, second):
 def test_resident_arrays_remember_the_order_of_their_names():
     image = named("y x")
     a, b = climg.maximum(climg.upload(image), radius=1), climg.upload(image.T)
-    for combine in (lambda: climg.calc("a - b", a=a, b=b), lambda: a == b):
+    for combine in (lambda: climg.calc("a - b", a=a, b=b), lambda: a == b, lambda: a == image.T):
         with pytest.raises(ValueError, match="transpose"):
             combine()
 

@@ -60,6 +60,7 @@ std::vector<Entry> morphology_entries() {
     const Example one_sided{{"size", "1,300,400"}, {"origin", "0,149,199"}, {"border", "nearest"}};
     const Example broad{{"radius", "45,45"}, {"footprint", "ball"}};
     const Example disk{{"radius", "6.5,6.5"}, {"footprint", "ball"}};
+    const Example little_ball{{"radius", "1.5"}, {"footprint", "ball"}};
     const Example ellipsoid{{"radius", "0.5um"}, {"footprint", "ball"}};
     const Example globe{{"radius", "3,13,14"}, {"footprint", "ball"}};
     const Example tall{{"radius", "150,7"}, {"footprint", "ball"}, {"origin", "3,0"}};
@@ -69,15 +70,15 @@ std::vector<Entry> morphology_entries() {
         entry("minimum", "The least value under a footprint.", build<Minimum>,
               {cube, longer_than_a_tile, disk, lopsided, one_sided}),
         entry("maximum", "The greatest value under a footprint.", build<Maximum>,
-              {even, wide, tall, layered}),
+              {even, tall, wide, layered}),
         entry("opening", "Removes bright details that are smaller than a footprint.",
-              build<Opening>, {even, ellipsoid}),
+              build<Opening>, {even, little_ball, ellipsoid}),
         entry("closing", "Fills dark details that are smaller than a footprint.", build<Closing>,
               {square, lopsided, globe}),
         entry("tophat", "Subtracts the background: the image minus its opening.", build<TopHat>,
               {square, disk, cube, ellipsoid, longer_than_a_tile}),
         entry("bottomhat", "Finds dark details: the closing minus the image.", build<BottomHat>,
-              {wide, tall, broad}),
+              {wide, lopsided, tall, broad}),
         entry("gradient", "Finds edges: the dilation minus the erosion.", build<Gradient>,
               {even, layered}),
     };

@@ -30,7 +30,7 @@ struct Shaping {
 /// Fitted to what Intel's compiler spills, which tests/kernels/cross_compile.py reports.
 Index registers_for(const Slices& slices, const Shaping& shaping, Index cells, Index words) {
     const bool flat = slices.size(1) == 1;
-    const Index for_addresses = (flat ? 10 : 16) + 14 * words;
+    const Index for_addresses = (flat ? slices.size(2) / 6 : 16) + 14 * words;
     // The slices of a disk are all found before any is used, and about half of a ball's.
     const Index found = divide_up(static_cast<Index>(slices.count()), flat ? 1 : 2);
     return for_addresses + words * shaping.rows * (slices.size(0) + found) +
@@ -156,7 +156,8 @@ const engine::Node* try_march(engine::Planner& planner, const Pass& pass,
     // A march that would spill its registers is done in bands, each resuming from the one before.
     const device::Tuning& tuning = *planner.tuning();
     const auto spills = [&](const Band& band) {
-        return tuning.registers > 0 && band.shaping.registers > tuning.registers;
+        const Index for_fill = pass.border == Border::constant ? 6 : 0;
+        return tuning.registers > 0 && band.shaping.registers + for_fill > tuning.registers;
     };
     std::vector<Band> bands;
     for (Index count = 1; count == 1 || std::any_of(bands.begin(), bands.end(), spills); ++count) {

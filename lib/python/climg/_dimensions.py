@@ -57,7 +57,7 @@ def layout_by_names(names: Names, shape: Shape) -> Layout:
         return layout_at((X,), names)  # A lone axis is the only one that can be meant.
     spatial = [name for name in names if name in _SPATIAL]
     if len(set(spatial)) < len(spatial):
-        raise _ambiguous(names, "two of them are the same axis")
+        return _by_position(names, "two of them are the same axis")
     places = {axis: _PLACES[name] for axis, name in enumerate(names) if name in _PLACES}
     unknown = [axis for axis in range(len(names)) if axis not in places]
 
@@ -68,9 +68,9 @@ def layout_by_names(names: Names, shape: Shape) -> Layout:
     if all(by_position.get(axis) == place for axis, place in places.items() if place >= Z):
         places |= by_position
     elif len(spatial) < 3 and any(shape[axis] > 1 for axis in last):
-        raise _ambiguous(names, f"it is unclear which axis {_listed(names, last)} can be")
+        return _by_position(names, f"it is unclear which axis {_listed(names, last)} can be")
     if max(places.values()) < Z:
-        raise _ambiguous(names, "none of them is spatial")
+        return _by_position(names, "none of them is spatial")
 
     # Other axes are batches. They all go to T, which alone can be shared.
     channel = names.index("C") if "C" in names else None
@@ -126,8 +126,9 @@ def _listed(names: Names, axes: Sequence[int]) -> str:
     return " or ".join(repr(names[axis] or f"dim_{axis}") for axis in axes)
 
 
-def _ambiguous(names: Names, cause: str) -> ValueError:
-    return ValueError(
-        f"the dimensions {names} are ambiguous: {cause}; say what they are with axes=, "
-        "such as axes='CYX'"
+def _by_position(names: Names, cause: str) -> Layout:
+    warn(
+        f"the dimensions {names} are ambiguous: {cause}; they are taken by position, as a plain "
+        "array's are, unless you say what they are with axes=, such as axes='CYX'"
     )
+    return layout_of(len(names))

@@ -25,7 +25,7 @@ class DeviceArray:
     Comparing it with a Python number or another `DeviceArray` gives a mask on the device.
     """
 
-    __slots__ = ("_boolean", "_context", "_image", "_layout", "_shape")
+    __slots__ = ("_boolean", "_context", "_image", "_is_comparison", "_layout", "_shape")
 
     def __init__(
         self,
@@ -40,6 +40,7 @@ class DeviceArray:
         self._layout = layout
         self._shape = shape
         self._boolean = boolean
+        self._is_comparison = False
 
     @property
     def shape(self) -> Shape:
@@ -107,12 +108,13 @@ class DeviceArray:
         return self._shape[0]
 
     def __bool__(self) -> bool:
-        if self.size > 1:
+        """True, so that `if image:` tells an array from None. But `if a == b:` must not be."""
+        if self._is_comparison and self.size > 1:
             raise ValueError(
-                "the truth value of a DeviceArray with more than one pixel is ambiguous; "
+                "the truth value of a comparison with more than one pixel is ambiguous; "
                 "use numpy.any or numpy.all"
             )
-        return bool(self.download())
+        return not self._is_comparison or bool(self.download())
 
     def __contains__(self, value: object) -> bool:
         return bool(np.any(self == value))
@@ -142,6 +144,7 @@ class DeviceArray:
 
     def _compare(self, name: str, other: Any) -> Any:
         if isinstance(other, np.generic) or hasattr(other, "__array_ufunc__"):
+            _require_same_order(self, other)
             return NotImplemented  # NumPy, Dask and xarray answer with arrays of their own.
         if isinstance(other, numbers.Number):
             images, term = [self], _comparison.with_number(name, self.dtype, other)
@@ -153,7 +156,9 @@ class DeviceArray:
         images, layout, shape = broadcast_by_name(images)
         job = Job((("fused", term),), layout, boolean=True)
         operands = [on_device(image, self._context, layout, shape) for image in images]
-        return run_on_device(job, self._context, operands, shape)
+        mask: Any = run_on_device(job, self._context, operands, shape)
+        mask._is_comparison = True
+        return mask
 
     def _image_as(self, layout: Layout, shape: Shape, spacing: Spacing) -> _core.Image:
         """The image with other labels. Only another order in memory needs a trip to the host."""
@@ -225,6 +230,17 @@ def broadcast_by_name(images: list[Any]) -> tuple[list[Any], Layout, Shape]:
 
 def _names(image: Any) -> Names:
     return image._layout.names if type(image) is DeviceArray else names_of(image)
+
+
+def _require_same_order(image: DeviceArray, other: Any) -> None:
+    """xarray sees no names on a `DeviceArray`, and would compare the two by position."""
+    ours, theirs = _names(image), _names(other)
+    pairs = zip(reversed(ours), reversed(theirs), strict=False)
+    if any(name and name != own and name in ours for own, name in pairs):
+        raise ValueError(
+            f"a DeviceArray has the dimensions {ours}, and the DataArray {theirs}; "
+            "transpose the DataArray to match"
+        )
 
 
 def _arranged(image: Any, onto: Names, onto_shape: Shape) -> Any:
