@@ -29,6 +29,12 @@ constexpr std::array normal_shapes{
     Shape{.z = 2, .y = 2, .x = 3},
     Shape{.z = 9, .y = 67, .x = 1},
 };
+// Every example also meets one of these, in which no footprint or transform is trivial.
+constexpr std::array roomy_shapes{
+    Shape{.z = 5, .y = 65, .x = 67},
+    Shape{.z = 3, .y = 47, .x = 129},
+    Shape{.z = 7, .y = 53, .x = 64},
+};
 constexpr std::array large_shapes{
     Shape{.z = 67, .y = 65, .x = 127}, Shape{.y = 509, .x = 1025}, Shape{.t = 97, .y = 31, .x = 32},
     Shape{.z = 3, .y = 257, .x = 256}, Shape{.y = 5, .x = 8191},   Shape{.z = 263, .y = 8, .x = 33},
@@ -112,8 +118,8 @@ std::vector<Case> make_cases(const ops::Entry& entry, Effort effort) {
         for (std::size_t round = 0; round < rounds; ++round) {
             const PixelType type = cycle(types, 3 * start + i + round);
             // A second shape is nearly free, since it compiles nothing new.
-            const Shape other = effort == Effort::full ? cycle(large_shapes, turn + i)
-                                                       : cycle(normal_shapes, turn + 5);
+            const Shape other =
+                effort == Effort::full ? cycle(large_shapes, turn + i) : cycle(roomy_shapes, turn);
             for (const Shape& shape : {cycle(normal_shapes, turn), other}) {
                 cases.push_back(make_case(entry, entry.examples[i], turn, shape, type));
             }

@@ -57,12 +57,12 @@ std::vector<Entry> expression_entries() {
              .build = build,
              .accuracy = accuracy,
              .benchmarks = {{{"expression", "max(image - 100, 0) / 4"}}},
-             .examples = {{{"expression", "max(image - 100, 0) / 4"}},
-                          {{"expression", "image * 0.5 + 3"}, {"type", "int16"}},
-                          {{"expression", "where(image > 7, clip(image, 9, 99), -abs(image))"}},
-                          // These bring pixels of any type into the range of the result.
+             .examples = {{{"expression", "image * 0.5 + 3"}, {"type", "int16"}},
+                          // These two bring pixels of any type into the range of the result.
                           {{"expression", "uint8(abs(image) * 0.01) * 2.5"}, {"type", "int16"}},
                           {{"expression", "log(abs(image) + 2) * 700"}, {"type", "int16"}},
+                          {{"expression", "max(image - 100, 0) / 4"}},
+                          {{"expression", "where(image > 7, clip(image, 9, 99), -abs(image))"}},
                           {{"expression", "int64(image) * 3 - uint64(image)"}}}}};
 }
 
