@@ -34,7 +34,10 @@ Facts circumstances(const Context& context) {
 void test_device(const ContextOptions& options, const std::string& effort) {
     apps::ConformanceOptions checks{.effort = apps::parse_effort(effort),
                                     .force_float = options.precision == Precision::float32};
-    const Context context(options);
+    // Notices are for users' images, and the suite's are odd on purpose.
+    ContextOptions quiet = options;
+    quiet.log = {};
+    const Context context(quiet);
     if (context.device().kind == DeviceKind::reference) {
         throw DeviceError("there is no OpenCL device to test; see 'clbench devices'");
     }
