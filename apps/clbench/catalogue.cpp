@@ -2,6 +2,7 @@
 
 #include "core/axes.hpp"
 
+#include <algorithm>
 #include <cmath>
 #include <numbers>
 

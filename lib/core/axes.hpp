@@ -14,6 +14,7 @@
 namespace climg {
 
 inline constexpr std::array all_axes{Axis::t, Axis::c, Axis::z, Axis::y, Axis::x};
+inline constexpr std::array innermost_first{Axis::x, Axis::y, Axis::z, Axis::c, Axis::t};
 inline constexpr std::array spatial_axes{Axis::z, Axis::y, Axis::x};
 
 /// One value for each of `spatial_axes`.

@@ -20,10 +20,10 @@ struct Grid {
     /// Blocks are numbered in the order of their first pixels.
     Region operator[](Index number) const {
         Region region;
-        for (auto axis = all_axes.rbegin(); axis != all_axes.rend(); ++axis) {
-            region.origin[*axis] = number % count(*axis) * block[*axis];
-            region.shape[*axis] = std::min(block[*axis], whole[*axis] - region.origin[*axis]);
-            number /= count(*axis);
+        for (Axis axis : innermost_first) {
+            region.origin[axis] = number % count(axis) * block[axis];
+            region.shape[axis] = std::min(block[axis], whole[axis] - region.origin[axis]);
+            number /= count(axis);
         }
         return region;
     }
@@ -32,9 +32,9 @@ struct Grid {
 /// The largest blocks of at most `pixels` that are contiguous in a dense image.
 inline Grid contiguous_blocks(const Shape& whole, Index pixels) {
     Grid grid{.whole = whole};
-    for (auto axis = all_axes.rbegin(); axis != all_axes.rend(); ++axis) {
-        grid.block[*axis] = std::clamp<Index>(pixels, 1, whole[*axis]);
-        pixels /= whole[*axis];
+    for (Axis axis : innermost_first) {
+        grid.block[axis] = std::clamp<Index>(pixels, 1, whole[axis]);
+        pixels /= whole[axis];
     }
     return grid;
 }

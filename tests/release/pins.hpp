@@ -26,6 +26,7 @@
     CHECK_THROWS_AS(__VA_ARGS__, climg::Error)
 
 /// For pins::members: `MEMBER(Index, Shape::t, 1, 2)` has the default 1, and can be set to 2.
+// NOLINTNEXTLINE(bugprone-macro-parentheses): `&(Shape::t)` is no pointer to a member.
 #define MEMBER(Type, name, fallback, other) pins::member<Type>(#name, &name, fallback, other)
 
 namespace pins {
