@@ -24,7 +24,7 @@ struct Run {
     std::int32_t y;
     std::int32_t x;
 
-    friend std::strong_ordering operator<=>(const Run&, const Run&) = default;
+    friend auto operator<=>(const Run&, const Run&) = default;
 };
 
 /// A box, or what bounds the runs of any other footprint.
