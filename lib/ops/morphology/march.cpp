@@ -67,6 +67,10 @@ std::optional<Shaping> shape(const Slices& slices, const device::Tuning& tuning,
     // Many staged cells spill whatever else is held, since each needs an address too.
     shaping.staged = tuning.registers == 0 || cells * words <= tuning.registers / 11;
     shaping.registers = registers_for(slices, shaping, cells, words);
+    // That estimate can be a dozen too low, so close to the limit a smaller batch makes room.
+    if (tuning.registers > 0 && shaping.registers > tuning.registers * 5 / 6) {
+        shaping.batch = std::min<Index>(shaping.batch, 3);
+    }
     return shaping.batch > 0 && cells <= most_cells ? std::optional(shaping) : std::nullopt;
 }
 
