@@ -24,6 +24,7 @@ struct Run {
     std::int32_t y;
     std::int32_t x;
 
+    // NOLINTNEXTLINE(modernize-use-nullptr): it takes the 0 of `a <=> b < 0` for a pointer.
     friend auto operator<=>(const Run&, const Run&) = default;
 };
 
