@@ -24,6 +24,7 @@ struct Shaping {
     Index batch = 1;
     bool looped = false;
     bool staged = true;
+    bool unrolled = false;
     Index registers = 0; ///< About how many a work-item needs.
 };
 
@@ -67,10 +68,13 @@ std::optional<Shaping> shape(const Slices& slices, const device::Tuning& tuning,
     // Many staged cells spill whatever else is held, since each needs an address too.
     shaping.staged = tuning.registers == 0 || cells * words <= tuning.registers / 11;
     shaping.registers = registers_for(slices, shaping, cells, words);
-    // That estimate can be a dozen too low, so close to the limit a smaller batch makes room.
-    if (tuning.registers > 0 && shaping.registers > tuning.registers * 5 / 6) {
-        shaping.batch = std::min<Index>(shaping.batch, 3);
+    // That estimate can be a dozen too low, so close to the limit a short loop makes room.
+    const bool tight = tuning.registers > 0 && shaping.registers > tuning.registers * 5 / 6;
+    if (tight) {
+        shaping.batch = std::min<Index>(shaping.batch, 2);
     }
+    shaping.unrolled =
+        !tight && shaping.batch * slices.comparisons(shaping.rows) <= most_comparisons / 2;
     return shaping.batch > 0 && cells <= most_cells ? std::optional(shaping) : std::nullopt;
 }
 
@@ -128,8 +132,7 @@ device::Program program_for(const engine::Planner& planner, const Pass& pass, co
         .define("ITEMS_X", shaping.width)
         .define("ROWS", shaping.rows)
         .define("BATCH", shaping.batch)
-        .define("UNROLLED",
-                shaping.batch * slices->comparisons(shaping.rows) <= most_comparisons / 2)
+        .define("UNROLLED", shaping.unrolled)
         .define("STAGED", shaping.staged)
         .define("RESUMES", resumes);
     generate_march(program, slices, shaping.rows, shaping.looped);
