@@ -77,6 +77,26 @@ def test_ambiguous_names_draw_a_warning_and_count_by_position(dims, cause, call)
     assert_array_equal(np.asarray(result), np.asarray(call(image.values)))
 
 
+@pytest.mark.parametrize(
+    ("dims", "size"), [("focus y x", (3, 3, 3)), ("focus c y x", (1, 1, 3, 3))]
+)
+def test_a_name_that_may_or_may_not_be_z_keeps_its_place_with_a_warning(dims, size):
+    image = named(dims)
+    with pytest.warns(UserWarning, match="'focus'.*axes=") as caught:
+        result = climg.maximum(image, radius=1)
+    assert caught[0].filename == __file__
+    assert_array_equal(result, scipy.ndimage.maximum_filter(image.values, size))
+
+
+@pytest.mark.parametrize(
+    ("dims", "shape"), [("time", (9,)), ("y x phase", (4, 5, 1)), ("phase y x", (1, 4, 5))]
+)
+def test_names_raise_no_doubt_where_only_one_thing_can_be_meant(dims, shape):
+    image = named(dims, shape)
+    expected = scipy.ndimage.maximum_filter(image.values, 3)
+    assert_array_equal(climg.maximum(image, radius=1), expected)
+
+
 def test_a_lazy_xarray_gives_a_numpy_array():
     image = named("c y x")
     for call in (lambda a: climg.maximum(a, radius=1), lambda a: climg.calc("a * 2", a=a)):
