@@ -3,14 +3,14 @@ if(NOT CLIMG_TIFF)
   message(FATAL_ERROR "The programs read TIFF files: set CLIMG_TIFF=ON or CLIMG_APPS=OFF")
 endif()
 
-# What both programs share. A static library cannot pass on an object library's objects, so each
-# program links climg_internal itself as well.
+# What both programs share. It knows the registry, but neither the engine nor a device.
 add_library(climg_apps STATIC EXCLUDE_FROM_ALL
   common/arguments.cpp
   common/command_line.cpp
   common/console.cpp)
 target_include_directories(climg_apps PUBLIC .)
-target_link_libraries(climg_apps PUBLIC climg_internal CLI11::CLI11)
+target_link_libraries(climg_apps PUBLIC
+  climg_objects climg_core_headers climg_ops_headers climg_io_headers CLI11::CLI11)
 target_compile_definitions(climg_apps PUBLIC CLIMG_VERSION="${PROJECT_VERSION}")
 
 # Optimising CLI11 takes longer than all the parsing that it will ever do.

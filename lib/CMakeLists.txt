@@ -1,23 +1,20 @@
 find_package(Threads REQUIRED)
 
-# The programs, the Python binding and the tests also use the library's private headers, so they
-# link these objects directly. Users link climg::climg. Each folder adds its own sources.
-add_library(climg_internal OBJECT)
-target_include_directories(climg_internal PUBLIC include .)
-target_link_libraries(climg_internal PUBLIC Threads::Threads)
-
-add_subdirectory(core)
-add_subdirectory(device)
-add_subdirectory(engine)
-add_subdirectory(ops)
-add_subdirectory(reference)
-if(CLIMG_TIFF)
-  add_subdirectory(io)
-endif()
+include(layers.cmake)
 
 add_library(climg)
 add_library(climg::climg ALIAS climg)
-target_link_libraries(climg PRIVATE $<BUILD_INTERFACE:climg_internal>)
+
+# The arrows of docs/design.md. Each folder adds its own sources.
+climg_add_layer(core)
+climg_add_layer(device USES core)
+climg_add_layer(reference USES core)
+climg_add_layer(engine USES core device)
+climg_add_layer(ops USES core device engine reference)
+if(CLIMG_TIFF)
+  climg_add_layer(io USES core)
+endif()
+
 target_include_directories(climg PUBLIC $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include>)
 target_compile_features(climg PUBLIC cxx_std_20)
 

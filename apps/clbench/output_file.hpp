@@ -1,6 +1,6 @@
 #pragma once
 
-#include "io/pending_file.hpp"
+#include "core/pending_file.hpp"
 
 #include <memory>
 #include <string>
@@ -19,7 +19,7 @@ public:
 
 private:
     std::string path_;
-    std::unique_ptr<io::PendingFile> pending_;
+    std::unique_ptr<PendingFile> pending_;
 };
 
 } // namespace climg::bench

@@ -2,11 +2,11 @@
 
 #include "common/command_line.hpp"
 #include "common/console.hpp"
+#include "core/file.hpp"
 #include "core/memory.hpp"
 #include "core/text.hpp"
 #include "engine/runtime.hpp"
 #include "interruption.hpp"
-#include "io/file.hpp"
 #include "io/metadata.hpp"
 #include "preview.hpp"
 
@@ -155,7 +155,7 @@ int run_batch(const std::string& name, const Operation& operation, const std::ve
     outlive_readers();
     Batch batch(name, operation, settings);
     for (const fs::path& folder : jobs.front().folders) {
-        io::naming_file("make the folder", folder, [&] { fs::create_directories(folder); });
+        naming_file("make the folder", folder, [&] { fs::create_directories(folder); });
     }
     if (jobs.size() == 1) {
         batch.run(jobs.front(), jobs.front().output.filename().string());

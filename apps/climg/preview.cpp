@@ -85,7 +85,7 @@ std::vector<std::byte> encode_png(const std::vector<std::uint8_t>& rgb, const Sh
     png_alloc_size_t size = PNG_IMAGE_PNG_SIZE_MAX(image);
     std::vector<std::byte> bytes(size);
     if (png_image_write_to_memory(&image, bytes.data(), &size, 0, rgb.data(), 0, nullptr) == 0) {
-        io::refuse(image.message);
+        refuse(image.message);
     }
     bytes.resize(size);
     return bytes;
@@ -95,7 +95,7 @@ std::vector<std::byte> encode_png(const std::vector<std::uint8_t>& rgb, const Sh
 
 Preview::Preview(std::filesystem::path path, bool overwrite)
     : path_(std::move(path)),
-      file_(io::naming_file("write", path_, [&] { return io::PendingFile(path_, overwrite); })) {}
+      file_(naming_file("write", path_, [&] { return PendingFile(path_, overwrite); })) {}
 
 void Preview::add(Source& source, const Progress& progress) {
     const std::vector<Colour> colours = colours_of(source.info());
@@ -121,7 +121,7 @@ void Preview::commit() {
     for (const Panel& panel : panels_) {
         copy(panel.colours, canvas.crop({panel.corner, panel.colours.shape()}));
     }
-    io::naming_file("write", path_, [&] {
+    naming_file("write", path_, [&] {
         file_.file().write(0, encode_png(rgb, shape));
         file_.commit();
     });

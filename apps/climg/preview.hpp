@@ -1,6 +1,6 @@
 #pragma once
 
-#include "io/pending_file.hpp"
+#include "core/pending_file.hpp"
 #include "projection.hpp"
 
 namespace climg::apps {
@@ -23,7 +23,7 @@ private:
     };
 
     std::filesystem::path path_;
-    io::PendingFile file_;
+    PendingFile file_;
     std::vector<Panel> panels_;
 };
 

@@ -24,6 +24,8 @@ std::string placeholder(Kind kind) {
     case Kind::lengths: return "Z,Y,X";
     case Kind::matrix: return "ROWS|FILE";
     case Kind::mask: return "TIFF";
+    case Kind::list: return "A,B,...";
+    case Kind::selection: return "FROM:TO:STEP";
     case Kind::text: return "TEXT";
     case Kind::flag:
     case Kind::choice: break;

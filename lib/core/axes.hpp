@@ -37,6 +37,13 @@ constexpr Index modulo(Index value, Index period) {
     return (value % period + period) % period;
 }
 
+constexpr Position operator+(Position a, const Position& b) {
+    for (const Axis axis : all_axes) {
+        a[axis] += b[axis];
+    }
+    return a;
+}
+
 inline Zyx<Index> extents(const Shape& shape) {
     return {shape.z, shape.y, shape.x};
 }

@@ -11,8 +11,7 @@ namespace climg {
 /// along z, y and x it may run past the image's end and go on at index 0. Index i of the whole
 /// image is at `modulo(i - origin, whole)` in `pixels`. An output window never wraps.
 ///
-/// Inputs and outputs of a step cover the same frames and channels. Pixels are aligned, and rows
-/// are contiguous.
+/// Pixels are aligned, and rows are contiguous.
 template <class View> struct BasicWindow {
     View pixels;
     Position origin;

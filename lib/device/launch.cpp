@@ -151,4 +151,16 @@ void Launcher::launch(const Program& program, const char* name, const Groups& gr
     }
 }
 
+void Launcher::read(const Buffer& from, std::size_t offset, std::span<std::byte> to) const {
+    Queue& queue = device_.queue(Lane::compute);
+    while (pause_ && queue.wait_a_moment()) {
+        pause_(1);
+    }
+    queue.perform("read a result", [&](cl_command_queue native, cl_event* event) {
+        return clEnqueueReadBuffer(native, handle(from), CL_TRUE, offset, to.size(), to.data(), 0,
+                                   nullptr, event);
+    });
+    device_.counters->add(&Statistics::bytes_downloaded, to.size());
+}
+
 } // namespace climg::device

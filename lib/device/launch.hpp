@@ -15,9 +15,9 @@ namespace climg::device {
 
 /// Numbers that a kernel reads through a `global const` pointer. They are uploaded once, and
 /// recognised by their content after that.
-struct Table {
+struct Lookup {
     template <class T>
-    explicit Table(const std::vector<T>& values) : bytes(std::as_bytes(std::span(values))) {}
+    explicit Lookup(const std::vector<T>& values) : bytes(std::as_bytes(std::span(values))) {}
 
     std::span<const std::byte> bytes;
 };
@@ -27,7 +27,7 @@ struct Table {
 class Argument {
 public:
     Argument(const Buffer& buffer) : buffer_(&buffer) {}
-    Argument(const Table& table) : table_(table.bytes) {}
+    Argument(const Lookup& table) : table_(table.bytes) {}
     Argument(const Tile& tile);
     Argument(Border border) : Argument(static_cast<std::int32_t>(border)) {}
     template <Pixel T> Argument(T value) : Argument(std::array{value}) {}
@@ -77,8 +77,15 @@ inline Groups cover(const Tile& tile, const Zyx<Index>& block, double work_per_p
 class Launcher {
 public:
     /// `pause` is called between parts with the fraction done, and each part is then waited for.
-    explicit Launcher(Device& device, std::function<void(double)> pause = {})
-        : device_(device), pause_(std::move(pause)) {}
+    explicit Launcher(Device& device, std::function<void(double)> pause = {},
+                      const Buffer* scratch = nullptr)
+        : device_(device), pause_(std::move(pause)), scratch_(scratch) {}
+
+    /// The working memory that the step asked for. It holds whatever was left in it.
+    [[nodiscard]] const Buffer& scratch() const { return *scratch_; }
+
+    /// Waits for the kernels, and fills `to` with a buffer's bytes from `offset` on.
+    void read(const Buffer& from, std::size_t offset, std::span<std::byte> to) const;
 
     void launch(const Program& program, const char* kernel, const Groups& groups,
                 std::span<const Argument> arguments) const;
@@ -91,6 +98,7 @@ public:
 private:
     Device& device_;
     std::function<void(double)> pause_;
+    const Buffer* scratch_;
 };
 
 } // namespace climg::device

@@ -13,8 +13,8 @@ using device::Lane;
 class Executor {
 public:
     Executor(Backend& backend, const Execution& execution)
-        : backend_(backend), run_(execution), plan_(execution.plan), tiles_(execution.layout.tiles),
-          buffers_(backend.allocate(execution.layout.buffer_sizes, execution.budget)) {}
+        : backend_(backend), run_(execution), plan_(execution.plan), tiles_(execution.tiling.tiles),
+          buffers_(backend.allocate(execution.tiling.buffer_sizes, execution.budget)) {}
 
     void run() {
         const bool loads =
@@ -61,7 +61,7 @@ private:
     }
 
     [[nodiscard]] const device::Buffer& buffer(const Node& node, Index tile) const {
-        const auto choices = run_.layout.buffers[node.id].value_or(std::array<std::size_t, 2>{});
+        const auto choices = run_.tiling.buffers[node.id].value_or(std::array<std::size_t, 2>{});
         return *buffers_[choices[static_cast<std::size_t>(tile % 2)]];
     }
 

@@ -1,15 +1,15 @@
 #pragma once
 
 #include "engine/backend.hpp"
-#include "engine/layout.hpp"
 #include "engine/ports.hpp"
+#include "engine/tiling.hpp"
 
 namespace climg::engine {
 
 /// One try at a plan, with tiles that are already chosen.
 struct Execution {
     const Planner& plan;
-    const Layout& layout;
+    const Tiling& tiling;
     std::span<const Input> inputs;
     const Output& output;
     std::size_t budget;

@@ -10,13 +10,6 @@ namespace {
 /// Sources and sinks know only their own type, so a stand-in is converted this much at a time.
 constexpr std::size_t conversion_bytes = std::size_t{256} << 10;
 
-Position operator+(Position a, const Position& b) {
-    for (const Axis axis : all_axes) {
-        a[axis] += b[axis];
-    }
-    return a;
-}
-
 /// Calls `use(region, pixels)` for each part of a block, with room for it in `type`.
 template <class Use> void in_parts(const Shape& block, PixelType type, Use use) {
     const Grid parts =

@@ -49,6 +49,42 @@ const Node& Planner::add(Step step) {
     return node;
 }
 
+std::shared_ptr<const Finding> Planner::fold(Fold fold) {
+    const std::vector<const Node*> inputs = fold.inputs;
+    const auto finding = std::make_shared<Finding>(std::move(fold));
+    Step step = fold_step(finding->fold(), inputs, [finding](const Region& part, Tally tally) {
+        finding->add(part, std::move(tally));
+    });
+    step.finding = finding;
+    add(std::move(step));
+    return finding;
+}
+
+const Node& Planner::keep(const Node& image) {
+    if (image.id >= input_count()) {
+        steps_[image.id - input_count()].kept = true;
+    }
+    return image;
+}
+
+const Node& Planner::repeat(Loop loop, Nodes images) {
+    // A trial round brings up whatever is wrong with it, or worth a notice, before any work starts.
+    std::vector<ImageInfo> infos;
+    for (const Node* image : images) {
+        infos.push_back(image->info);
+    }
+    const Planner round = plan(make_operation(infos.size(), loop.round), target_, infos);
+    wants_double_ = wants_double_ || round.wants_double_;
+    notices_.insert(notices_.end(), round.notices_.begin(), round.notices_.end());
+
+    Step step{.inputs = {images.begin(), images.end()}, .output = infos.front()};
+    step.needs = [infos](std::size_t input, const Region&) {
+        return Region{.shape = infos[input].shape};
+    };
+    step.loop = std::make_shared<const Loop>(std::move(loop));
+    return add(std::move(step));
+}
+
 const Node& Planner::add_node(const ImageInfo& info) {
     static_cast<void>(info.bytes()); // Checks the shape and the type.
     wants_double_ = wants_double_ || info.type == PixelType::float64;
@@ -63,19 +99,34 @@ Operation make_operation(std::size_t arity, Recipe::Plan plan) {
     return Recipe::wrap({arity, std::move(plan)});
 }
 
+Operation make_measurement(std::size_t arity, std::function<void(Planner&, Nodes inputs)> plan) {
+    const auto whole = [plan = std::move(plan)](Planner& planner, Nodes inputs) -> const Node& {
+        plan(planner, inputs);
+        return planner.nodes().back();
+    };
+    return Recipe::wrap({arity, whole, true});
+}
+
+void Recipe::check_arity(std::size_t images) const {
+    if (images != arity_) {
+        throw InvalidArgument(text("got ", images, " images; the operation takes ", arity_));
+    }
+}
+
+void refuse_table_as_input() {
+    throw InvalidArgument("an operation that gives a table can only be the last of a pipeline");
+}
+
 Planner plan(const Operation& operation, const Target& target, std::span<const ImageInfo> inputs) {
     const Recipe& recipe = Recipe::of(operation);
-    if (inputs.size() != recipe.arity()) {
-        throw InvalidArgument(
-            text("got ", inputs.size(), " images; the operation takes ", recipe.arity()));
-    }
+    recipe.check_arity(inputs.size());
     Planner planner(target, inputs);
     std::vector<const Node*> nodes;
     for (const Node& node : planner.nodes()) {
         nodes.push_back(&node);
     }
     const Node& result = recipe.plan(planner, nodes);
-    if (planner.steps().empty() || &result != &planner.nodes().back()) {
+    if (!recipe.gives_table() && (planner.steps().empty() || &result != &planner.nodes().back())) {
         planner.add(copy_step(planner, result));
     }
     return planner;
@@ -95,24 +146,32 @@ std::size_t Operation::arity() const {
     return recipe_->arity();
 }
 
+bool Operation::gives_table() const {
+    return recipe_->gives_table();
+}
+
 ImageInfo Operation::output(const ImageInfo& input) const {
-    return engine::plan(*this, {}, {&input, 1}).nodes().back().info;
+    return output(std::vector{input});
 }
 
 ImageInfo Operation::output(const std::vector<ImageInfo>& inputs) const {
+    if (gives_table()) {
+        throw InvalidArgument("the operation gives a table, not an image");
+    }
     return engine::plan(*this, {}, inputs).nodes().back().info;
 }
 
 Operation operator|(const Operation& first, const Operation& second) {
+    if (first.gives_table()) {
+        engine::refuse_table_as_input();
+    }
     const std::size_t taken = first.arity();
-    return engine::make_operation(
-        taken + second.arity() - 1,
-        [=](engine::Planner& planner, engine::Nodes inputs) -> const engine::Node& {
-            std::vector rest{&engine::Recipe::of(first).plan(planner, inputs.first(taken))};
-            rest.insert(rest.end(), inputs.begin() + static_cast<std::ptrdiff_t>(taken),
-                        inputs.end());
-            return engine::Recipe::of(second).plan(planner, rest);
-        });
+    const auto plan = [=](engine::Planner& planner, engine::Nodes inputs) -> const engine::Node& {
+        std::vector rest{&engine::Recipe::of(first).plan(planner, inputs.first(taken))};
+        rest.insert(rest.end(), inputs.begin() + static_cast<std::ptrdiff_t>(taken), inputs.end());
+        return engine::Recipe::of(second).plan(planner, rest);
+    };
+    return engine::Recipe::wrap({taken + second.arity() - 1, plan, second.gives_table()});
 }
 
 } // namespace climg

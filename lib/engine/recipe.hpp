@@ -1,7 +1,7 @@
 #pragma once
 
-#include "core/window.hpp"
-#include "device/launch.hpp"
+#include "engine/fold.hpp"
+#include "engine/step.hpp"
 
 #include <climg/context.hpp>
 #include <climg/operation.hpp>
@@ -15,36 +15,6 @@
 // parameters and adds steps to a plan. The engine does the rest: tiles, memory, transfers, faults.
 
 namespace climg::engine {
-
-/// An image in a plan: an input, or the output of a step.
-struct Node {
-    std::size_t id = 0;
-    ImageInfo info = {};
-};
-
-using Tiles = std::span<const device::Tile>;
-using InputWindows = std::span<const InputWindow>;
-
-/// One pass over an image. It must give the same pixels whichever region it is asked for.
-struct Step {
-    std::vector<const Node*> inputs = {};
-    ImageInfo output = {};
-
-    /// The window of an input that a region of the output needs; see engine/reach.hpp. If unset,
-    /// the same region, or index 0 along the axes where the input has length 1. A step sees a
-    /// window that wraps only if it asks for one. One over a whole image asks for all of it.
-    std::function<Region(std::size_t input, const Region& output)> needs = {};
-
-    /// Enqueues the kernels. Needed where Planner::tuning() is not null.
-    std::function<void(const device::Launcher&, Tiles inputs, const device::Tile& output)>
-        on_device = {};
-
-    /// The CPU path. Needed where Planner::tuning() is null.
-    std::function<void(InputWindows inputs, const OutputWindow& output)> on_host = {};
-
-    /// The bytes that on_host allocates, given the shapes of its first input and its output.
-    std::function<std::size_t(const Shape& input, const Shape& output)> scratch = {};
-};
 
 /// What a plan is made for.
 struct Target {
@@ -72,6 +42,21 @@ public:
     /// Throws InvalidArgument if the output's shape is beyond the limits.
     const Node& add(Step step);
 
+    /// Adds a fold, which is finished before any later step starts. Their functions can therefore
+    /// hold the result, and read it when they run.
+    std::shared_ptr<const Finding> fold(Fold fold);
+
+    /// Has an image computed once and stored whole, so that no later tile computes it again.
+    const Node& keep(const Node& image);
+
+    /// The result of the last round of a loop. The first of `images` is what the first round gets.
+    const Node& repeat(Loop loop, Nodes images);
+
+    /// Makes the result a table. `write` is called once all folds are finished.
+    void tabulate(std::function<Table()> write) { table_ = std::move(write); }
+    /// Empty if the result is an image.
+    [[nodiscard]] const std::function<Table()>& table() const { return table_; }
+
     /// Tells the user, when the plan is run, that the result may not be what they meant.
     void notice(std::string words) { notices_.push_back(std::move(words)); }
     [[nodiscard]] const std::vector<std::string>& notices() const { return notices_; }
@@ -79,6 +64,9 @@ public:
     /// The inputs, and then the output of each step in turn.
     [[nodiscard]] const std::deque<Node>& nodes() const { return nodes_; }
     [[nodiscard]] const std::vector<Step>& steps() const { return steps_; }
+    [[nodiscard]] const Step& step_of(const Node& node) const {
+        return steps_[node.id - input_count()];
+    }
     [[nodiscard]] std::size_t input_count() const { return nodes_.size() - steps_.size(); }
 
     /// Whether anything in the plan calls for doubles.
@@ -91,13 +79,12 @@ private:
     std::deque<Node> nodes_;
     std::vector<Step> steps_;
     std::vector<std::string> notices_;
+    std::function<Table()> table_;
     bool wants_double_ = false;
 };
 
 /// The step whose output is its input.
 Step copy_step(const Planner& planner, const Node& input);
-
-using Nodes = std::span<const Node* const>;
 
 /// What an Operation holds.
 class Recipe {
@@ -105,17 +92,22 @@ public:
     /// Adds the steps, and returns the node of the result. Throws InvalidArgument.
     using Plan = std::function<const Node&(Planner&, Nodes inputs)>;
 
-    Recipe(std::size_t arity, Plan plan) : arity_(arity), plan_(std::move(plan)) {}
+    Recipe(std::size_t arity, Plan plan, bool gives_table = false)
+        : arity_(arity), plan_(std::move(plan)), gives_table_(gives_table) {}
 
     static const Recipe& of(const Operation& operation) { return *operation.recipe_; }
     static Operation wrap(Recipe recipe);
 
     [[nodiscard]] std::size_t arity() const { return arity_; }
+    [[nodiscard]] bool gives_table() const { return gives_table_; }
+    /// Throws InvalidArgument unless it takes this many images.
+    void check_arity(std::size_t images) const;
     const Node& plan(Planner& planner, Nodes inputs) const { return plan_(planner, inputs); }
 
 private:
     std::size_t arity_;
     Plan plan_;
+    bool gives_table_;
 };
 
 /// An operation on `arity` images.
@@ -132,7 +124,13 @@ Operation make_operation(Parameters parameters,
         });
 }
 
-/// The whole plan of an operation. Its last node is the result, and is never an input.
+/// An operation that gives a table. `plan` adds its folds, and calls Planner::tabulate().
+Operation make_measurement(std::size_t arity, std::function<void(Planner&, Nodes inputs)> plan);
+
+[[noreturn]] void refuse_table_as_input();
+
+/// The whole plan of an operation. Unless it gives a table, its last node is the result, and is
+/// never an input.
 Planner plan(const Operation& operation, const Target& target, std::span<const ImageInfo> inputs);
 
 } // namespace climg::engine

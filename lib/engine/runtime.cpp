@@ -179,7 +179,7 @@ std::exception_ptr Runtime::run_stage(const Planner& plan, const Job& job) {
             }
             return std::holds_alternative<Placed>(port);
         };
-        std::optional<Layout> layout;
+        std::optional<Tiling> tiling;
         try {
             std::vector<Input> inputs(job.inputs.begin(), job.inputs.end());
             for (std::size_t id = 0; id < inputs.size(); ++id) {
@@ -188,17 +188,17 @@ std::exception_ptr Runtime::run_stage(const Planner& plan, const Job& job) {
             }
             Output output = job.output;
             constraints.in_place.back() = lend(output, std::get_if<ImageView>(&job.output), true);
-            layout = lay_out(plan, constraints);
+            tiling = choose_tiling(plan, constraints);
             job.report(0);
             const std::uint64_t failures = backend_->failures();
-            execute(*backend_, {plan, *layout, inputs, output, constraints.budget, report});
+            execute(*backend_, {plan, *tiling, inputs, output, constraints.budget, report});
             loans.end();
             job.report(1);
             // A source, sink or progress callback that uses this context waits for our kernels too.
             if (backend_->failures() != failures) {
                 throw DeviceError("the device failed while the run's own callback was using it");
             }
-            counters_->add(&Statistics::tiles, static_cast<std::uint64_t>(layout->tiles.count()));
+            counters_->add(&Statistics::tiles, static_cast<std::uint64_t>(tiling->tiles.count()));
             return nullptr;
         } catch (const NoTileFits&) {
             if (!fault) {
@@ -212,8 +212,8 @@ std::exception_ptr Runtime::run_stage(const Planner& plan, const Job& job) {
         }
         counters_->add(&Statistics::retries);
         backend_->trim();
-        if (attempt > 1 && layout && layout->bytes > 0) {
-            constraints.budget = constraints.reserved + layout->bytes / 2;
+        if (attempt > 1 && tiling && tiling->bytes > 0) {
+            constraints.budget = constraints.reserved + tiling->bytes / 2;
         }
     }
     return fault;

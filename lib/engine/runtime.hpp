@@ -1,8 +1,8 @@
 #pragma once
 
 #include "engine/backend.hpp"
-#include "engine/layout.hpp"
 #include "engine/ports.hpp"
+#include "engine/tiling.hpp"
 #include "engine/turns.hpp"
 
 #include <exception>

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "io/file.hpp"
+#include "core/file.hpp"
 
 #include <bit>
 #include <functional>

@@ -1,7 +1,7 @@
+#include "core/pending_file.hpp"
 #include "io/directory_writer.hpp"
 #include "io/limits.hpp"
 #include "io/metadata.hpp"
-#include "io/pending_file.hpp"
 #include "io/raster.hpp"
 #include "io/stack.hpp"
 #include "io/strip_compressor.hpp"
@@ -39,9 +39,9 @@ ImageInfo checked(ImageInfo info) {
 struct TiffSink::State {
     std::filesystem::path path;
     TiffWriteOptions options;
-    io::PendingFile output;
+    PendingFile output;
     std::optional<ImageInfo> info;
-    std::optional<io::PendingFile> spool;
+    std::optional<PendingFile> spool;
     std::optional<io::StripCompressor> compressor;
     io::RasterTransfer transfer;
     bool committed = false;
@@ -56,7 +56,7 @@ struct TiffSink::State {
         return *info;
     }
 
-    [[nodiscard]] const io::PendingFile& raw_pages() const { return spool ? *spool : output; }
+    [[nodiscard]] const PendingFile& raw_pages() const { return spool ? *spool : output; }
 
     [[nodiscard]] io::Raster raster() const {
         return {image().shape.x, io::samples_per_page(image()),
@@ -79,8 +79,7 @@ struct TiffSink::State {
 };
 
 TiffSink::TiffSink(const std::filesystem::path& path, const TiffWriteOptions& options)
-    : state_(
-          io::naming_file("write", path, [&] { return std::make_unique<State>(path, options); })) {}
+    : state_(naming_file("write", path, [&] { return std::make_unique<State>(path, options); })) {}
 
 TiffSink::TiffSink(TiffSink&&) noexcept = default;
 TiffSink& TiffSink::operator=(TiffSink&&) noexcept = default;
@@ -91,13 +90,13 @@ void TiffSink::open(const ImageInfo& info) {
     if (state.committed) {
         throw InvalidArgument(text("the sink for ", quote(state.path.string()), " is used up"));
     }
-    io::naming_file("write", state.path, [&] {
+    naming_file("write", state.path, [&] {
         const ImageInfo image = checked(info);
         if (asks_for_ome(state.path) && !io::ome_can_hold(image)) {
-            io::refuse("OME-TIFF has no ", image.type, " pixels; use a name without .ome");
+            refuse("OME-TIFF has no ", image.type, " pixels; use a name without .ome");
         }
         if (io::page_count(image) > static_cast<Index>(io::max_pages)) {
-            io::refuse("it needs ", io::page_count(image), " pages; the limit is ", io::max_pages);
+            refuse("it needs ", io::page_count(image), " pages; the limit is ", io::max_pages);
         }
         if (state.options.compression != TiffCompression::none) {
             state.compressor.emplace(image, state.options);
@@ -112,7 +111,7 @@ void TiffSink::write(const Position& origin, const ConstImageView& pixels) {
     io::check_region(state_->image(), origin, pixels);
     const Shape& shape = pixels.shape();
     const Shape part{.c = state_->image().rgb ? shape.c : 1, .y = shape.y, .x = shape.x};
-    io::naming_file("write", state_->path, [&] {
+    naming_file("write", state_->path, [&] {
         for (Index t = 0; t < shape.t; ++t) {
             for (Index z = 0; z < shape.z; ++z) {
                 for (Index c = 0; c < shape.c; c += part.c) {
@@ -128,7 +127,7 @@ void TiffSink::write(const Position& origin, const ConstImageView& pixels) {
 void TiffSink::commit() {
     State& state = *state_;
     const ImageInfo& info = state.image();
-    io::naming_file("write", state.path, [&] {
+    naming_file("write", state.path, [&] {
         const auto pages = static_cast<std::size_t>(io::page_count(info));
         const io::Strips strips =
             state.compressor

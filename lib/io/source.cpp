@@ -35,7 +35,7 @@ ImageInfo info_of(const io::Stack& stack, const io::Arrangement& arrangement) {
     try {
         info.shape.validate();
     } catch (const InvalidArgument& error) {
-        io::refuse(error.what());
+        refuse(error.what());
     }
     info.rgb =
         page.rgb && arrangement.samples_are_channels() && info.shape.c == page.format.samples;
@@ -65,8 +65,8 @@ TiffSource::TiffSource(const std::filesystem::path& path, const TiffReadOptions&
     std::error_code left_to_open_file;
     io::Stack stack = is_directory(path, left_to_open_file) ? io::open_folder(path, options)
                                                             : io::open_file(path, options);
-    state_ = io::naming_file("read", path,
-                             [&] { return std::make_unique<State>(std::move(stack), options); });
+    state_ = naming_file("read", path,
+                         [&] { return std::make_unique<State>(std::move(stack), options); });
 }
 
 TiffSource::TiffSource(TiffSource&&) noexcept = default;

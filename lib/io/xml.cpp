@@ -1,6 +1,6 @@
 #include "io/xml.hpp"
 
-#include "io/file.hpp"
+#include "core/file.hpp"
 #include "io/limits.hpp"
 
 #include <algorithm>

@@ -76,6 +76,36 @@ Footprint parse_mask(std::string_view name, std::string_view words) {
     return mask(ConstImageView(pixels.data(), shape));
 }
 
+std::vector<double> parse_numbers(std::string_view name, std::string_view words) {
+    std::vector<double> numbers;
+    for (const std::string_view word : split(words, ',')) {
+        const auto number = parse_double(trim(word));
+        if (!number) {
+            refuse(name, words, "numbers, with commas between");
+        }
+        numbers.push_back(*number);
+    }
+    return numbers;
+}
+
+/// Whatever is neither an index nor a slice is a name, since a channel's may hold a colon.
+Selection parse_selection(std::string_view word) {
+    if (const auto index = parse_index(word)) {
+        return *index;
+    }
+    std::vector<std::optional<Index>> parts;
+    for (const std::string_view part : split(word, ':')) {
+        if (!parts.emplace_back(parse_index(trim(part))) && !trim(part).empty()) {
+            return std::string(word);
+        }
+    }
+    if (parts.size() < 2 || parts.size() > 3) {
+        return std::string(word);
+    }
+    parts.resize(3);
+    return Slice{parts[0], parts[1], parts[2].value_or(1)};
+}
+
 } // namespace
 
 std::vector<Length> parse_lengths(std::string_view words, std::string_view name) {
@@ -116,6 +146,8 @@ Value parse_value(const Parameter& parameter, std::string_view words) {
     case Kind::numbers: return PerAxis<double>(parse_list(name, words, "numbers", parse_double));
     case Kind::lengths: return PerAxis<Length>(parse_lengths(words, name));
     case Kind::matrix: return parse_matrix(words);
+    case Kind::list: return parse_numbers(name, words);
+    case Kind::selection: return parse_selection(word);
     case Kind::text: return std::string(words);
     case Kind::mask: break;
     }

@@ -4,7 +4,9 @@
 #include <climg/matrix.hpp>
 #include <climg/per_axis.hpp>
 #include <climg/pixel.hpp>
+#include <climg/selection.hpp>
 
+#include <limits>
 #include <map>
 #include <optional>
 #include <string>
@@ -13,6 +15,12 @@
 #include <vector>
 
 namespace climg::ops {
+
+/// The numbers that a parameter accepts, both ends included.
+struct Range {
+    double least = -std::numeric_limits<double>::infinity();
+    double most = std::numeric_limits<double>::infinity();
+};
 
 /// One option of an operation, as the command lines, Python and the conformance tests see it.
 struct Parameter {
@@ -27,6 +35,8 @@ struct Parameter {
         lengths,
         matrix,
         mask,
+        list, ///< Any count of numbers, which do not stand for axes.
+        selection,
         text
     };
 
@@ -38,16 +48,18 @@ struct Parameter {
     std::string fallback = {};
     std::vector<std::string> choices = {};
     bool required = false;
+    Range range = {}; ///< Of the number, or of each in a list.
 };
 
 using Value = std::variant<bool, Index, Scalar, std::string, PerAxis<Index>, PerAxis<double>,
-                           PerAxis<Length>, Matrix, Footprint>;
+                           PerAxis<Length>, Matrix, Footprint, std::vector<double>, Selection>;
 
 /// Values by parameter name.
 using Arguments = std::map<std::string, Value, std::less<>>;
 
 /// Reads a value as people type it: "true", "3", "0,10,10", "0.3,0.1,0.1um", "1,0;0,1". A mask is
-/// rows of 0 and 1 between semicolons, and planes between slashes. Throws InvalidArgument.
+/// rows of 0 and 1 between semicolons, and planes between slashes. A selection is "0:10:2", "3"
+/// or "DAPI". Throws InvalidArgument.
 Value parse_value(const Parameter& parameter, std::string_view words);
 
 /// Throws InvalidArgument unless the value is of the parameter's kind, and among its choices.

@@ -28,14 +28,16 @@ template <class Named> const Named* named(const std::vector<Named>& all, std::st
 const std::vector<Entry>& registry() {
     static const std::vector<Entry> entries = [] {
         std::vector<Entry> all;
-        const auto add = [&all](const std::vector<Entry>& family) {
-            all.insert(all.end(), family.begin(), family.end());
+        const auto add = [&all](const std::string& family, const std::vector<Entry>& members) {
+            for (const Entry& member : members) {
+                all.emplace_back(member).family = family;
+            }
         };
-        add(geometry_entries());
-        add(morphology_entries());
-        add(expression_entries());
-        all.push_back(gaussian_entry());
-        all.push_back(project_entry());
+        add("Geometry", geometry_entries());
+        add("Morphology", morphology_entries());
+        add("Arithmetic", expression_entries());
+        add("Filters", {gaussian_entry()});
+        add("Projection", {project_entry()});
         return all;
     }();
     return entries;
@@ -60,14 +62,22 @@ const Parameter& Entry::parameter(std::string_view parameter_name) const {
 Arguments Entry::parse(const Example& example) const {
     Arguments arguments;
     for (const auto& [key, words] : example) {
-        arguments.emplace(key, parse_value(parameter(key), words));
+        const Parameter count{.name = key, .kind = Parameter::Kind::integer};
+        arguments.emplace(key, parse_value(named(inputs, key) ? count : parameter(key), words));
     }
     return arguments;
 }
 
 Arguments Entry::complete(Arguments arguments) const {
     for (const auto& [key, value] : arguments) {
-        check_value(parameter(key), value);
+        if (named(inputs, key) == nullptr) {
+            check_value(parameter(key), value);
+        }
+    }
+    for (const InputImage& input : inputs) {
+        if (input.count != InputImage::Count::one) {
+            arguments.emplace(input.name, Index{input.count == InputImage::Count::several ? 1 : 0});
+        }
     }
     for (const Parameter& one : parameters) {
         if (arguments.contains(one.name)) {

@@ -19,6 +19,28 @@ enum class Accuracy {
     of_input,  ///< Within a small fraction of the largest pixel of the input.
 };
 
+/// What an operation gives.
+enum class Result {
+    intensities,
+    mask, ///< uint8 0 or 1, which is `bool` in Python.
+    labels,
+    table,
+};
+
+/// An image that an operation takes. The first is the one that a pipeline hands on. The others are
+/// options on a command line (`--markers M.tif`), and keyword arguments in Python.
+struct InputImage {
+    enum class Count {
+        one,
+        optional, ///< Arguments hold the Index 1 under its name if it is given, and else 0.
+        several,  ///< One or more. Arguments hold their number under its name, as an Index.
+    };
+
+    std::string name = "image";
+    std::string help = {};
+    Count count = Count::one;
+};
+
 /// An operation, described once for both programs, Python and the conformance tests.
 struct Entry {
     std::string name;    ///< "tophat"
@@ -37,6 +59,11 @@ struct Entry {
     /// pixel type and, where there are such parameters, `border`, `fill`, `order` and `type`.
     /// Emulators get only the first two.
     std::vector<Example> examples = {};
+    /// In the order that a run takes them.
+    std::vector<InputImage> inputs = {{}};
+    Result result = Result::intensities;
+    /// The heading that help lists it under, such as "Morphology". registry() sets it.
+    std::string family = {};
 
     /// Throws InvalidArgument if there is none of that name.
     [[nodiscard]] const Parameter& parameter(std::string_view parameter_name) const;

@@ -134,6 +134,8 @@ void bind_registry(nb::module_& module) {
         .value("LENGTHS", Kind::lengths)
         .value("MATRIX", Kind::matrix)
         .value("MASK", Kind::mask)
+        .value("LIST", Kind::list)
+        .value("SELECTION", Kind::selection)
         .value("TEXT", Kind::text);
     nb::class_<ops::Parameter>(module, "Parameter")
         .def_ro("name", &ops::Parameter::name)

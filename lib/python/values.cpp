@@ -116,6 +116,7 @@ ops::Value to_value(const ops::Parameter& parameter, nb::handle value) {
     case Kind::numbers: return PerAxis(to_list(value, name, to_double));
     case Kind::lengths: return PerAxis(to_list(value, name, to_length));
     case Kind::matrix: return Matrix(to_list(value, name, to_row));
+    case Kind::list: return to_list(value, name, to_double);
     case Kind::mask: return to_mask(value, name);
     default:
         wrong_kind(value, name, parameter.choices.empty() ? "text" : join(parameter.choices, ", "));

@@ -1,3 +1,3 @@
-target_sources(climg_internal PRIVATE
-  borders.cpp convolve.cpp formula.cpp morphology.cpp project.cpp resample.cpp rows.cpp runs.cpp
+target_sources(climg_reference PRIVATE
+  borders.cpp convolve.cpp evaluate.cpp morphology.cpp project.cpp resample.cpp rows.cpp runs.cpp
   spline.cpp taps.cpp)

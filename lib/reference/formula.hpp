@@ -1,20 +1,52 @@
 #pragma once
 
-#include "core/formula.hpp"
-#include "core/window.hpp"
+#include <climg/pixel.hpp>
 
-#include <span>
+#include <array>
+#include <cstddef>
+#include <vector>
 
-namespace climg::reference {
+namespace climg {
 
-/// Computes a formula for every pixel of `output`. An input's axes of length 1 broadcast.
-void evaluate(const Formula& formula, std::span<const InputWindow> inputs,
-              const OutputWindow& output);
+enum class Opcode {
+    input,
+    number,
+    cast,
+    negate, ///< Only in expressions: a formula subtracts or multiplies instead.
+    absolute,
+    sqrt,
+    exp,
+    log,
+    add,
+    subtract,
+    multiply,
+    divide,
+    pow,
+    minimum,
+    maximum,
+    less,
+    less_equal,
+    equal,
+    not_equal,
+    where,
+};
 
-/// The value of a formula that has no inputs.
-Scalar evaluate(const Formula& formula);
+constexpr std::size_t operand_count(Opcode code) {
+    return code < Opcode::cast ? 0 : code < Opcode::add ? 1 : code < Opcode::where ? 2 : 3;
+}
 
-/// The bytes that evaluate() allocates.
-std::size_t formula_scratch(const Formula& formula, const Shape& output);
+/// One value of a formula. The operands of one instruction have one type, except that the
+/// condition of `where` is uint8, and those of a saturating one are int64 or uint64 in any mix.
+struct Instruction {
+    Opcode code = Opcode::number;
+    PixelType type = PixelType::uint8;        ///< Of the result.
+    std::array<std::size_t, 3> operands = {}; ///< Earlier instructions. For `input`, the image.
+    Scalar number = 0;
+    bool saturating = false; ///< The exact sum, difference or product may not fit the type.
+};
 
-} // namespace climg::reference
+/// An expression with every type settled and every conversion spelt out. Its last instruction is
+/// the result. This is all that the CPU path and the device share.
+using Formula = std::vector<Instruction>;
+
+} // namespace climg

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "core/extremum.hpp"
 #include "core/window.hpp"
+#include "reference/extremum.hpp"
 
 #include <cstddef>
 

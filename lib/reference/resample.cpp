@@ -4,12 +4,12 @@
 
 #include "reference/resample.hpp"
 
-#include "core/fixed_point.hpp"
 #include "core/memory.hpp"
 #include "core/parallel.hpp"
 #include "core/pixel.hpp"
 #include "core/views.hpp"
 #include "reference/borders.hpp"
+#include "reference/fixed_point.hpp"
 #include "reference/spline.hpp"
 #include "reference/taps.hpp"
 

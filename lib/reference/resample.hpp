@@ -1,7 +1,7 @@
 #pragma once
 
-#include "core/resampling.hpp"
 #include "core/window.hpp"
+#include "reference/resampling.hpp"
 
 #include <cstddef>
 

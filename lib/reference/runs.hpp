@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/extremum.hpp"
+#include "reference/extremum.hpp"
 
 #include <compare>
 #include <cstdint>

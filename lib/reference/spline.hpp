@@ -1,7 +1,7 @@
 #pragma once
 
-#include "core/resampling.hpp"
 #include "core/window.hpp"
+#include "reference/resampling.hpp"
 
 // The prefilter, which turns pixels into the coefficients of a B-spline that passes through them.
 

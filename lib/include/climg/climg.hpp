@@ -2,6 +2,7 @@
 
 // All of libclimg, except the opt-in <climg/opencl.hpp>. Start reading at context.hpp.
 
+#include <climg/branch.hpp>
 #include <climg/context.hpp>
 #include <climg/error.hpp>
 #include <climg/expression.hpp>
@@ -9,4 +10,5 @@
 #include <climg/geometry.hpp>
 #include <climg/morphology.hpp>
 #include <climg/project.hpp>
+#include <climg/table.hpp>
 #include <climg/tiff.hpp>

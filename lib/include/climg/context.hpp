@@ -6,12 +6,14 @@
 #include <climg/log.hpp>
 #include <climg/operation.hpp>
 #include <climg/stream.hpp>
+#include <climg/table.hpp>
 
 #include <cstdint>
 #include <functional>
 #include <memory>
 #include <string>
 #include <string_view>
+#include <variant>
 #include <vector>
 
 namespace climg {
@@ -83,6 +85,22 @@ private:
     std::shared_ptr<const engine::Resident> resident_;
 };
 
+/// An input of a run, wherever it lies: in host memory, on the device, or behind a Source. Like a
+/// view, it does not keep host pixels or a source alive.
+class AnyImage {
+public:
+    AnyImage(const Image& image) : image_(image.view()) {}
+    AnyImage(const ImageView& view) : image_(ConstImageView(view)) {}
+    AnyImage(const ConstImageView& view) : image_(view) {}
+    AnyImage(const DeviceImage& image) : image_(image) {}
+    AnyImage(Source& source) : image_(&source) {}
+
+private:
+    friend engine::Access;
+
+    std::variant<ConstImageView, DeviceImage, Source*> image_;
+};
+
 /// A device with its queue, compiled kernels and pooled memory. Copies share all that, and so may
 /// threads, whose runs then take turns. A child of fork() cannot use OpenCL once its parent has.
 class CLIMG_API Context {
@@ -104,7 +122,8 @@ public:
              const RunOptions& options = {}) const;
 
     /// On the device. Nothing waits until DeviceImage::download() or synchronize(), except that
-    /// a kernel is compiled on first use, and timed in its first long launch.
+    /// a kernel is compiled on first use, and timed in its first long launch, and that an operation
+    /// which must see all pixels first, such as Threshold, waits for them.
     [[nodiscard]] DeviceImage run(const Operation& operation, const DeviceImage& input,
                                   const RunOptions& options = {}) const;
 
@@ -122,6 +141,33 @@ public:
                                   const RunOptions& options = {}) const;
     void run(const Operation& operation, const std::vector<std::reference_wrapper<Source>>& inputs,
              Sink& output, const RunOptions& options = {}) const;
+
+    /// For inputs of mixed kinds: `gpu.run(operation, {resident, image, source})`. These are
+    /// templates only so that a list of one kind picks the overloads above.
+    template <class = void>
+    [[nodiscard]] Image run(const Operation& operation, const std::vector<AnyImage>& inputs,
+                            const RunOptions& options = {}) const {
+        return run_to_image(operation, inputs, options);
+    }
+    template <class = void>
+    void run(const Operation& operation, const std::vector<AnyImage>& inputs,
+             const ImageView& output, const RunOptions& options = {}) const {
+        run_to_view(operation, inputs, output, options);
+    }
+    template <class = void>
+    void run(const Operation& operation, const std::vector<AnyImage>& inputs, Sink& output,
+             const RunOptions& options = {}) const {
+        run_to_sink(operation, inputs, output, options);
+    }
+
+    /// Runs an operation that gives a table, such as Summarize, or a pipeline that ends in one.
+    [[nodiscard]] Table measure(const Operation& operation, const std::vector<AnyImage>& inputs,
+                                const RunOptions& options = {}) const;
+    template <class = void>
+    [[nodiscard]] Table measure(const Operation& operation, const AnyImage& input,
+                                const RunOptions& options = {}) const {
+        return measure(operation, std::vector{input}, options);
+    }
 
     /// Copies pixels to the device. Throws OutOfMemory beyond DeviceInfo::largest_buffer.
     [[nodiscard]] DeviceImage upload(const ConstImageView& image) const;
@@ -149,6 +195,14 @@ public:
 private:
     friend engine::Access;
     explicit Context(std::shared_ptr<engine::Runtime> runtime);
+
+    [[nodiscard]] Image run_to_image(const Operation& operation,
+                                     const std::vector<AnyImage>& inputs,
+                                     const RunOptions& options) const;
+    void run_to_view(const Operation& operation, const std::vector<AnyImage>& inputs,
+                     const ImageView& output, const RunOptions& options) const;
+    void run_to_sink(const Operation& operation, const std::vector<AnyImage>& inputs, Sink& output,
+                     const RunOptions& options) const;
 
     std::shared_ptr<engine::Runtime> runtime_;
 };

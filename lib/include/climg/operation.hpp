@@ -22,8 +22,11 @@ public:
     /// How many images a run takes.
     [[nodiscard]] std::size_t arity() const;
 
-    /// What the operation would give for this input, without a device or pixels.
-    /// Throws InvalidArgument wherever a run would.
+    /// Whether the result is a Table, from Context::measure, and not an image.
+    [[nodiscard]] bool gives_table() const;
+
+    /// The image that the operation would give for this input, without a device or pixels.
+    /// Throws InvalidArgument wherever a run would, except for what only the pixels can show.
     [[nodiscard]] ImageInfo output(const ImageInfo& input) const;
     [[nodiscard]] ImageInfo output(const std::vector<ImageInfo>& inputs) const;
 
@@ -36,7 +39,7 @@ private:
 
 /// A pipeline. It equals running `first` and then `second`, rounding included, but what passes
 /// between them stays on the device, a tile at a time. If `second` takes several images, the
-/// others follow those of `first`.
+/// others follow those of `first`. Throws InvalidArgument if `first` gives a table.
 CLIMG_API Operation operator|(const Operation& first, const Operation& second);
 
 } // namespace climg

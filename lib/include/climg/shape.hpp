@@ -9,7 +9,7 @@ namespace climg {
 
 using Index = std::int64_t;
 
-/// The five axes of every image, slowest first. Operations never mix frames (t) or channels (c).
+/// The five axes of every image, slowest first. Filters never mix frames (t) or channels (c).
 enum class Axis { t, c, z, y, x };
 
 /// The size of an image in pixels: `Shape{.y = 1500, .x = 2000}`.

@@ -19,6 +19,12 @@ public:
 
     /// The most memory that reading takes, which a run subtracts from its budget.
     [[nodiscard]] virtual std::size_t working_memory() const { return 0; }
+
+    /// The natural block: a strip, page or chunk of which a part costs as much to read as all of
+    /// it. Blocks start at the multiples of this shape. A run lays its tiles along them, or else
+    /// reads each once into a temporary file. The default, one pixel, says that any region is
+    /// cheap.
+    [[nodiscard]] virtual Shape block() const { return {}; }
 };
 
 /// An image that is written a region at a time. The same threads rule holds as for Source.
@@ -37,6 +43,10 @@ public:
 
     /// The most memory that writing takes, which a run asks after open().
     [[nodiscard]] virtual std::size_t working_memory() const { return 0; }
+
+    /// The natural block, as for a Source, which a run asks after open(). It writes whole blocks
+    /// where the budget allows.
+    [[nodiscard]] virtual Shape block() const { return {}; }
 };
 
 } // namespace climg

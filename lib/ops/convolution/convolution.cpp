@@ -71,7 +71,7 @@ const engine::Node& add_convolution(engine::Planner& planner, const Convolution&
         launch(program, "convolve", groups,
                {inputs.front().transposed(axis == Axis::z),
                 output,
-                wide ? device::Table(convolution.weights) : device::Table(floats),
+                wide ? device::Lookup(convolution.weights) : device::Lookup(floats),
                 edge,
                 {convolution.fill, convolution.real}});
     };

@@ -2,7 +2,7 @@
 #include "ops/expression/kernel.hpp"
 #include "ops/expression/term.hpp"
 #include "ops/expression/typing.hpp"
-#include "reference/formula.hpp"
+#include "reference/evaluate.hpp"
 
 #include <algorithm>
 #include <unordered_map>

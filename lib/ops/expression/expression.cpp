@@ -1,7 +1,7 @@
 #include "core/text.hpp"
 #include "ops/expression/term.hpp"
 #include "ops/expression/typing.hpp"
-#include "reference/formula.hpp"
+#include "reference/evaluate.hpp"
 
 #include <climg/error.hpp>
 

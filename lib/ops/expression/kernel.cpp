@@ -210,7 +210,7 @@ void add_kernel(engine::Step& step, const device::Tuning& tuning,
         arguments.emplace_back(std::int32_t{std::countr_zero(width)});
         arguments.emplace_back(std::array{sizes[0], sizes[1], sizes[2], sizes[3]});
         if (table) {
-            arguments.emplace_back(device::Table(numbers));
+            arguments.emplace_back(device::Lookup(numbers));
         } else {
             std::array<std::uint64_t, numbers_by_value> vector{};
             std::copy(numbers.begin(), numbers.end(), vector.begin());

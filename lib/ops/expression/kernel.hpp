@@ -1,7 +1,7 @@
 #pragma once
 
-#include "core/formula.hpp"
 #include "engine/recipe.hpp"
+#include "reference/formula.hpp"
 
 namespace climg::ops {
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/formula.hpp"
+#include "reference/formula.hpp"
 
 #include <climg/expression.hpp>
 

@@ -1,2 +1,2 @@
-target_sources(climg_internal PRIVATE
+target_sources(climg_ops PRIVATE
   entries.cpp geometry.cpp mapping.cpp matrix.cpp prefilter.cpp resample.cpp sampler.cpp)

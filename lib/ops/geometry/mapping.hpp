@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/resampling.hpp"
+#include "reference/resampling.hpp"
 
 #include <climg/geometry.hpp>
 

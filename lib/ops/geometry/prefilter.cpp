@@ -1,7 +1,7 @@
 #include "ops/geometry/prefilter.hpp"
 
-#include "core/resampling.hpp"
 #include "ops/convolution/convolution.hpp"
+#include "reference/resampling.hpp"
 
 #include <cmath>
 #include <numbers>

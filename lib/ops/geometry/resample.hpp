@@ -1,7 +1,7 @@
 #pragma once
 
-#include "core/resampling.hpp"
 #include "engine/recipe.hpp"
+#include "reference/resampling.hpp"
 
 namespace climg::ops {
 

@@ -1,6 +1,6 @@
 #include "ops/geometry/resample.hpp"
 
-#include "core/fixed_point.hpp"
+#include "reference/fixed_point.hpp"
 
 #include <algorithm>
 #include <bit>

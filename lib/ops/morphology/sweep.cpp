@@ -184,7 +184,7 @@ const engine::Node& add_sweep(engine::Planner& planner, const Pass& pass, std::v
                     instruction[0] == take ? 2 * shaping.rows * shaping.columns : 2 * loops;
             }
             launch(program, "sweep", groups, {first == 0, end == size},
-                   {device::Table(written->table), first, end, written->reach});
+                   {device::Lookup(written->table), first, end, written->reach});
         }
     });
 }

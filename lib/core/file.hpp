@@ -9,7 +9,7 @@
 #include <span>
 #include <utility>
 
-namespace climg::io {
+namespace climg {
 
 /// Throws a FileError that gives only the cause. naming_file() adds which file it was.
 template <class... Parts> [[noreturn]] void refuse(const Parts&... cause) {
@@ -77,4 +77,4 @@ private:
 void require_within(std::uint64_t file_size, std::uint64_t offset, std::uint64_t bytes,
                     std::string_view what);
 
-} // namespace climg::io
+} // namespace climg

@@ -1,8 +1,8 @@
 #pragma once
 
-#include "io/file.hpp"
+#include "core/file.hpp"
 
-namespace climg::io {
+namespace climg {
 
 /// A file that takes its name only when it is complete, and otherwise leaves no trace.
 ///
@@ -33,4 +33,4 @@ private:
     File file_;
 };
 
-} // namespace climg::io
+} // namespace climg

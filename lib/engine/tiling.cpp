@@ -1,4 +1,4 @@
-#include "engine/layout.hpp"
+#include "engine/tiling.hpp"
 
 #include "engine/windows.hpp"
 
@@ -28,7 +28,7 @@ public:
 
     /// Shrinks the tile step by step. The steps do not depend on the budget, so the budget that an
     /// error names is sure to be enough.
-    [[nodiscard]] Layout search() const {
+    [[nodiscard]] Tiling search() const {
         const Shape& whole = plan_.nodes().back().info.shape;
         Demand demand = estimate({whole, whole});
         const double least_work = demand.work;
@@ -40,12 +40,12 @@ public:
             }
             constexpr double tolerable_overhead = 1.1;
             if (!next || (promising && next->work > least_work * tolerable_overhead)) {
-                Layout layout = assign(measure(demand));
-                if (fits(layout)) {
-                    return layout;
+                Tiling tiling = assign(measure(demand));
+                if (fits(tiling)) {
+                    return tiling;
                 }
                 if (next = shrink(demand, false); !next) {
-                    refuse(layout);
+                    refuse(tiling);
                 }
             }
             demand = std::move(*next);
@@ -145,7 +145,7 @@ private:
                demand.tile_bytes() > (demand.grid.count() < 8 ? 64 : 512) * mib;
     }
 
-    [[nodiscard]] Layout assign(const Demand& demand) const {
+    [[nodiscard]] Tiling assign(const Demand& demand) const {
         const std::size_t count = plan_.nodes().size();
         std::vector<std::size_t> last_use(count);
         for (std::size_t id = plan_.input_count(); id < count; ++id) {
@@ -153,44 +153,44 @@ private:
                 last_use[input->id] = id;
             }
         }
-        Layout layout{.tiles = demand.grid};
-        layout.buffers.resize(count);
+        Tiling tiling{.tiles = demand.grid};
+        tiling.buffers.resize(count);
         std::vector<std::size_t> busy_until; // The last step that reads each buffer.
         const auto place = [&](std::size_t id, bool shared) {
             const auto free = std::find_if(busy_until.begin(), busy_until.end(),
                                            [&](std::size_t step) { return shared && step < id; });
             const auto buffer = static_cast<std::size_t>(free - busy_until.begin());
             busy_until.resize(std::max(busy_until.size(), buffer + 1));
-            layout.buffer_sizes.resize(busy_until.size());
+            tiling.buffer_sizes.resize(busy_until.size());
             busy_until[buffer] = shared ? last_use[id] : count;
-            layout.buffer_sizes[buffer] =
-                std::max(layout.buffer_sizes[buffer], demand.node_bytes[id]);
+            tiling.buffer_sizes[buffer] =
+                std::max(tiling.buffer_sizes[buffer], demand.node_bytes[id]);
             return buffer;
         };
         for (std::size_t id = 0; id < count; ++id) {
             if (!constraints_.in_place[id] && demand.node_bytes[id] > 0) {
                 const bool copied = id < plan_.input_count() || id == count - 1;
                 const std::size_t even = place(id, !copied);
-                layout.buffers[id] = {even,
+                tiling.buffers[id] = {even,
                                       copied && demand.grid.count() > 1 ? place(id, false) : even};
             }
         }
-        layout.bytes =
-            std::accumulate(layout.buffer_sizes.begin(), layout.buffer_sizes.end(), demand.scratch);
-        return layout;
+        tiling.bytes =
+            std::accumulate(tiling.buffer_sizes.begin(), tiling.buffer_sizes.end(), demand.scratch);
+        return tiling;
     }
 
-    [[nodiscard]] static std::size_t largest(const Layout& layout) {
-        const auto& sizes = layout.buffer_sizes;
+    [[nodiscard]] static std::size_t largest(const Tiling& tiling) {
+        const auto& sizes = tiling.buffer_sizes;
         return sizes.empty() ? 0 : *std::max_element(sizes.begin(), sizes.end());
     }
 
-    [[nodiscard]] bool fits(const Layout& layout) const {
-        return layout.bytes + constraints_.reserved <= constraints_.budget &&
-               largest(layout) <= constraints_.largest_buffer;
+    [[nodiscard]] bool fits(const Tiling& tiling) const {
+        return tiling.bytes + constraints_.reserved <= constraints_.budget &&
+               largest(tiling) <= constraints_.largest_buffer;
     }
 
-    [[noreturn]] void refuse(const Layout& smallest) const {
+    [[noreturn]] void refuse(const Tiling& smallest) const {
         if (largest(smallest) > constraints_.largest_buffer) {
             throw NoTileFits(text("the smallest tile needs a buffer of ",
                                   format_bytes(largest(smallest)), "; the device's largest is ",
@@ -208,7 +208,7 @@ private:
 
 } // namespace
 
-Layout lay_out(const Planner& plan, const Constraints& constraints) {
+Tiling choose_tiling(const Planner& plan, const Constraints& constraints) {
     return TilePlanner(plan, constraints).search();
 }
 

@@ -1,4 +1,4 @@
-#include "io/pending_file.hpp"
+#include "core/pending_file.hpp"
 
 #include <cerrno>
 #include <random>
@@ -7,7 +7,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-namespace climg::io {
+namespace climg {
 namespace {
 
 namespace fs = std::filesystem;
@@ -113,4 +113,4 @@ void PendingFile::commit() {
     temporary_.clear();
 }
 
-} // namespace climg::io
+} // namespace climg

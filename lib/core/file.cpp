@@ -1,4 +1,4 @@
-#include "io/file.hpp"
+#include "core/file.hpp"
 
 #include <algorithm>
 #include <cerrno>
@@ -8,7 +8,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-namespace climg::io {
+namespace climg {
 namespace {
 
 /// macOS refuses to move 2 GiB in one call.
@@ -101,4 +101,4 @@ void require_within(std::uint64_t file_size, std::uint64_t offset, std::uint64_t
     }
 }
 
-} // namespace climg::io
+} // namespace climg

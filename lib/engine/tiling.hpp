@@ -22,7 +22,7 @@ struct Constraints {
 };
 
 /// The tiles of a run, and the buffers that serve all of them.
-struct Layout {
+struct Tiling {
     Grid tiles = {};
     std::vector<std::size_t> buffer_sizes = {};
     /// For each node, its buffer in even and in odd tiles. An input or the result has two, so that
@@ -40,6 +40,6 @@ public:
 
 /// Finds tiles that fit, and repeat as little work as may be. Throws NoTileFits, with the budget
 /// that would do, if there are none.
-Layout lay_out(const Planner& plan, const Constraints& constraints);
+Tiling choose_tiling(const Planner& plan, const Constraints& constraints);
 
 } // namespace climg::engine

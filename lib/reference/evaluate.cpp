@@ -1,4 +1,4 @@
-#include "reference/formula.hpp"
+#include "reference/evaluate.hpp"
 
 #include "core/axes.hpp"
 #include "core/parallel.hpp"

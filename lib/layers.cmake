@@ -1,0 +1,42 @@
+# Each folder of the library is a target that sees only the private headers of the layers that it
+# uses, so an include against the arrows does not compile.
+
+# All of the library's code, for programs that use private headers too. Users link climg::climg.
+add_library(climg_objects INTERFACE)
+target_include_directories(climg_objects INTERFACE include)
+target_link_libraries(climg_objects INTERFACE Threads::Threads)
+
+# The same with every private header, for the tests, clbench and the Python binding.
+add_library(climg_internal INTERFACE)
+target_include_directories(climg_internal INTERFACE .)
+target_link_libraries(climg_internal INTERFACE climg_objects)
+
+# The target climg_NAME_headers lets its users include "NAME/...", and nothing beside it. With lib/
+# on the include path they would see every layer, so they get a folder of forwarding headers.
+function(climg_add_headers name)
+  set(folder ${CMAKE_CURRENT_BINARY_DIR}/headers/${name})
+  file(GLOB_RECURSE headers CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} ${name}/*.hpp)
+  foreach(header IN LISTS headers)
+    file(CONFIGURE OUTPUT ${folder}/${header}
+         CONTENT "#include \"${CMAKE_CURRENT_SOURCE_DIR}/${header}\"\n")
+  endforeach()
+  add_library(climg_${name}_headers INTERFACE)
+  target_include_directories(climg_${name}_headers INTERFACE ${folder})
+endfunction()
+
+# climg_add_layer(NAME [USES LAYER...]) builds the folder NAME as the target climg_NAME.
+function(climg_add_layer name)
+  cmake_parse_arguments(PARSE_ARGV 1 layer "" "" USES)
+  climg_add_headers(${name})
+  add_library(climg_${name} OBJECT)
+  target_include_directories(climg_${name} PRIVATE include)
+  target_link_libraries(climg_${name} PRIVATE Threads::Threads)
+  foreach(visible IN LISTS name layer_USES)
+    target_link_libraries(climg_${name} PRIVATE climg_${visible}_headers)
+  endforeach()
+  add_subdirectory(${name})
+
+  target_link_libraries(climg_objects INTERFACE $<TARGET_OBJECTS:climg_${name}> climg_${name})
+  target_link_libraries(climg PRIVATE $<BUILD_INTERFACE:climg_${name}>)
+  set_property(GLOBAL APPEND PROPERTY CLIMG_LAYERS climg_${name})
+endfunction()
