@@ -8,7 +8,7 @@ import pytest
 from peers import flat_field
 
 import climg
-from climg import _context, _core, _layout
+from climg import _context, _core, _placement
 
 IDENTITY = np.eye(4)[:3].tolist()
 IMAGES = {name: ("input", place) for place, name in enumerate("abc")}
@@ -35,7 +35,7 @@ def test_call_overhead(benchmark, name, mode):
     context = _context.context_for(None)
     count = _core.Operation((step,)).arity
     arrays = [np.full((1, 1, 1), value, np.float32) for value in (5, 1, 3)[:count]]
-    places = _layout.layout_of(3).code
+    places = _placement.placement_of(3).code
     images = [climg.upload(array) for array in arrays] if mode == "resident" else arrays
     call = functools.partial(function, *images, **options)
     assert np.asarray(call()) == context.run((step,), arrays, places, None, False)

@@ -12,7 +12,7 @@ from typing import Any
 import numpy as np
 
 from climg._job import Term
-from climg._layout import FLOAT64, type_of
+from climg._pixels import FLOAT64, type_of
 
 _FIRST, _SECOND = ("input", 0), ("input", 1)
 

@@ -1,4 +1,4 @@
-"""Operations on Dask arrays. Imported only when one is met.
+"""Operations on Dask arrays. Dask is optional and slow to load, so it is imported once one is met.
 
 The library says which region of the input a chunk of the output needs, and computes that chunk in
 the coordinates of the whole image. Building a graph opens no device.
@@ -9,22 +9,22 @@ from __future__ import annotations
 import bisect
 import itertools
 import math
+import sys
 import uuid
 from collections.abc import Sequence
 from functools import partial
 from typing import Any, NamedTuple
 
-import dask.array as da
 import numpy as np
-from dask.highlevelgraph import HighLevelGraph
 from numpy.typing import NDArray
 
 from climg import _core
 from climg._context import Selector, Settings, report, settings_for
+from climg._host import run_on_host
 from climg._job import Job
-from climg._layout import Shape, Z, type_of
+from climg._pixels import type_of
+from climg._placement import Shape, Z
 from climg._resident import DeviceArray
-from climg._run import run_on_host
 from climg._workers import worker_context
 
 
@@ -34,6 +34,11 @@ class Cut(NamedTuple):
     chunk: int
     part: slice  # All of it if slice(None).
     start: int  # In the whole array.
+
+
+def is_lazy(array: object) -> bool:
+    module = sys.modules.get("dask.array")
+    return module is not None and isinstance(array, module.Array)
 
 
 def _refuse(out: object) -> None:
@@ -85,34 +90,40 @@ def _compute_region(
     *parts: NDArray[Any],
 ) -> NDArray[Any]:
     """`whole` is the input's shape, but for the frames and channels that are not in this chunk."""
-    layout = job.layout
+    placement = job.placement
     context = worker_context(settings)
-    result = layout.empty(shape, dtype)
+    result = placement.empty(shape, dtype)
     context.run_region(
         job.steps,
-        _core.Info(layout.spread(whole), type_of(parts[0].dtype), job.spacing),
-        [layout.merged(np.asarray(part)) for part in parts],
+        _core.Info(placement.spread(whole), type_of(parts[0].dtype), job.spacing),
+        [placement.merged(np.asarray(part)) for part in parts],
         origins,
-        layout.code,
+        placement.code,
         origin,
-        layout.merged(result),
+        placement.merged(result),
     )
     report(context)
     return result
 
 
-def by_region(job: Job, image: Any, out: object, device: Selector) -> Any:
+def by_region(job: Job, images: Sequence[Any], out: object, device: Selector) -> Any:
     """Each chunk of the result fetches what it needs: for a filter, its own chunk and a halo."""
+    import dask.array as da
+    from dask.highlevelgraph import HighLevelGraph
+
     _refuse(out)
+    (image,) = images
     if math.isnan(image.size):
         raise ValueError("the Dask array's chunks have unknown sizes; call compute_chunk_sizes()")
-    layout, shape, dtype = job.describe([image], image.shape)
-    image = image[tuple(slice(None) if p in job.layout.places else None for p in layout.places)]
-    job = job._replace(layout=layout)
+    placement, shape, dtype = job.describe([image], image.shape)
+    image = image[
+        tuple(slice(None) if p in job.placement.places else None for p in placement.places)
+    ]
+    job = job._replace(placement=placement)
     operation, info, settings = _core.Operation(job.steps), job.info(image), settings_for(device)
 
     def position(starts: Sequence[int]) -> Shape:
-        by_place = dict(zip(layout.places, starts, strict=True))
+        by_place = dict(zip(placement.places, starts, strict=True))
         return tuple(by_place.get(place, 0) if place >= Z else 0 for place in range(5))
 
     chunks = tuple(map(_output_chunks, image.chunks, shape))
@@ -122,12 +133,12 @@ def by_region(job: Job, image: Any, out: object, device: Selector) -> Any:
     for index in np.ndindex(*map(len, chunks)):
         starts = [output_starts[axis][i] for axis, i in enumerate(index)]
         size = tuple(chunks[axis][i] for axis, i in enumerate(index))
-        first, length = operation.needs(info, position(starts), layout.spread(size))
+        first, length = operation.needs(info, position(starts), placement.spread(size))
         cuts = [
             _cuts(input_starts[axis], first[place], length[place])
             if place >= Z
             else _cuts(input_starts[axis], starts[axis], size[axis])
-            for axis, place in enumerate(layout.places)
+            for axis, place in enumerate(placement.places)
         ]
         keys, origins = [], []
         for piece in itertools.product(*cuts):
@@ -138,7 +149,7 @@ def by_region(job: Job, image: Any, out: object, device: Selector) -> Any:
                 tasks[key] = task
             keys.append(key)
             origins.append(position([cut.start for cut in piece]))
-        whole = tuple(image.shape[a] if p >= Z else size[a] for a, p in enumerate(layout.places))
+        whole = tuple(image.shape[a] if p >= Z else size[a] for a, p in enumerate(placement.places))
         compute = partial(
             _compute_region, job, settings, whole, position(starts), size, dtype, origins
         )
@@ -150,12 +161,14 @@ def by_region(job: Job, image: Any, out: object, device: Selector) -> Any:
 
 def _compute_block(job: Job, settings: Settings, *blocks: NDArray[Any]) -> Any:
     shape = np.broadcast_shapes(*(block.shape for block in blocks))
-    arrays = [job.layout.align(np.asarray(block), shape) for block in blocks]
+    arrays = [job.placement.align(np.asarray(block), shape) for block in blocks]
     return run_on_host(job, worker_context(settings), arrays, shape)
 
 
 def by_block(job: Job, images: Sequence[Any], shape: Shape, out: object, device: Selector) -> Any:
     """For work pixel by pixel, on arrays that broadcast to `shape`."""
+    import dask.array as da
+
     _refuse(out)
     images = [da.asarray(i.download() if isinstance(i, DeviceArray) else i) for i in images]
     samples = [np.empty((1,) * len(shape), image.dtype) for image in images]

@@ -8,7 +8,19 @@ from typing import Any
 import numpy as np
 
 from climg._context import warn
-from climg._layout import LETTERS, C, Layout, Names, Shape, T, X, Y, Z, layout_at, layout_of
+from climg._placement import (
+    LETTERS,
+    C,
+    Names,
+    Placement,
+    Shape,
+    T,
+    X,
+    Y,
+    Z,
+    placement_at,
+    placement_of,
+)
 
 _SPELLINGS = {
     spelling + plural: letter
@@ -51,10 +63,10 @@ def names_of(array: object) -> Names:
     return names if any(names) else ()
 
 
-def layout_by_names(names: Names, shape: Shape) -> Layout:
+def placement_by_names(names: Names, shape: Shape) -> Placement:
     """Names that are not known keep their meaning by position, if the known ones leave room."""
     if len(names) == 1 and names[0] not in _SPATIAL:
-        return layout_at((X,), names)  # A lone axis is the only one that can be meant.
+        return placement_at((X,), names)  # A lone axis is the only one that can be meant.
     spatial = [name for name in names if name in _SPATIAL]
     if len(set(spatial)) < len(spatial):
         return _by_position(names, "two of them are the same axis")
@@ -83,12 +95,16 @@ def layout_by_names(names: Names, shape: Shape) -> Layout:
             f"are taken to be {''.join(LETTERS[place] for place in result)}; say which they are "
             "with axes="
         )
-    return layout_at(tuple(result), names)
+    return placement_at(tuple(result), names)
 
 
-def layout_from(names: Names, shape: Shape, axes: str | None) -> Layout:
-    """The layout that `axes` gives, or else the names, or else the default."""
-    return layout_by_names(names, shape) if names and axes is None else layout_of(len(shape), axes)
+def placement_from(names: Names, shape: Shape, axes: str | None) -> Placement:
+    """The placement that `axes` gives, or else the names, or else the default."""
+    return (
+        placement_by_names(names, shape)
+        if names and axes is None
+        else placement_of(len(shape), axes)
+    )
 
 
 def as_footprint(mask: Any) -> Any:
@@ -96,11 +112,11 @@ def as_footprint(mask: Any) -> Any:
     names = names_of(mask)
     if not names:
         return mask
-    layout = layout_by_names(names, mask.shape)
-    frames, channels, *shape = layout.spread(mask.shape)
+    placement = placement_by_names(names, mask.shape)
+    frames, channels, *shape = placement.spread(mask.shape)
     if frames * channels > 1:
         raise ValueError(f"the mask has dimensions {mask.dims}; expected only spatial ones")
-    return np.asarray(mask).transpose(layout.order).reshape(shape)
+    return np.asarray(mask).transpose(placement.order).reshape(shape)
 
 
 def match(names: Names, shape: Shape, onto: Names, onto_shape: Shape) -> list[int]:
@@ -126,9 +142,9 @@ def _listed(names: Names, axes: Sequence[int]) -> str:
     return " or ".join(repr(names[axis] or f"dim_{axis}") for axis in axes)
 
 
-def _by_position(names: Names, cause: str) -> Layout:
+def _by_position(names: Names, cause: str) -> Placement:
     warn(
         f"the dimensions {names} are ambiguous: {cause}; they are taken by position, as a plain "
         "array's are, unless you say what they are with axes=, such as axes='CYX'"
     )
-    return layout_of(len(names))
+    return placement_of(len(names))

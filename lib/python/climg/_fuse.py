@@ -11,11 +11,14 @@ from numpy.typing import DTypeLike, NDArray
 
 from climg import _core
 from climg._context import Selector, context_for
+from climg._dask import by_block, is_lazy
 from climg._dimensions import names_of
+from climg._host import run_on_host
 from climg._job import Job, Term
-from climg._layout import BOOL, layout_of, type_of
+from climg._pixels import BOOL, type_of
+from climg._placement import placement_of
 from climg._resident import DeviceArray, broadcast, broadcast_by_name, on_device, run_on_device
-from climg._run import as_array, is_lazy, run_on_host
+from climg._run import as_array
 
 _NUMBERS = (int, float, np.integer, np.floating, np.bool_)
 
@@ -269,31 +272,29 @@ def _evaluate(result: Expression, images: list[Any], out: Any, device: Selector)
     for image in reversed(images):
         if type(image) is DeviceArray:
             resident, alike = image, alike and image._shape == shape
-            if image._layout.names:
+            if image._placement.names:
                 named = True
         else:
             alike = alike and image.shape == shape
             if type(image) is not np.ndarray:
                 lazy, named = lazy or is_lazy(image), named or not is_lazy(image)
     if named:
-        images, layout, shape = broadcast_by_name(_used(result._term, images))
+        images, placement, shape = broadcast_by_name(_used(result._term, images))
     elif alike:
-        layout = layout_of(len(shape)) if resident is None else resident._layout
+        placement = placement_of(len(shape)) if resident is None else resident._placement
     else:
         images = _used(result._term, images)
-        layout, shape = broadcast(images)
-    job = Job((("fused", result._term),), layout, None, result._boolean)
+        placement, shape = broadcast(images)
+    job = Job((("fused", result._term),), placement, None, result._boolean)
 
     if lazy:
-        from climg import _dask
-
-        return _dask.by_block(job, images, shape, out, device)
+        return by_block(job, images, shape, out, device)
     if resident is not None:
         context = resident._context if device is None else context_for(device)
-        residents = [on_device(image, context, layout, shape) for image in images]
+        residents = [on_device(image, context, placement, shape) for image in images]
         return run_on_device(job, context, residents, shape, out)
-    if layout.merges:
-        images = [layout.align(image, shape) for image in images]
+    if placement.merges:
+        images = [placement.align(image, shape) for image in images]
     return run_on_host(job, context_for(device), images, shape, out)
 
 

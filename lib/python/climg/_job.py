@@ -8,7 +8,8 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from climg import _core
-from climg._layout import BOOL, DTYPES, Layout, Shape, type_of
+from climg._pixels import BOOL, DTYPES, type_of
+from climg._placement import Placement, Shape
 
 # An operation of the registry and its arguments, or "fused" and a term.
 Step = tuple[str, Any]
@@ -23,16 +24,18 @@ class Job(NamedTuple):
     """A pipeline and how to apply it, in values that can be pickled."""
 
     steps: tuple[Step, ...]
-    layout: Layout
+    placement: Placement
     spacing: Spacing = None
     boolean: bool = False  # The result holds only 0 and 1, and is returned as bool.
 
-    def describe(self, images: Sequence[Any], shape: Shape) -> tuple[Layout, Shape, np.dtype[Any]]:
-        """The result's layout, shape and type. `shape` is what the images broadcast to."""
+    def describe(
+        self, images: Sequence[Any], shape: Shape
+    ) -> tuple[Placement, Shape, np.dtype[Any]]:
+        """The result's placement, shape and type. `shape` is what the images broadcast to."""
         operation = _core.Operation(self.steps)
         result = operation.output([self.info(image) for image in images[: operation.arity]])
-        layout, shape = self.layout.of_result(result.shape, shape)
-        return layout, shape, BOOL if self.boolean else DTYPES[result.type]
+        placement, shape = self.placement.of_result(result.shape, shape)
+        return placement, shape, BOOL if self.boolean else DTYPES[result.type]
 
     def info(self, image: Any) -> _core.Info:
-        return _core.Info(self.layout.spread(image.shape), type_of(image.dtype), self.spacing)
+        return _core.Info(self.placement.spread(image.shape), type_of(image.dtype), self.spacing)

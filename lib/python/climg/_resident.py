@@ -12,9 +12,10 @@ from numpy.typing import ArrayLike, DTypeLike, NDArray
 
 from climg import _comparison, _core
 from climg._context import Selector, context_for, report
-from climg._dimensions import layout_from, match, names_of
+from climg._dimensions import match, names_of, placement_from
 from climg._job import Job, Spacing
-from climg._layout import BOOL, DTYPES, LETTERS, Layout, Names, Shape, layout_of, native
+from climg._pixels import BOOL, DTYPES, native
+from climg._placement import LETTERS, Names, Placement, Shape, placement_of
 
 
 class DeviceArray:
@@ -25,19 +26,19 @@ class DeviceArray:
     Comparing it with a Python number or another `DeviceArray` gives a mask on the device.
     """
 
-    __slots__ = ("_boolean", "_context", "_image", "_is_comparison", "_layout", "_shape")
+    __slots__ = ("_boolean", "_context", "_image", "_is_comparison", "_placement", "_shape")
 
     def __init__(
         self,
         context: _core.Context,
         image: _core.Image,
-        layout: Layout,
+        placement: Placement,
         shape: Shape,
         boolean: bool,
     ) -> None:
         self._context = context
         self._image = image
-        self._layout = layout
+        self._placement = placement
         self._shape = shape
         self._boolean = boolean
         self._is_comparison = False
@@ -65,7 +66,7 @@ class DeviceArray:
     @property
     def axes(self) -> str:
         """A letter of "TCZYX" for each axis."""
-        return "".join(LETTERS[place] for place in self._layout.places)
+        return "".join(LETTERS[place] for place in self._placement.places)
 
     @property
     def spacing(self) -> tuple[float | None, ...]:
@@ -82,15 +83,15 @@ class DeviceArray:
 
     def download(self, out: NDArray[Any] | None = None) -> NDArray[Any]:
         """Wait for the pixels, and return them in `out` or in a new array."""
-        layout = self._layout
+        placement = self._placement
         if out is None:
-            array: Any = self._image.download(layout.code, self._boolean)
-            return layout.gather(array, self._shape) if layout.merges else np.asarray(array)
+            array: Any = self._image.download(placement.code, self._boolean)
+            return placement.gather(array, self._shape) if placement.merges else np.asarray(array)
         check_out(out, self._shape, self.dtype)
-        if layout.merges or not out.dtype.isnative:
+        if placement.merges or not out.dtype.isnative:
             out[...] = self.download()
         else:
-            self._image.download_into(out, layout.code)
+            self._image.download_into(out, placement.code)
         return out
 
     def __array__(self, dtype: DTypeLike | None = None, copy: bool | None = None) -> NDArray[Any]:
@@ -153,40 +154,42 @@ class DeviceArray:
             if other.ndim == 0:
                 return NotImplemented  # Not pixels, but None or text, say.
             images, term = [self, other], _comparison.between_images(name, self.dtype, other.dtype)
-        images, layout, shape = broadcast_by_name(images)
-        job = Job((("fused", term),), layout, boolean=True)
-        operands = [on_device(image, self._context, layout, shape) for image in images]
+        images, placement, shape = broadcast_by_name(images)
+        job = Job((("fused", term),), placement, boolean=True)
+        operands = [on_device(image, self._context, placement, shape) for image in images]
         mask: Any = run_on_device(job, self._context, operands, shape)
         mask._is_comparison = True
         return mask
 
-    def _image_as(self, layout: Layout, shape: Shape, spacing: Spacing) -> _core.Image:
+    def _image_as(self, placement: Placement, shape: Shape, spacing: Spacing) -> _core.Image:
         """The image with other labels. Only another order in memory needs a trip to the host."""
-        if layout is self._layout and spacing is None:
+        if placement is self._placement and spacing is None:
             return self._image
         info = self._image.info
         if spacing is None:
             spacing = [None if size is None else f"{size!r}{info.unit}" for size in info.spacing]
-        if _memory_order(layout, shape) == _memory_order(self._layout, self._shape):
-            return self._image.relabel(_core.Info(layout.spread(shape), info.type, spacing))
-        return send(self._context, self.download().reshape(shape), layout, spacing)
+        if _memory_order(placement, shape) == _memory_order(self._placement, self._shape):
+            return self._image.relabel(_core.Info(placement.spread(shape), info.type, spacing))
+        return send(self._context, self.download().reshape(shape), placement, spacing)
 
 
 def send(
-    context: _core.Context, array: NDArray[Any], layout: Layout, spacing: Spacing = None
+    context: _core.Context, array: NDArray[Any], placement: Placement, spacing: Spacing = None
 ) -> _core.Image:
-    return context.upload(layout.merged(native(array)), layout.code, spacing)
+    return context.upload(placement.merged(native(array)), placement.code, spacing)
 
 
-def on_device(image: Any, context: _core.Context, layout: Layout, shape: Shape) -> _core.Image:
-    """An array as an operand of work pixel by pixel, whose result has this layout and shape."""
-    if type(image) is not DeviceArray or (layout.merges and image._shape != shape):
-        return send(context, layout.align(np.asarray(image), shape), layout)
+def on_device(
+    image: Any, context: _core.Context, placement: Placement, shape: Shape
+) -> _core.Image:
+    """An array as an operand of work pixel by pixel, whose result has this placement and shape."""
+    if type(image) is not DeviceArray or (placement.merges and image._shape != shape):
+        return send(context, placement.align(np.asarray(image), shape), placement)
     if image._context is not context:
         raise ValueError(f"an image is on {image.device.name}, but the call is on another context")
-    if image._layout is layout:
+    if image._placement is placement:
         return image._image
-    return image._image_as(layout, (1,) * (len(shape) - image.ndim) + image._shape, None)
+    return image._image_as(placement, (1,) * (len(shape) - image.ndim) + image._shape, None)
 
 
 def run_on_device(
@@ -196,40 +199,42 @@ def run_on_device(
     shape: Shape,
     out: NDArray[Any] | None = None,
 ) -> DeviceArray | NDArray[Any]:
-    steps, layout, _, boolean = job
+    steps, placement, _, boolean = job
     image = context.run_resident(steps, images)
     report(context)
-    result_shape: Any = image.shape_at(layout.code)
-    if result_shape is None or layout.merges:
-        layout, result_shape = layout.of_result(image.info.shape, shape)
-    result = DeviceArray(context, image, layout, result_shape, boolean)
+    result_shape: Any = image.shape_at(placement.code)
+    if result_shape is None or placement.merges:
+        placement, result_shape = placement.of_result(image.info.shape, shape)
+    result = DeviceArray(context, image, placement, result_shape, boolean)
     return result if out is None else result.download(out)
 
 
-def broadcast(images: list[Any]) -> tuple[Layout, Shape]:
-    """A result's layout and shape. It has the axes of the first resident array of that shape."""
+def broadcast(images: list[Any]) -> tuple[Placement, Shape]:
+    """A result's placement and shape. It has the axes of the first resident array of that shape."""
     shape = np.broadcast_shapes(*{image.shape for image in images})
     for image in images:
         if type(image) is DeviceArray and image._shape == shape:
-            return image._layout, shape
-    return layout_of(len(shape)), shape
+            return image._placement, shape
+    return placement_of(len(shape)), shape
 
 
-def broadcast_by_name(images: list[Any]) -> tuple[list[Any], Layout, Shape]:
+def broadcast_by_name(images: list[Any]) -> tuple[list[Any], Placement, Shape]:
     """As `broadcast`, once arrays with names are in the order of the one with the most."""
     # Of equals, a resident array leads, since it cannot be transposed.
     leader = max(images, key=lambda image: (len(_names(image)), type(image) is DeviceArray))
     names = _names(leader)
     images = [_arranged(image, names, leader.shape) for image in images]
-    layout, shape = broadcast(images)
+    placement, shape = broadcast(images)
     stays = any(type(image) is DeviceArray for image in images)
-    if stays and len(names) == len(shape) and layout.places == layout_of(len(shape)).places:
-        layout = leader._layout if type(leader) is DeviceArray else layout_from(names, shape, None)
-    return images, layout, shape
+    if stays and len(names) == len(shape) and placement.places == placement_of(len(shape)).places:
+        placement = (
+            leader._placement if type(leader) is DeviceArray else placement_from(names, shape, None)
+        )
+    return images, placement, shape
 
 
 def _names(image: Any) -> Names:
-    return image._layout.names if type(image) is DeviceArray else names_of(image)
+    return image._placement.names if type(image) is DeviceArray else names_of(image)
 
 
 def _require_same_order(image: DeviceArray, other: Any) -> None:
@@ -259,9 +264,9 @@ def _arranged(image: Any, onto: Names, onto_shape: Shape) -> Any:
     return image
 
 
-def _memory_order(layout: Layout, shape: Shape) -> list[int]:
+def _memory_order(placement: Placement, shape: Shape) -> list[int]:
     """The axes longer than 1, slowest first, counted from the last as in broadcasting."""
-    return [axis - len(shape) for axis in layout.order if shape[axis] > 1]
+    return [axis - len(shape) for axis in placement.order if shape[axis] > 1]
 
 
 def check_out(out: object, shape: Shape, dtype: np.dtype[Any]) -> None:
@@ -288,13 +293,13 @@ def upload(
     """
     context = context_for(device)
     if isinstance(array, DeviceArray):
-        layout = array._layout if axes is None else layout_of(array.ndim, axes)
-        image = array._image_as(layout, array.shape, spacing)
+        placement = array._placement if axes is None else placement_of(array.ndim, axes)
+        image = array._image_as(placement, array.shape, spacing)
         if context is not array._context:
-            image = send(context, array.download(), layout).relabel(image.info)
+            image = send(context, array.download(), placement).relabel(image.info)
     else:
         names, array = names_of(array), np.asarray(array)
-        layout = layout_from(names, array.shape, axes)
-        image = send(context, array, layout, spacing)
+        placement = placement_from(names, array.shape, axes)
+        image = send(context, array, placement, spacing)
     report(context)
-    return DeviceArray(context, image, layout, array.shape, array.dtype == BOOL)
+    return DeviceArray(context, image, placement, array.shape, array.dtype == BOOL)

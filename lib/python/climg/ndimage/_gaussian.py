@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from typing import Any
 
 from climg._job import Step
-from climg._layout import BOOL
+from climg._pixels import BOOL
 from climg.ndimage._support import (
     Axes,
     Output,
@@ -18,8 +18,8 @@ from climg.ndimage._support import (
     border_of,
     check_axes,
     conversion,
-    layout_for,
     per_axis,
+    placement_for,
     whole_part,
     working_type,
 )
@@ -63,18 +63,18 @@ def gaussian_filter(
     if target.is_empty or image.ndim == 0:
         return target.filled(image)
 
-    layout = layout_for(image.ndim, [axis for group in groups.values() for axis in group])
+    placement = placement_for(image.ndim, [axis for group in groups.values() for axis in group])
     if not groups:
-        return target.compute(assignment(image.dtype, target.dtype), layout, image)
+        return target.compute(assignment(image.dtype, target.dtype), placement, image)
     working = working_type(image.dtype, target.dtype, keep=len(groups) == 1)
     steps: list[Step] = []
     for (border, cut, _), widths in groups.items():
         if is_mask and steps:
             steps.append(whole_part())
-        sigmas = along_zyx(layout, [widths.get(axis, 0) for axis in range(image.ndim)], 0)
+        sigmas = along_zyx(placement, [widths.get(axis, 0) for axis in range(image.ndim)], 0)
         arguments = {"sigma": sigmas, "truncate": cut, "border": border, "fill": cval}
         steps.append(
             ("gaussian", arguments | {"type": working.name if working.kind == "f" else None})
         )
     steps += conversion(working, target.dtype, truncate=False)
-    return target.compute(steps, layout, image)
+    return target.compute(steps, placement, image)

@@ -12,7 +12,8 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from climg._context import warn
-from climg._layout import FLOAT32, FLOAT64, Shape, Z
+from climg._pixels import FLOAT32, FLOAT64
+from climg._placement import Shape, Z
 from climg._resident import DeviceArray, upload
 from climg.ndimage._support import (
     Output,
@@ -23,8 +24,8 @@ from climg.ndimage._support import (
     border_of,
     conversion,
     formula,
-    layout_for,
     per_axis,
+    placement_for,
     working_type,
 )
 
@@ -68,8 +69,8 @@ class Spline:
             or length != target.shape[axis]
             or (self.smooths and (length > 1 or self.border == "grid-constant"))
         ]
-        layout = layout_for(image.ndim, active, alone=self.smooths and plane is not None)
-        spatial = [axis for axis, place in enumerate(layout.places) if place >= Z]
+        placement = placement_for(image.ndim, active, alone=self.smooths and plane is not None)
+        spatial = [axis for axis, place in enumerate(placement.places) if place >= Z]
         rank = max(len(spatial), 2)
         rows = np.eye(rank, rank + 1)
         rows[-len(spatial) :, -len(spatial) - 1 : -1] = matrix[np.ix_(spatial, spatial)]
@@ -86,7 +87,7 @@ class Spline:
             rows[0, -1] = self.margin
         arguments = {
             "matrix": rows.tolist(),
-            "shape": along_zyx(layout, target.shape, 1),
+            "shape": along_zyx(placement, target.shape, 1),
             "order": self.order,
             "border": self.border,
             "fill": self.cval,
@@ -94,7 +95,7 @@ class Spline:
             "type": working.name if working.kind == "f" else None,
         }
         after = conversion(working, target.dtype, truncate=False)
-        return target.compute([*before, ("affine", arguments), *after], layout, image)
+        return target.compute([*before, ("affine", arguments), *after], placement, image)
 
 
 def _ranked(input: Any) -> Any:
@@ -204,7 +205,7 @@ def zoom(
     target = Target.of(output, image, shape)
     if prefilter and all(factor == 1 for factor in factors) and not target.is_empty:
         steps = assignment(image.dtype, target.dtype)
-        return target.compute(steps, layout_for(image.ndim, []), image)
+        return target.compute(steps, placement_for(image.ndim, []), image)
     if grid_mode and mode in ("constant", "wrap"):
         warn(
             f"It is recommended to use mode = grid-{mode} instead of {mode} when grid_mode is True."
@@ -269,7 +270,9 @@ def spline_filter(
     target = Target.of(output, image)
     if target.is_empty or image.ndim == 0:
         return target.filled(image)
-    layout = layout_for(image.ndim, [axis for axis, n in enumerate(image.shape) if n > 1])
+    placement = placement_for(image.ndim, [axis for axis, n in enumerate(image.shape) if n > 1])
     working = FLOAT32 if target.dtype == FLOAT32 else FLOAT64
     steps = [formula(f"{working.name}(a)"), ("spline_filter", (order, border_of(mode)))]
-    return target.compute(steps + conversion(working, target.dtype, truncate=True), layout, image)
+    return target.compute(
+        steps + conversion(working, target.dtype, truncate=True), placement, image
+    )

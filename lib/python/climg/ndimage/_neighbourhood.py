@@ -13,7 +13,8 @@ from numpy.typing import ArrayLike, NDArray
 from climg._context import warn
 from climg._fuse import fuse
 from climg._job import Step
-from climg._layout import BOOL, Layout
+from climg._pixels import BOOL
+from climg._placement import Placement
 from climg.ndimage._support import (
     Axes,
     Output,
@@ -24,8 +25,8 @@ from climg.ndimage._support import (
     border_of,
     check_axes,
     conversion,
-    layout_for,
     per_axis,
+    placement_for,
 )
 
 Sizes = int | Sequence[int]
@@ -57,9 +58,9 @@ class Window:
             span.check()
         self.borders = sorted({span.border for span in self.spans if span.size > 1})
 
-    def layout(self) -> Layout:
+    def placement(self) -> Placement:
         active = [axis for axis, span in enumerate(self.spans) if span.size > 1]
-        return layout_for(len(self.spans), active)
+        return placement_for(len(self.spans), active)
 
     def fill(self, dtype: np.dtype[Any]) -> float:
         if dtype == BOOL:
@@ -69,7 +70,7 @@ class Window:
 
     def steps(self, name: str, dtype: np.dtype[Any]) -> list[Step]:
         """One for each border, since a box can be done an axis at a time."""
-        spans = along_zyx(self.layout(), self.spans, Span())
+        spans = along_zyx(self.placement(), self.spans, Span())
         steps: list[Step] = []
         for border in self.borders:
             own = [span if span.border == border else Span() for span in spans]
@@ -157,14 +158,14 @@ class Neighbourhood:
         if target.is_empty or image.ndim == 0:
             return target.filled(image)
         if self.is_box and not window.borders:
-            return target.compute(assignment(image.dtype, target.dtype), window.layout(), image)
+            return target.compute(assignment(image.dtype, target.dtype), window.placement(), image)
         cast = conversion(image.dtype, target.dtype, truncate=True)
         # SciPy holds the fill value of a box in the output's type, and of a mask in the input's.
         if self.is_box and target.dtype != BOOL:
             steps = cast + window.steps(name, target.dtype)
         else:
             steps = window.steps(name, image.dtype) + cast
-        return target.compute(steps, window.layout(), image)
+        return target.compute(steps, window.placement(), image)
 
     def erode(self, input: Any, output: Output = None) -> Any:
         return self.filter("minimum", input, output)
@@ -182,7 +183,7 @@ class Neighbourhood:
         axes = check_axes(self.axes, image.ndim)
         is_plain = image.dtype == target.dtype != BOOL and axes == sorted(axes)
         if is_plain and len(window.borders) == 1:
-            return target.compute(window.steps(name, target.dtype), window.layout(), image)
+            return target.compute(window.steps(name, target.dtype), window.placement(), image)
 
         if name == "opening":
             return self.dilate(self.erode(image), output)

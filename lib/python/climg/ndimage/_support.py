@@ -11,7 +11,8 @@ import numpy as np
 from numpy.typing import DTypeLike, NDArray
 
 from climg._job import Job, Step
-from climg._layout import BOOL, FLOAT32, FLOAT64, C, Layout, Shape, T, X, Z, layout_at, type_of
+from climg._pixels import BOOL, FLOAT32, FLOAT64, type_of
+from climg._placement import C, Placement, Shape, T, X, Z, placement_at
 from climg._run import as_array, run
 
 Value = TypeVar("Value")
@@ -51,9 +52,9 @@ class Target(NamedTuple):
         array[...] = values
         return array
 
-    def compute(self, steps: Sequence[Step], layout: Layout, image: Any) -> Any:
+    def compute(self, steps: Sequence[Step], placement: Placement, image: Any) -> Any:
         """Run steps that end in this target's type."""
-        job = Job(tuple(steps) or (formula("a"),), layout, None, self.dtype == BOOL)
+        job = Job(tuple(steps) or (formula("a"),), placement, None, self.dtype == BOOL)
         result = run(job, image, self.array)
         is_new = self.array is None and isinstance(result, np.ndarray)
         return np.ascontiguousarray(result) if is_new else result
@@ -101,8 +102,8 @@ def border_of(mode: str) -> str:
     return mode
 
 
-def layout_for(ndim: int, active: Iterable[int], *, alone: bool = False) -> Layout:
-    """A layout in which these axes are spatial. Unless `alone`, so are the last others that fit."""
+def placement_for(ndim: int, active: Iterable[int], *, alone: bool = False) -> Placement:
+    """Make these axes spatial. Unless `alone`, so are the last others that fit."""
     spatial = set(active)
     if len(spatial) > 3:
         raise NotImplementedError(
@@ -114,12 +115,12 @@ def layout_for(ndim: int, active: Iterable[int], *, alone: bool = False) -> Layo
     places = dict(zip(sorted(spatial, reverse=True), range(X, C, -1), strict=False))
     if others:
         places[others[-1]] = C
-    return layout_at(tuple(places.get(axis, T) for axis in range(ndim)))
+    return placement_at(tuple(places.get(axis, T) for axis in range(ndim)))
 
 
-def along_zyx(layout: Layout, values: Sequence[Value], neutral: Value) -> list[Value]:
+def along_zyx(placement: Placement, values: Sequence[Value], neutral: Value) -> list[Value]:
     """From a value for each axis of an array, one for each of z, y and x."""
-    by_place = dict(zip(layout.places, values, strict=True))
+    by_place = dict(zip(placement.places, values, strict=True))
     return [by_place.get(place, neutral) for place in range(Z, X + 1)]
 
 

@@ -1,4 +1,4 @@
-"""How a NumPy array corresponds to the library's five-dimensional image."""
+"""Where the axes of an array are placed among the five of the library's image."""
 
 from __future__ import annotations
 
@@ -16,30 +16,8 @@ T, C, Z, Y, X = range(5)
 Shape = tuple[int, ...]
 Names = tuple[str, ...]
 
-# In the order of the library's PixelType.
-DTYPES: tuple[np.dtype[Any], ...] = tuple(map(np.dtype, "u1 i1 u2 i2 u4 i4 u8 i8 f4 f8".split()))
-FLOAT32, FLOAT64 = DTYPES[-2:]
-BOOL = np.dtype(bool)
-_TYPES = {BOOL: 0} | {
-    dtype.newbyteorder(order): number for number, dtype in enumerate(DTYPES) for order in ("<", ">")
-}
 
-
-def type_of(dtype: np.dtype[Any]) -> int:
-    """The library's number for a type. Booleans are uint8 to it."""
-    try:
-        return _TYPES[dtype]
-    except KeyError:
-        message = f"got pixels of {dtype}; expected bool, integers, float32 or float64"
-        raise TypeError(message) from None
-
-
-def native(array: NDArray[Any]) -> NDArray[Any]:
-    """The array, or a copy in this machine's byte order."""
-    return array if array.dtype.isnative else array.astype(array.dtype.newbyteorder())
-
-
-class Layout:
+class Placement:
     """The image axis of each axis of an array. Several may share T."""
 
     def __init__(self, places: tuple[int, ...], names: Names = ()) -> None:
@@ -72,8 +50,8 @@ class Layout:
         lengths = zip(self.places, shape, padded, strict=True)
         return np.broadcast_to(array, [whole if p == T else own for p, whole, own in lengths])
 
-    def of_result(self, five: Shape, source: Shape) -> tuple[Layout, Shape]:
-        """The layout and shape of a result, which gains any axis that has grown from nothing."""
+    def of_result(self, five: Shape, source: Shape) -> tuple[Placement, Shape]:
+        """The placement and shape of a result, which gains any axis that has grown from nothing."""
         shape = [five[place] for place in self.places]
         if self.merges:
             shape = [n if p == T else five[p] for p, n in zip(self.places, source, strict=True)]
@@ -86,11 +64,13 @@ class Layout:
                 places.insert(at, place)
                 names.insert(at, LETTERS[place])
                 shape.insert(at, five[place])
-        grown = layout_at(tuple(places), tuple(names)) if self.names else layout_at(tuple(places))
+        grown = (
+            placement_at(tuple(places), tuple(names)) if self.names else placement_at(tuple(places))
+        )
         return grown, tuple(shape)
 
     def gather(self, five: NDArray[Any], shape: Shape) -> NDArray[Any]:
-        """A view of a dense image as an array of this layout."""
+        """A view of a dense image as an array of this placement."""
         return five.reshape([shape[axis] for axis in self.order]).transpose(self.inverse)
 
     def empty(self, shape: Shape, dtype: np.dtype[Any]) -> NDArray[Any]:
@@ -101,12 +81,12 @@ class Layout:
         return array.transpose(self.order).flags.c_contiguous
 
 
-layout_at = lru_cache(Layout)
+placement_at = lru_cache(Placement)
 
 
 @lru_cache
-def layout_of(ndim: int, axes: str | None = None) -> Layout:
-    """The layout that `axes` names. Axes before those that it names are batches."""
+def placement_of(ndim: int, axes: str | None = None) -> Placement:
+    """The placement that `axes` names. Axes before those that it names are batches."""
     if ndim == 0:
         raise ValueError("got an array with no axes; expected an image")
     letters = LETTERS[Z:][-ndim:] if axes is None else axes
@@ -118,4 +98,4 @@ def layout_of(ndim: int, axes: str | None = None) -> Layout:
     batches = [T] * (ndim - len(named))
     if batches and C not in named and T not in named:
         batches[-1] = C
-    return layout_at((*batches, *named))
+    return placement_at((*batches, *named))
