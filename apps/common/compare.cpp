@@ -164,11 +164,11 @@ Allowance allowance(const Trial& trial, const ConstImageView& expected) {
     if (accuracy == Accuracy::exact) {
         return {.float_rounding = trial.in_float && expected.type() == PixelType::float64};
     }
-    if (accuracy == Accuracy::of_input) {
+    if (accuracy == Accuracy::of_input || accuracy == Accuracy::of_finite_input) {
         Range range = range_of(trial.input);
         range.add(saturate<double>(ops::find<Scalar>(arguments, "fill").value_or(0)));
         Allowance allowed = in_proportion(range.magnitude, trial, expected);
-        allowed.non_finite = !range.finite && ops::find<Index>(arguments, "order").value_or(0) > 1;
+        allowed.non_finite = !range.finite && accuracy == Accuracy::of_finite_input;
         return allowed;
     }
     const bool wants_double =

@@ -1,5 +1,6 @@
 #include "ops/arguments.hpp"
 
+#include "core/pixel.hpp"
 #include "core/text.hpp"
 #include "core/units.hpp"
 #include "ops/matrix_text.hpp"
@@ -106,7 +107,41 @@ Selection parse_selection(std::string_view word) {
     return Slice{parts[0], parts[1], parts[2].value_or(1)};
 }
 
+/// The numbers in a value that a range applies to.
+struct NumbersIn {
+    using Numbers = std::vector<double>;
+
+    Numbers operator()(const Index& number) const { return {static_cast<double>(number)}; }
+    Numbers operator()(const double& number) const { return {number}; }
+    Numbers operator()(const Scalar& number) const { return {saturate<double>(number)}; }
+    Numbers operator()(const Length& length) const { return {length.value}; }
+    Numbers operator()(const Numbers& list) const { return list; }
+    template <class T> Numbers operator()(const PerAxis<T>& list) const {
+        Numbers numbers;
+        for (const T& one : list.values()) {
+            numbers.push_back((*this)(one).front());
+        }
+        return numbers;
+    }
+    template <class Other> Numbers operator()(const Other& /*value*/) const { return {}; }
+};
+
 } // namespace
+
+bool Range::contains(double number) const {
+    return !has_limit() || ((excludes_least ? number > least : number >= least) && number <= most);
+}
+
+std::string to_string(const Range& range) {
+    const bool has_most = std::isfinite(range.most);
+    if (!std::isfinite(range.least)) {
+        return has_most ? text(range.most, " or less") : "";
+    }
+    if (range.excludes_least) {
+        return text("more than ", range.least, has_most ? text(", up to ", range.most) : "");
+    }
+    return text(range.least, has_most ? text(" to ", range.most) : " or more");
+}
 
 std::vector<Length> parse_lengths(std::string_view words, std::string_view name) {
     const auto parts = parse_list(name, words, "lengths such as 3 or 0.5um", parse_length);
@@ -164,6 +199,12 @@ void check_value(const Parameter& parameter, const Value& value) {
         choice != nullptr && !choices.empty() &&
         std::find(choices.begin(), choices.end(), *choice) == choices.end()) {
         refuse(parameter.name, *choice, join(choices, ", "));
+    }
+    for (const double number : std::visit(NumbersIn(), value)) {
+        if (!parameter.range.contains(number)) {
+            throw InvalidArgument(
+                text(parameter.name, " is ", number, "; expected ", parameter.range));
+        }
     }
 }
 

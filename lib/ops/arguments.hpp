@@ -6,6 +6,7 @@
 #include <climg/pixel.hpp>
 #include <climg/selection.hpp>
 
+#include <cmath>
 #include <limits>
 #include <map>
 #include <optional>
@@ -16,11 +17,21 @@
 
 namespace climg::ops {
 
-/// The numbers that a parameter accepts, both ends included.
+/// The numbers that a parameter accepts: `{0, 5}`, `{.least = 1}`. With a limit, NaN is not one.
 struct Range {
     double least = -std::numeric_limits<double>::infinity();
     double most = std::numeric_limits<double>::infinity();
+    bool excludes_least = false;
+
+    [[nodiscard]] bool has_limit() const { return std::isfinite(least) || std::isfinite(most); }
+    [[nodiscard]] bool contains(double number) const;
 };
+
+inline constexpr Range not_negative{.least = 0};
+inline constexpr Range positive{.least = 0, .excludes_least = true};
+
+/// For help and messages: "0 to 5", "1 or more", "more than 0". Empty if it has no limit.
+std::string to_string(const Range& range);
 
 /// One option of an operation, as the command lines, Python and the conformance tests see it.
 struct Parameter {
@@ -49,6 +60,12 @@ struct Parameter {
     std::vector<std::string> choices = {};
     bool required = false;
     Range range = {}; ///< Of the number, or of each in a list.
+    /// The values that the conformance suite takes in turn, wherever an example has none. An empty
+    /// one leaves the parameter out. They must suit every example.
+    std::vector<std::string> samples = {};
+    /// It stands for a pixel of the input, as a fill does. It then counts towards the magnitude in
+    /// Accuracy::of_input, and its samples lose their sign where pixels are unsigned.
+    bool is_pixel = false;
 };
 
 using Value = std::variant<bool, Index, Scalar, std::string, PerAxis<Index>, PerAxis<double>,
@@ -62,7 +79,8 @@ using Arguments = std::map<std::string, Value, std::less<>>;
 /// or "DAPI". Throws InvalidArgument.
 Value parse_value(const Parameter& parameter, std::string_view words);
 
-/// Throws InvalidArgument unless the value is of the parameter's kind, and among its choices.
+/// Throws InvalidArgument unless the value is of the parameter's kind, among its choices and in
+/// its range.
 void check_value(const Parameter& parameter, const Value& value);
 
 /// A list of lengths. A unit after the last one alone applies to all.

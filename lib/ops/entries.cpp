@@ -1,42 +1,50 @@
 #include "ops/entries.hpp"
 
 #include "core/border.hpp"
-
-#include <algorithm>
+#include "core/pixel.hpp"
 
 namespace climg::ops {
 
 Parameter border_parameter(Border fallback) {
-    Parameter parameter{"border", Parameter::Kind::choice, "What lies beyond the image's edge",
-                        to_string(fallback)};
-    for (const Border border : all_borders) {
-        parameter.choices.push_back(to_string(border));
-    }
-    return parameter;
+    Parameter border =
+        Choices(all_borders).parameter("border", "What lies beyond the image's edge", fallback);
+    border.samples = border.choices;
+    return border;
 }
 
 Parameter fill_parameter() {
-    return {"fill", Parameter::Kind::number, "The value of the constant borders", "0"};
+    return {.name = "fill",
+            .kind = Parameter::Kind::number,
+            .help = "The value of the constant borders",
+            .fallback = "0",
+            .samples = {"-77"},
+            .is_pixel = true};
 }
 
 Parameter type_parameter() {
-    return {"type",
-            Parameter::Kind::choice,
-            "Of the result, if not the input's",
-            "",
-            {"float32", "float64"}};
+    Parameter type = Choices(std::array{PixelType::float32, PixelType::float64})
+                         .parameter("type", "Of the result, if not the input's");
+    // Most results keep their input's type.
+    type.samples.resize(13);
+    type.samples[3] = type.choices.front();
+    type.samples[8] = type.choices.back();
+    return type;
+}
+
+Parameter any_type_parameter(std::string help, std::optional<PixelType> fallback) {
+    return Choices(all_pixel_types).parameter("type", std::move(help), fallback);
 }
 
 Border border_from(const Arguments& arguments) {
-    const auto& name = get<std::string>(arguments, "border");
-    return *std::find_if(all_borders.begin(), all_borders.end(),
-                         [&](Border border) { return to_string(border) == name; });
+    return Choices(all_borders).get(arguments, "border");
 }
 
 std::optional<PixelType> type_from(const Arguments& arguments) {
-    const auto name = find<std::string>(arguments, "type");
-    return name ? std::optional(*name == "float32" ? PixelType::float32 : PixelType::float64)
-                : std::nullopt;
+    return Choices(all_pixel_types).find(arguments, "type");
+}
+
+std::function<Accuracy(const Arguments&)> always(Accuracy accuracy) {
+    return [accuracy](const Arguments&) { return accuracy; };
 }
 
 } // namespace climg::ops

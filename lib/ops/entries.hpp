@@ -1,5 +1,6 @@
 #pragma once
 
+#include "ops/choices.hpp"
 #include "ops/registry.hpp"
 
 #include <climg/border.hpp>
@@ -17,10 +18,17 @@ Entry project_entry();
 
 Parameter border_parameter(Border fallback);
 Parameter fill_parameter();
+/// `type`, for a result that has the input's type unless a float is asked for.
 Parameter type_parameter();
+/// `type`, for a result that may have any.
+Parameter any_type_parameter(std::string help, std::optional<PixelType> fallback = {});
 
 Border border_from(const Arguments& arguments);
+/// Of either kind of `type`.
 std::optional<PixelType> type_from(const Arguments& arguments);
+
+/// For Entry::accuracy, where it is the same for all arguments.
+std::function<Accuracy(const Arguments&)> always(Accuracy accuracy);
 
 /// An argument that is required, or has a default.
 template <class T> const T& get(const Arguments& arguments, const std::string& name) {

@@ -23,6 +23,18 @@ template <class Named> const Named* named(const std::vector<Named>& all, std::st
     return found == all.end() ? nullptr : &*found;
 }
 
+/// Arguments hold the number of an input's images beside the parameters, unless it is fixed.
+Parameter parameter_or_count(const Entry& entry, const std::string& name) {
+    const InputImage* input = named(entry.inputs, name);
+    if (input == nullptr || input->count == InputImage::Count::one) {
+        return entry.parameter(name);
+    }
+    const bool optional = input->count == InputImage::Count::optional;
+    return {.name = text("the number of ", name),
+            .kind = Parameter::Kind::integer,
+            .range = optional ? Range{0, 1} : Range{.least = 1}};
+}
+
 } // namespace
 
 const std::vector<Entry>& registry() {
@@ -62,17 +74,14 @@ const Parameter& Entry::parameter(std::string_view parameter_name) const {
 Arguments Entry::parse(const Example& example) const {
     Arguments arguments;
     for (const auto& [key, words] : example) {
-        const Parameter count{.name = key, .kind = Parameter::Kind::integer};
-        arguments.emplace(key, parse_value(named(inputs, key) ? count : parameter(key), words));
+        arguments.emplace(key, parse_value(parameter_or_count(*this, key), words));
     }
     return arguments;
 }
 
 Arguments Entry::complete(Arguments arguments) const {
     for (const auto& [key, value] : arguments) {
-        if (named(inputs, key) == nullptr) {
-            check_value(parameter(key), value);
-        }
+        check_value(parameter_or_count(*this, key), value);
     }
     for (const InputImage& input : inputs) {
         if (input.count != InputImage::Count::one) {
@@ -91,6 +100,16 @@ Arguments Entry::complete(Arguments arguments) const {
         }
     }
     return arguments;
+}
+
+std::vector<const InputImage*> Entry::images(const Arguments& arguments) const {
+    std::vector<const InputImage*> all;
+    for (const InputImage& input : inputs) {
+        const bool one = input.count == InputImage::Count::one;
+        const Index count = one ? 1 : get<Index>(arguments, input.name);
+        all.insert(all.end(), static_cast<std::size_t>(count), &input);
+    }
+    return all;
 }
 
 Operation Entry::make(Arguments arguments) const {

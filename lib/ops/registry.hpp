@@ -11,12 +11,15 @@ namespace climg::ops {
 /// Arguments as text, for parse_value(): {{"radius", "10"}, {"footprint", "ball"}}.
 using Example = std::map<std::string, std::string>;
 
-/// How closely a device must agree with the CPU path. docs/conventions.md gives the bounds.
+/// How closely a device must agree with the CPU path. docs/conventions.md gives the bounds. In a
+/// table the rule is for columns of floats: whole numbers and text are always exact.
 enum class Accuracy {
     exact,     ///< To the bit: the operation only picks pixels, or works on integers.
     ieee,      ///< To the bit as well, unless float stands in for double. Then as the next.
     of_result, ///< Within a small fraction of the largest result.
-    of_input,  ///< Within a small fraction of the largest pixel of the input.
+    of_input,  ///< Within a small fraction of the largest pixel of the inputs.
+    /// As of_input, for a recursive filter: how far a NaN or an infinity spreads is left open.
+    of_finite_input,
 };
 
 /// What an operation gives.
@@ -25,6 +28,27 @@ enum class Result {
     mask, ///< uint8 0 or 1, which is `bool` in Python.
     labels,
     table,
+};
+
+/// Images that suit an input. The conformance suite and `clbench` make theirs from this.
+struct Sample {
+    enum class Content {
+        noise,  ///< Over the whole range of an integer type. Floats lie within 1000 of zero.
+        spots,  ///< Bright objects on a dark, noisy background. Values lie from 0 to 4000 at most.
+        mask,   ///< 1 on those objects, and 0 between them.
+        labels, ///< A number on each of them, and 0 between them.
+    };
+    /// What the suite may put among the pixels of floats.
+    enum class Specials { none, nan, nan_and_infinity };
+
+    Content content = Content::noise;
+    Specials specials = Specials::nan_and_infinity;
+    /// Empty means any. Further images then have the type of the first.
+    std::vector<PixelType> types = {};
+    /// Shorter axes are lengthened to this. Channels are named "c0", "c1" and so on.
+    Shape smallest = {};
+    /// The shape of the run's image number `index`, from 1 on. If unset, that of the first.
+    std::function<Shape(const Arguments&, const Shape& first, std::size_t index)> shape = {};
 };
 
 /// An image that an operation takes. The first is the one that a pipeline hands on. The others are
@@ -39,6 +63,7 @@ struct InputImage {
     std::string name = "image";
     std::string help = {};
     Count count = Count::one;
+    Sample sample = {};
 };
 
 /// An operation, described once for both programs, Python and the conformance tests.
@@ -54,10 +79,10 @@ struct Entry {
     };
     /// What `clbench NAME` times when it is given no options.
     std::vector<Example> benchmarks = {};
-    /// Arguments that between them reach every kernel and special case. They must be valid for any
-    /// image that has a voxel size in um. The conformance suite varies what they leave open: shape,
-    /// pixel type and, where there are such parameters, `border`, `fill`, `order` and `type`.
-    /// Emulators get only the first two.
+    /// Arguments that between them reach every kernel and special case. They must be valid for
+    /// every image that the inputs' samples allow; those have a voxel size in um. The conformance
+    /// suite varies the shape, the pixel type and the parameters that have samples. Emulators get
+    /// only the first two. An input's name sets its count: {"images", "3"}.
     std::vector<Example> examples = {};
     /// In the order that a run takes them.
     std::vector<InputImage> inputs = {{}};
@@ -72,6 +97,9 @@ struct Entry {
 
     /// Checks the arguments, and adds the defaults. Throws InvalidArgument.
     [[nodiscard]] Arguments complete(Arguments arguments) const;
+
+    /// The input that each image of a run stands for, in order. The arguments must be complete.
+    [[nodiscard]] std::vector<const InputImage*> images(const Arguments& arguments) const;
 
     /// Completes the arguments, and builds.
     [[nodiscard]] Operation make(Arguments arguments) const;

@@ -1,6 +1,5 @@
 #include "ops/entries.hpp"
 
-#include "core/pixel.hpp"
 #include "ops/expression/term.hpp"
 
 #include <algorithm>
@@ -29,24 +28,14 @@ Accuracy accuracy(const Arguments& arguments) {
 }
 
 Operation build(const Arguments& arguments) {
-    Calc calc{expression_from(arguments)};
-    const auto name = find<std::string>(arguments, "type");
-    for (const PixelType type : all_pixel_types) {
-        if (name == to_string(type)) {
-            calc.type = type;
-        }
-    }
-    return calc;
+    return Calc{.expression = expression_from(arguments), .type = type_from(arguments)};
 }
 
 } // namespace
 
 std::vector<Entry> expression_entries() {
-    Parameter type{"type", Parameter::Kind::choice,
-                   "Casts the result, with rounding and saturation"};
-    for (const PixelType choice : all_pixel_types) {
-        type.choices.push_back(to_string(choice));
-    }
+    Parameter type = any_type_parameter("Casts the result, with rounding and saturation");
+    type.samples = type_parameter().samples;
     const Parameter expression{.name = "expression",
                                .kind = Parameter::Kind::text,
                                .help = "Of the pixel `image`, such as 'max(image - 100, 0) / 4'",

@@ -1,5 +1,6 @@
 #include "ops/entries.hpp"
 
+#include "core/pixel.hpp"
 #include "core/text.hpp"
 
 #include <climg/geometry.hpp>
@@ -14,8 +15,7 @@ template <class T> PerAxis<T> list(const Arguments& arguments, std::string_view 
 }
 
 double degrees(const Arguments& arguments) {
-    return std::visit([](auto number) { return static_cast<double>(number); },
-                      get<Scalar>(arguments, "degrees").value());
+    return saturate<double>(get<Scalar>(arguments, "degrees"));
 }
 
 Affine affine(const Arguments& arguments) {
@@ -31,12 +31,13 @@ Zoom zoom(const Arguments& arguments) {
             .antialias = get<bool>(arguments, "antialias")};
 }
 
+Choices<Plane> planes() {
+    return {{"yx", Plane::yx}, {"zx", Plane::zx}, {"zy", Plane::zy}};
+}
+
 Rotate rotate(const Arguments& arguments) {
-    const auto& plane = get<std::string>(arguments, "plane");
     return {.degrees = degrees(arguments),
-            .plane = plane == "zx"   ? Plane::zx
-                     : plane == "zy" ? Plane::zy
-                                     : Plane::yx,
+            .plane = planes().get(arguments, "plane"),
             .crop = get<bool>(arguments, "crop")};
 }
 
@@ -59,26 +60,29 @@ Deskew deskew(const Arguments& arguments) {
 
 /// Adds the parameters that every transform has.
 template <class T> Entry transform(T (*read)(const Arguments&), Entry entry) {
-    entry.parameters.insert(
-        entry.parameters.end(),
-        {{"order", Kind::integer, "Of the spline: 0 nearest, 1 linear, 3 cubic, up to 5", "1"},
-         border_parameter(T{}.border),
-         fill_parameter(),
-         type_parameter()});
+    entry.parameters.insert(entry.parameters.end(),
+                            {{.name = "order",
+                              .kind = Kind::integer,
+                              .help = "Of the spline: 0 nearest, 1 linear, 3 cubic, up to 5",
+                              .fallback = "1",
+                              .range = {0, 5},
+                              .samples = {"1", "3", "0", "1", "2", "5", "0", "3", "4"}},
+                             border_parameter(T{}.border),
+                             fill_parameter(),
+                             type_parameter()});
     entry.build = [read](const Arguments& arguments) -> Operation {
-        const Index order = get<Index>(arguments, "order");
-        if (order < 0 || order > 5) {
-            throw InvalidArgument(text("the order is ", order, "; expected 0 to 5"));
-        }
         T parameters = read(arguments);
-        parameters.order = static_cast<int>(order);
+        parameters.order = static_cast<int>(get<Index>(arguments, "order"));
         parameters.border = border_from(arguments);
         parameters.fill = get<Scalar>(arguments, "fill");
         parameters.type = type_from(arguments);
         return parameters;
     };
     entry.accuracy = [](const Arguments& arguments) {
-        return get<Index>(arguments, "order") == 0 ? Accuracy::exact : Accuracy::of_input;
+        const Index order = get<Index>(arguments, "order");
+        return order == 0   ? Accuracy::exact
+               : order == 1 ? Accuracy::of_input
+                            : Accuracy::of_finite_input;
     };
     return entry;
 }
@@ -86,7 +90,8 @@ template <class T> Entry transform(T (*read)(const Arguments&), Entry entry) {
 } // namespace
 
 std::vector<Entry> geometry_entries() {
-    const Parameter shape{"shape", Kind::integers, "Of the output"};
+    const Parameter shape{
+        .name = "shape", .kind = Kind::integers, .help = "Of the output", .range = {.least = 1}};
     const char* const tilted = "0.93,0.11,-0.07,0.413;-0.21,0.87,0.37,-1.731;0.13,-0.41,1.09,2.357";
     return {
         transform(
@@ -111,35 +116,37 @@ std::vector<Entry> geometry_entries() {
                           {{"matrix", "0,1,0,0;0,0,1,-2;1,0,0,1"}},
                           // Many of its coordinates are halves, which doubles only come close to.
                           {{"matrix", "0.7,0.1,0;-0.3,0.7,2.1"}, {"order", "0"}}}}),
-        transform(zoom,
-                  {.name = "zoom",
-                   .summary = "Resizes by a factor or to a shape.",
-                   .parameters = {{"factor", Kind::numbers, "How many times larger the output is"},
-                                  shape,
-                                  {"antialias", Kind::flag,
-                                   "Average the axes that shrink, above order 0", "true"}},
-                   .benchmarks = {{{"factor", "2"}}},
-                   .examples = {{{"factor", "2"}},
-                                {{"shape", "4,8,16"}, {"order", "1"}},
-                                {{"factor", "1.5"}, {"order", "0"}},
-                                {{"shape", "128,4"}},
-                                {{"shape", "2,16,32"}, {"antialias", "false"}}}}),
-        transform(rotate,
-                  {.name = "rotate",
-                   .summary = "Turns about the centre.",
-                   .parameters =
-                       {{.name = "degrees",
-                         .kind = Kind::number,
-                         .help = "Anticlockwise, as a y,x image is displayed",
-                         .required = true},
-                        {"plane", Kind::choice, "The two axes that turn", "yx", {"yx", "zx", "zy"}},
-                        {"crop", Kind::flag, "Keep the field of view instead of growing the canvas",
-                         "false"}},
-                   .benchmarks = {{{"degrees", "30"}}},
-                   .examples = {{{"degrees", "31.7"}},
-                                {{"degrees", "-23"}, {"order", "1"}, {"type", "float32"}},
-                                {{"degrees", "-107.3"}, {"plane", "zx"}, {"crop", "true"}},
-                                {{"degrees", "90"}, {"plane", "zy"}}}}),
+        transform(zoom, {.name = "zoom",
+                         .summary = "Resizes by a factor or to a shape.",
+                         .parameters = {{.name = "factor",
+                                         .kind = Kind::numbers,
+                                         .help = "How many times larger the output is",
+                                         .range = positive},
+                                        shape,
+                                        {"antialias", Kind::flag,
+                                         "Average the axes that shrink, above order 0", "true"}},
+                         .benchmarks = {{{"factor", "2"}}},
+                         .examples = {{{"factor", "2"}},
+                                      {{"shape", "4,8,16"}, {"order", "1"}},
+                                      {{"factor", "1.5"}, {"order", "0"}},
+                                      {{"shape", "128,4"}},
+                                      {{"shape", "2,16,32"}, {"antialias", "false"}}}}),
+        transform(
+            rotate,
+            {.name = "rotate",
+             .summary = "Turns about the centre.",
+             .parameters = {{.name = "degrees",
+                             .kind = Kind::number,
+                             .help = "Anticlockwise, as a y,x image is displayed",
+                             .required = true},
+                            planes().parameter("plane", "The two axes that turn", Rotate{}.plane),
+                            {"crop", Kind::flag,
+                             "Keep the field of view instead of growing the canvas", "false"}},
+             .benchmarks = {{{"degrees", "30"}}},
+             .examples = {{{"degrees", "31.7"}},
+                          {{"degrees", "-23"}, {"order", "1"}, {"type", "float32"}},
+                          {{"degrees", "-107.3"}, {"plane", "zx"}, {"crop", "true"}},
+                          {{"degrees", "90"}, {"plane", "zy"}}}}),
         transform(shift, {.name = "shift",
                           .summary = "Moves the content towards higher indices.",
                           .parameters = {{.name = "by",
@@ -156,10 +163,12 @@ std::vector<Entry> geometry_entries() {
             deskew,
             {.name = "deskew",
              .summary = "Brings a stage-scanned light-sheet stack into the coverslip's frame.",
-             .parameters = {{"degrees", Kind::number, "Between the sheet and the scan direction",
-                             "30"},
-                            {"step", Kind::lengths,
-                             "Of the stage between planes, such as 0.3um, if not the z spacing"}},
+             .parameters =
+                 {{"degrees", Kind::number, "Between the sheet and the scan direction", "30"},
+                  {.name = "step",
+                   .kind = Kind::lengths,
+                   .help = "Of the stage between planes, such as 0.3um, if not the z spacing",
+                   .range = positive}},
              .examples = {{{"degrees", "31.8"}}, {{"degrees", "141.3"}, {"step", "0.371um"}}}}),
     };
 }

@@ -7,11 +7,18 @@ namespace {
 
 using Kind = Parameter::Kind;
 
+/// What a radius spans.
+enum class Span { box, ball };
+
+Choices<Span> spans() {
+    return {{"box", Span::box}, {"ball", Span::ball}};
+}
+
 Footprint footprint_from(const Arguments& arguments) {
     const auto radius = find<PerAxis<Length>>(arguments, "radius");
     const auto size = find<PerAxis<Index>>(arguments, "size");
     const auto pixels = find<Footprint>(arguments, "mask");
-    const bool round = find<std::string>(arguments, "footprint") == "ball";
+    const bool round = spans().get(arguments, "footprint") == Span::ball;
     if ((radius ? 1 : 0) + (size ? 1 : 0) + (pixels ? 1 : 0) != 1) {
         throw InvalidArgument("the footprint needs exactly one of radius, size and mask");
     }
@@ -30,22 +37,26 @@ template <class Filter> Operation build(const Arguments& arguments) {
 
 Entry entry(const char* name, const char* summary, Operation (*make)(const Arguments&),
             std::vector<Example> examples) {
-    return {
-        .name = name,
-        .summary = summary,
-        .parameters = {{"radius", Kind::lengths,
-                        "Of the footprint, in pixels or with a unit such as 2um"},
-                       {"footprint", Kind::choice, "What the radius spans", "box", {"box", "ball"}},
-                       {"size", Kind::integers, "A box of any size, instead of a radius"},
-                       {"mask", Kind::mask, "Any flat footprint, instead of a radius"},
-                       {"origin", Kind::integers, "Moves the footprint's centre, as in SciPy"},
-                       border_parameter(Border::reflect),
-                       fill_parameter()},
-        .build = make,
-        .accuracy = [](const Arguments&) { return Accuracy::exact; },
-        .benchmarks = {{{"radius", "10"}, {"footprint", "box"}},
-                       {{"radius", "10"}, {"footprint", "ball"}}},
-        .examples = std::move(examples)};
+    return {.name = name,
+            .summary = summary,
+            .parameters = {{.name = "radius",
+                            .kind = Kind::lengths,
+                            .help = "Of the footprint, in pixels or with a unit such as 2um",
+                            .range = not_negative},
+                           spans().parameter("footprint", "What the radius spans", Span::box),
+                           {.name = "size",
+                            .kind = Kind::integers,
+                            .help = "A box of any size, instead of a radius",
+                            .range = {.least = 1}},
+                           {"mask", Kind::mask, "Any flat footprint, instead of a radius"},
+                           {"origin", Kind::integers, "Moves the footprint's centre, as in SciPy"},
+                           border_parameter(Border::reflect),
+                           fill_parameter()},
+            .build = make,
+            .accuracy = always(Accuracy::exact),
+            .benchmarks = {{{"radius", "10"}, {"footprint", "box"}},
+                           {{"radius", "10"}, {"footprint", "ball"}}},
+            .examples = std::move(examples)};
 }
 
 } // namespace
