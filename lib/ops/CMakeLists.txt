@@ -1,4 +1,4 @@
-target_sources(climg_ops PRIVATE arguments.cpp entries.cpp matrix_text.cpp registry.cpp)
+target_sources(climg_ops PRIVATE arguments.cpp entries.cpp inquiries.cpp matrix_text.cpp registry.cpp)
 add_subdirectory(convolution)
 add_subdirectory(expression)
 add_subdirectory(geometry)

@@ -2,6 +2,7 @@
 
 #include "ops/arguments.hpp"
 
+#include <climg/expression.hpp>
 #include <climg/operation.hpp>
 
 #include <functional>
@@ -89,6 +90,9 @@ struct Entry {
     Result result = Result::intensities;
     /// The heading that help lists it under, such as "Morphology". registry() sets it.
     std::string family = {};
+    /// For an operation whose first parameter is a formula. It is `build`, but with any images and
+    /// numbers that the caller has named in place of `inputs`: `NAME=FILE` on a command line.
+    std::function<Operation(const Arguments&, const Variables&)> with_variables = {};
 
     /// Throws InvalidArgument if there is none of that name.
     [[nodiscard]] const Parameter& parameter(std::string_view parameter_name) const;

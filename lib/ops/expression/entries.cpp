@@ -8,8 +8,12 @@
 namespace climg::ops {
 namespace {
 
-Expression expression_from(const Arguments& arguments) {
-    return parse_expression(get<std::string>(arguments, "expression"), {{"image", input()}});
+Variables one_image() {
+    return {{"image", input()}};
+}
+
+Expression expression_from(const Arguments& arguments, const Variables& variables) {
+    return parse_expression(get<std::string>(arguments, "expression"), variables);
 }
 
 /// OpenCL lets these operators be a few units off in the last place.
@@ -23,12 +27,16 @@ bool is_approximate(const Term& term) {
 }
 
 Accuracy accuracy(const Arguments& arguments) {
-    const Expression expression = expression_from(arguments);
+    const Expression expression = expression_from(arguments, one_image());
     return is_approximate(Term::of(expression)) ? Accuracy::of_result : Accuracy::ieee;
 }
 
+Operation with_variables(const Arguments& arguments, const Variables& variables) {
+    return Calc{.expression = expression_from(arguments, variables), .type = type_from(arguments)};
+}
+
 Operation build(const Arguments& arguments) {
-    return Calc{.expression = expression_from(arguments), .type = type_from(arguments)};
+    return with_variables(arguments, one_image());
 }
 
 } // namespace
@@ -52,7 +60,8 @@ std::vector<Entry> expression_entries() {
                           {{"expression", "log(abs(image) + 2) * 700"}, {"type", "int16"}},
                           {{"expression", "max(image - 100, 0) / 4"}},
                           {{"expression", "where(image > 7, clip(image, 9, 99), -abs(image))"}},
-                          {{"expression", "int64(image) * 3 - uint64(image)"}}}}};
+                          {{"expression", "int64(image) * 3 - uint64(image)"}}},
+             .with_variables = with_variables}};
 }
 
 } // namespace climg::ops

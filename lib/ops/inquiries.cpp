@@ -1,0 +1,37 @@
+#include "ops/inquiries.hpp"
+
+#include "engine/recipe.hpp"
+#include "engine/runtime.hpp"
+
+#include <algorithm>
+
+namespace climg::ops {
+namespace {
+
+/// Whether a step makes its middle slice from more than, or other than, that same slice.
+bool step_mixes_slices(const engine::Step& step) {
+    if (step.finding) {
+        return step.inputs.front()->info.shape.z > 1;
+    }
+    if (!step.needs || step.inputs.empty()) {
+        return false;
+    }
+    const Shape& shape = step.output.shape;
+    const Region slice{{.z = shape.z / 2}, {.y = shape.y, .x = shape.x}};
+    const Region needed = step.needs(0, slice);
+    return needed.shape.z > 1 || needed.origin.z != slice.origin.z ||
+           step.inputs.front()->info.shape.z != shape.z;
+}
+
+} // namespace
+
+bool mixes_slices(const Operation& operation, const std::vector<ImageInfo>& inputs) {
+    const engine::Planner plan = engine::plan(operation, {}, inputs);
+    return std::any_of(plan.steps().begin(), plan.steps().end(), step_mixes_slices);
+}
+
+std::size_t memory_budget(const Context& context) {
+    return engine::Access::runtime(context).budget();
+}
+
+} // namespace climg::ops
