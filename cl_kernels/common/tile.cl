@@ -28,6 +28,10 @@ typedef struct {
 INLINE Window window_of(Tile tile, int volume) {
     Window window;
     window.start = tile.s0 + volume * tile.s1;
+    // A tile with only some of its buffer's channels has a gap after each frame.
+    if (tile.se != 0) {
+        window.start += volume / (int)tile.sd * tile.se;
+    }
     window.plane_stride = (Offset)tile.s2;
     window.row_stride = (Offset)tile.s3;
     window.origin = convert_int3(tile.s456);

@@ -82,6 +82,11 @@ auto launching(cl_kernel kernel, const Region& part, int group) {
     };
 }
 
+/// The pixels that a tile skips after each frame, where it holds only some of a buffer's channels.
+Index gap_between_frames(const Tile& tile) {
+    return tile.shape().t > 1 ? tile.strides.t - tile.shape().c * tile.strides.c : 0;
+}
+
 } // namespace
 
 Argument::Argument(const Tile& tile)
@@ -89,7 +94,8 @@ Argument::Argument(const Tile& tile)
           tile.offset, tile.strides.c, tile.strides.z, tile.strides.y,      //
           tile.window.origin.x, tile.window.origin.y, tile.window.origin.z, //
           tile.shape().x, tile.shape().y, tile.shape().z,                   //
-          tile.whole.x, tile.whole.y, tile.whole.z}) {
+          tile.whole.x, tile.whole.y, tile.whole.z,                         //
+          tile.shape().c, gap_between_frames(tile)}) {
     buffer_ = tile.buffer;
     // Half of the range is left for groups that overhang the tile.
     constexpr Index narrow = Index{1} << 30;

@@ -8,7 +8,7 @@
 namespace climg::device {
 
 /// A window of an image (see core/window.hpp) in a buffer. Offsets and strides count pixels.
-/// Its frames and channels are evenly spaced, so kernels see them as one run of volumes.
+/// Kernels see its frames and channels as one run of volumes.
 struct Tile {
     const Buffer* buffer = nullptr;
     PixelType type = PixelType::uint8;
@@ -21,7 +21,11 @@ struct Tile {
     [[nodiscard]] Index volumes() const { return shape().t * shape().c; }
 
     /// The part that holds `region`. It keeps all of an axis where that part would come in two.
+    /// A part of no pixels has no buffer.
     [[nodiscard]] Tile crop(const Region& region) const {
+        if (region.shape.pixels() == 0) {
+            return {.window = region};
+        }
         Tile part = *this;
         for (const Axis axis : all_axes) {
             const Index start = modulo(region.origin[axis] - window.origin[axis], whole[axis]);

@@ -64,7 +64,10 @@ public:
              const std::function<void(double)>& /*pause*/) override {
         std::vector<InputWindow> windows;
         for (const device::Tile& input : inputs) {
-            windows.push_back(window_of<ConstImageView>(input));
+            // A view cannot be empty, so one pixel stands in for an input that is not needed.
+            static constexpr std::uint8_t unneeded = 0;
+            windows.push_back(input.buffer != nullptr ? window_of<ConstImageView>(input)
+                                                      : InputWindow{{&unneeded, Shape{}}, {}, {}});
         }
         step.on_host(windows, window_of<ImageView>(output));
     }

@@ -49,7 +49,12 @@ Region reach(const Region& output, const Zyx<Index>& first, const Zyx<Index>& la
 
 Region hull(const Region& a, const Region& b, const Shape& whole) {
     Region window;
-    for (const Axis axis : all_axes) {
+    for (const Axis axis : {Axis::t, Axis::c}) {
+        const Index end = std::max(a.origin[axis] + a.shape[axis], b.origin[axis] + b.shape[axis]);
+        window.origin[axis] = std::min(a.origin[axis], b.origin[axis]);
+        window.shape[axis] = end - window.origin[axis];
+    }
+    for (const Axis axis : spatial_axes) {
         const auto size_from = [&](const Region& start, const Region& other) {
             const Index gap = modulo(other.origin[axis] - start.origin[axis], whole[axis]);
             return std::max(start.shape[axis], gap + other.shape[axis]);

@@ -18,7 +18,7 @@ void reach(Region& window, Axis axis, Index first, Index last, Index length, Bor
 Region reach(const Region& output, const Zyx<Index>& first, const Zyx<Index>& last,
              const Shape& whole, Border border);
 
-/// The smallest window that holds two others.
+/// The smallest window that holds two others. Like any window, it never wraps along t or c.
 Region hull(const Region& a, const Region& b, const Shape& whole);
 
 /// A window cut into regions that do not wrap: one, or at most eight.

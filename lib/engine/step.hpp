@@ -13,6 +13,7 @@ namespace climg::engine {
 
 class Finding;
 class Planner;
+struct Picking;
 
 /// An image in a plan: an input, or the output of a step.
 struct Node {
@@ -58,7 +59,8 @@ struct Step {
     /// The window of an input that a region of the output needs; see engine/reach.hpp. If unset,
     /// the same region, or index 0 along the axes where the input has length 1. A step sees a
     /// window that wraps only if it asks for one. One over a whole image asks for all of it.
-    /// An input of which it needs nothing has a window of no pixels, and a tile with no buffer.
+    /// An input of which it needs nothing has a window of no pixels. It is neither read nor
+    /// computed, and the step must not touch the tile or window that stands in its place.
     std::function<Region(std::size_t input, const Region& output)> needs = {};
 
     /// Enqueues the kernels. Needed where Planner::tuning() is not null.
@@ -74,6 +76,8 @@ struct Step {
 
     /// For a step that reduces an axis.
     std::shared_ptr<const Slabs> slabs = {};
+    /// For a step that skips planes of its input, which then need not be read: engine/picking.hpp.
+    std::shared_ptr<const Picking> picking = {};
 
     // The planner sets the rest. Each of them ends a stage: see engine/stages.hpp.
     bool kept = false;

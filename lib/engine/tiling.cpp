@@ -91,13 +91,21 @@ private:
         return demand;
     }
 
-    /// From every tile of a volume. Frames and channels are all alike.
+    /// The tiles that stand for all: those of one volume, if frames and channels are all alike.
+    [[nodiscard]] Grid sample(Grid grid) const {
+        for (const Axis axis : {Axis::t, Axis::c}) {
+            if (grid.count(axis) > 1 && is_uniform_along(plan_, axis)) {
+                grid.whole[axis] = grid.block[axis];
+            }
+        }
+        return grid;
+    }
+
+    /// From every tile of the sample.
     [[nodiscard]] Demand measure(Demand demand) const {
-        Grid volume = demand.grid;
-        volume.whole.t = volume.block.t;
-        volume.whole.c = volume.block.c;
-        for (Index number = 0; volume.count() > 1 && number < volume.count(); ++number) {
-            include(demand, volume[number]);
+        const Grid tiles = sample(demand.grid);
+        for (Index number = 0; tiles.count() > 1 && number < tiles.count(); ++number) {
+            include(demand, tiles[number]);
         }
         return demand;
     }
@@ -117,9 +125,8 @@ private:
             }
         }
         // With more tiles to a volume than this, a run would spend its time starting them.
-        const Shape& whole = demand.grid.whole;
-        const Index most_tiles = std::max<Index>(1 << 16, whole.z * whole.y * whole.x >> 14);
-        if (demand.grid.count() / (whole.t * whole.c) >= most_tiles) {
+        const Grid tiles = sample(demand.grid);
+        if (tiles.count() >= std::max<Index>(1 << 16, tiles.whole.pixels() >> 14)) {
             return std::nullopt;
         }
         std::optional<Demand> best;

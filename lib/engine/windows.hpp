@@ -15,4 +15,8 @@ Region needed(const Step& step, std::size_t input, const Region& output);
 /// Walks a plan backwards from a tile of its result.
 Windows windows_for(const Planner& plan, const Region& tile);
 
+/// Whether tiles that differ only in their place along t, or along c, have windows of the same
+/// sizes. They may not if a step joins images along that axis, reverses it or swaps it for another.
+bool is_uniform_along(const Planner& plan, Axis axis);
+
 } // namespace climg::engine
