@@ -93,6 +93,15 @@ void File::resize(std::uint64_t bytes) const {
     }
 }
 
+void require_room(const std::filesystem::path& folder, std::uint64_t bytes) {
+    std::error_code unknown;
+    const std::filesystem::space_info space = std::filesystem::space(folder, unknown);
+    if (!unknown && space.capacity > 0 && space.available < bytes) {
+        refuse("it needs ", format_bytes(bytes), ", but the disk has ",
+               format_bytes(space.available), " free");
+    }
+}
+
 void require_within(std::uint64_t file_size, std::uint64_t offset, std::uint64_t bytes,
                     std::string_view what) {
     if (offset > file_size || bytes > file_size - offset) {

@@ -73,6 +73,9 @@ private:
     int descriptor_;
 };
 
+/// Refuses if the disk that holds `folder` is known to have less than `bytes` free.
+void require_room(const std::filesystem::path& folder, std::uint64_t bytes);
+
 /// Refuses as truncated unless `bytes` from `offset` lie within a file of `file_size`.
 void require_within(std::uint64_t file_size, std::uint64_t offset, std::uint64_t bytes,
                     std::string_view what);

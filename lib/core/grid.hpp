@@ -27,6 +27,17 @@ struct Grid {
         }
         return region;
     }
+
+    /// The blocks that a region touches, as a region whose pixels are blocks.
+    [[nodiscard]] Region under(const Region& region) const {
+        Region blocks;
+        for (const Axis axis : all_axes) {
+            blocks.origin[axis] = region.origin[axis] / block[axis];
+            blocks.shape[axis] = divide_up(region.origin[axis] + region.shape[axis], block[axis]) -
+                                 blocks.origin[axis];
+        }
+        return blocks;
+    }
 };
 
 /// The largest blocks of at most `pixels` that are contiguous in a dense image.
@@ -37,6 +48,16 @@ inline Grid contiguous_blocks(const Shape& whole, Index pixels) {
         pixels /= whole[axis];
     }
     return grid;
+}
+
+/// Calls `visit` for each of the contiguous blocks of a region, in order.
+template <class Visit> void for_each_contiguous(const Region& region, Index pixels, Visit visit) {
+    const Grid parts = contiguous_blocks(region.shape, pixels);
+    for (Index number = 0; number < parts.count(); ++number) {
+        Region part = parts[number];
+        part.origin = part.origin + region.origin;
+        visit(part);
+    }
 }
 
 } // namespace climg

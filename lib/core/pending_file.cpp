@@ -77,12 +77,7 @@ File PendingFile::create() {
 }
 
 void PendingFile::reserve(std::uint64_t bytes) const {
-    std::error_code unknown;
-    const fs::space_info space = fs::space(target_.parent_path(), unknown);
-    if (!unknown && space.capacity > 0 && space.available < bytes) {
-        refuse("it needs ", format_bytes(bytes), ", but the disk has ",
-               format_bytes(space.available), " free");
-    }
+    require_room(target_.parent_path(), bytes);
     file_.resize(bytes);
 }
 

@@ -42,6 +42,15 @@ inline bool is_signed(PixelType type) {
     return dispatch(type, []<class T>(T) { return std::is_signed_v<T>; });
 }
 
+/// The unsigned type of the same width, for work that only moves or compares bits.
+inline PixelType bits_of(PixelType type) {
+    const std::size_t bytes = size_of(type);
+    return bytes == 1   ? PixelType::uint8
+           : bytes == 2 ? PixelType::uint16
+           : bytes == 4 ? PixelType::uint32
+                        : PixelType::uint64;
+}
+
 /// Whether a float has too few digits for arithmetic on such pixels.
 inline bool needs_double(PixelType type) {
     return size_of(type) >= 4 && type != PixelType::float32;

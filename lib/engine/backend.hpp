@@ -30,7 +30,7 @@ public:
 
     /// `pause` may be called during a long step, with the fraction done.
     virtual void run(const Step& step, Tiles inputs, const device::Tile& output,
-                     const std::function<void(double)>& pause) = 0;
+                     const device::Buffer* scratch, const std::function<void(double)>& pause) = 0;
     virtual std::shared_ptr<const device::Batch> submit() = 0;
     virtual void finish() = 0;
     virtual bool wait_a_moment() = 0;

@@ -6,6 +6,7 @@
 namespace climg {
 namespace {
 
+using engine::Access;
 using engine::Input;
 using engine::Output;
 using engine::Runtime;
@@ -23,15 +24,40 @@ std::shared_ptr<Runtime> open(const ContextOptions& options) {
     return runtime;
 }
 
-void run_on_views(Runtime& runtime, const Operation& operation, std::span<const Input> inputs,
-                  const std::function<Output(const ImageInfo&)>& make_output,
-                  const RunOptions& options) {
-    std::vector<ImageInfo> infos;
-    for (const Input& input : inputs) {
-        infos.push_back(std::get<ConstImageView>(input).info());
+/// The inputs of a call, as the runtime takes them. Whoever makes this holds the turn.
+struct Inputs {
+    Inputs(const Runtime& runtime, const std::vector<AnyImage>& images) {
+        for (const AnyImage& image : images) {
+            const auto& kind = Access::kind(image);
+            if (const auto* view = std::get_if<ConstImageView>(&kind)) {
+                infos.push_back(view->info());
+                ports.emplace_back(*view);
+            } else if (Source* const* source = std::get_if<Source*>(&kind)) {
+                infos.push_back((*source)->info());
+                ports.emplace_back(*source);
+            } else {
+                residents.push_back(&Access::resident(std::get<DeviceImage>(kind)));
+                residents.back()->check_for(runtime);
+                infos.push_back(residents.back()->info);
+                ports.emplace_back(residents.back()->pixels);
+            }
+        }
     }
-    const auto turn = runtime.catch_up(options);
-    runtime.run(operation, infos, inputs, make_output, options);
+
+    /// Recovering from a fault may have shown that a resident input was lost.
+    void check() const {
+        for (const engine::Resident* resident : residents) {
+            resident->check();
+        }
+    }
+
+    std::vector<ImageInfo> infos;
+    std::vector<Input> ports;
+    std::vector<const engine::Resident*> residents;
+};
+
+template <class Image> std::vector<AnyImage> any_of_kind(const std::vector<Image>& images) {
+    return {images.begin(), images.end()};
 }
 
 } // namespace
@@ -60,49 +86,74 @@ void Context::run(const Operation& operation, Source& input, Sink& output,
 
 Image Context::run(const Operation& operation, const std::vector<ConstImageView>& inputs,
                    const RunOptions& options) const {
-    Image result;
-    const auto make_output = [&](const ImageInfo& info) {
-        result = Image::uninitialized(info, allocator());
-        return Output(result.view());
-    };
-    run_on_views(*runtime_, operation, std::vector<Input>(inputs.begin(), inputs.end()),
-                 make_output, options);
-    return result;
+    return run_to_image(operation, any_of_kind(inputs), options);
 }
 
 void Context::run(const Operation& operation, const std::vector<ConstImageView>& inputs,
                   const ImageView& output, const RunOptions& options) const {
-    std::vector<Input> ports(inputs.begin(), inputs.end());
-    std::vector<Image> copies;
-    const auto make_output = [&](const ImageInfo& info) {
-        engine::check_output(output, info);
-        for (std::size_t i = 0; i < inputs.size(); ++i) {
-            if (may_overlap(inputs[i], output)) {
-                ports[i] = ConstImageView(copies.emplace_back(inputs[i]).view());
-            }
-        }
-        return Output(output);
-    };
-    run_on_views(*runtime_, operation, ports, make_output, options);
+    run_to_view(operation, any_of_kind(inputs), output, options);
 }
 
 void Context::run(const Operation& operation,
                   const std::vector<std::reference_wrapper<Source>>& inputs, Sink& output,
                   const RunOptions& options) const {
-    std::vector<ImageInfo> infos;
-    std::vector<Input> ports;
-    for (Source& source : inputs) {
-        infos.push_back(source.info());
-        ports.emplace_back(&source);
-    }
+    run_to_sink(operation, any_of_kind(inputs), output, options);
+}
+
+Image Context::run_to_image(const Operation& operation, const std::vector<AnyImage>& inputs,
+                            const RunOptions& options) const {
+    const auto turn = runtime_->catch_up(options);
+    const Inputs given(*runtime_, inputs);
+    Image result;
+    const auto make_output = [&](const ImageInfo& info) {
+        result = Image::uninitialized(info, allocator());
+        return Output(result.view());
+    };
+    runtime_->run(operation, given.infos, given.ports, make_output, options);
+    given.check();
+    return result;
+}
+
+void Context::run_to_view(const Operation& operation, const std::vector<AnyImage>& inputs,
+                          const ImageView& output, const RunOptions& options) const {
+    const auto turn = runtime_->catch_up(options);
+    Inputs given(*runtime_, inputs);
+    std::vector<Image> copies;
+    const auto make_output = [&](const ImageInfo& info) {
+        engine::check_output(output, info);
+        for (Input& port : given.ports) {
+            const auto* view = std::get_if<ConstImageView>(&port);
+            if (view != nullptr && may_overlap(*view, output)) {
+                port = ConstImageView(copies.emplace_back(*view).view());
+            }
+        }
+        return Output(output);
+    };
+    runtime_->run(operation, given.infos, given.ports, make_output, options);
+    given.check();
+}
+
+void Context::run_to_sink(const Operation& operation, const std::vector<AnyImage>& inputs,
+                          Sink& output, const RunOptions& options) const {
+    auto turn = runtime_->catch_up(options);
+    const Inputs given(*runtime_, inputs);
     const auto make_output = [&](const ImageInfo& info) {
         output.open(info);
         return Output(&output);
     };
-    auto turn = runtime_->catch_up(options);
-    runtime_->run(operation, infos, ports, make_output, options);
+    runtime_->run(operation, given.infos, given.ports, make_output, options);
+    given.check();
     turn.unlock();
     output.commit();
+}
+
+Table Context::measure(const Operation& operation, const std::vector<AnyImage>& inputs,
+                       const RunOptions& options) const {
+    const auto turn = runtime_->catch_up(options);
+    const Inputs given(*runtime_, inputs);
+    Table table = runtime_->measure(operation, given.infos, given.ports, options);
+    given.check();
+    return table;
 }
 
 void Context::synchronize() const {

@@ -32,8 +32,8 @@ public:
     }
 
     void run(const Step& step, Tiles inputs, const device::Tile& output,
-             const std::function<void(double)>& pause) override {
-        step.on_device(device::Launcher(*device_, pause), inputs, output);
+             const device::Buffer* scratch, const std::function<void(double)>& pause) override {
+        step.on_device(device::Launcher(*device_, pause, scratch), inputs, output);
     }
     std::shared_ptr<const device::Batch> submit() override { return device::submit(*device_); }
     void finish() override { device::finish(*device_); }

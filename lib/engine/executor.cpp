@@ -13,7 +13,7 @@ using device::Lane;
 class Executor {
 public:
     Executor(Backend& backend, const Execution& execution)
-        : backend_(backend), run_(execution), plan_(execution.plan), tiles_(execution.tiling.tiles),
+        : backend_(backend), run_(execution), plan_(execution.plan),
           buffers_(backend.allocate(execution.tiling.buffer_sizes, execution.budget)) {}
 
     void run() {
@@ -21,7 +21,7 @@ public:
             std::any_of(run_.inputs.begin(), run_.inputs.end(),
                         [](const Input& input) { return !std::holds_alternative<Placed>(input); });
         const bool stores = !std::holds_alternative<Placed>(run_.output);
-        const Index count = tiles_.count();
+        const Index count = run_.tile_count();
         if (count > 1 && (loads || stores)) {
             // The pool's buffers may still be in use by kernels, which only the compute lane sees.
             backend_.finish();
@@ -78,7 +78,7 @@ private:
     }
 
     void load(Index tile, Lane lane) const {
-        const Windows windows = windows_for(plan_, tiles_[tile]);
+        const Windows windows = windows_for(plan_, run_.tile(tile));
         for (std::size_t id = 0; id < plan_.input_count(); ++id) {
             const Node& node = plan_.nodes()[id];
             if (const std::optional<Region>& window = windows[id];
@@ -95,18 +95,21 @@ private:
         const Node& node = plan_.nodes().back();
         backend_.download(
             lane, buffer(node, tile),
-            consumer(run_.output, node.info, plan_.stored(node.info.type), tiles_[tile]),
+            consumer(run_.output, node.info, plan_.stored(node.info.type), run_.tile(tile)),
             run_.budget / 2);
     }
 
     void compute(Index tile) const {
-        const Windows windows = windows_for(plan_, tiles_[tile]);
+        const Windows windows = windows_for(plan_, run_.tile(tile));
         std::vector<device::Tile> located(windows.size());
         for (const Node& node : plan_.nodes()) {
             if (const std::optional<Region>& window = windows[node.id]) {
                 located[node.id] = locate(node, *window, tile);
             }
         }
+        const std::optional<std::size_t>& number_of_scratch = run_.tiling.scratch;
+        const device::Buffer* scratch =
+            number_of_scratch ? buffers_[*number_of_scratch].get() : nullptr;
         std::vector<device::Tile> inputs;
         for (std::size_t number = 0; number < plan_.steps().size(); ++number) {
             const Step& step = plan_.steps()[number];
@@ -127,7 +130,7 @@ private:
                     report(tile, (static_cast<double>(number) + done) /
                                      static_cast<double>(plan_.steps().size()));
                 };
-                backend_.run(step, inputs, located[id].crop(parts[part]),
+                backend_.run(step, inputs, located[id].crop(parts[part]), scratch,
                              run_.report ? std::function<void(double)>(pause) : nullptr);
             }
         }
@@ -135,21 +138,23 @@ private:
 
     void report(Index tile, double done) const {
         if (run_.report) {
-            run_.report((static_cast<double>(tile) + done) / static_cast<double>(tiles_.count()));
+            run_.report((static_cast<double>(tile) + done) /
+                        static_cast<double>(run_.tile_count()));
         }
     }
 
     Backend& backend_;
     const Execution& run_;
     const Planner& plan_;
-    const Grid& tiles_;
     std::vector<device::SharedBuffer> buffers_;
 };
 
 } // namespace
 
 void execute(Backend& backend, const Execution& execution) {
-    Executor(backend, execution).run();
+    if (execution.tile_count() > 0) {
+        Executor(backend, execution).run();
+    }
 }
 
 } // namespace climg::engine

@@ -14,7 +14,16 @@ struct Execution {
     const Output& output;
     std::size_t budget;
     /// Called with the fraction done, if set, and never long after the last time.
-    std::function<void(double)> report;
+    std::function<void(double)> report = {};
+    /// The numbers of the tiles to run, if not all.
+    std::optional<std::vector<Index>> chosen = {};
+
+    [[nodiscard]] Index tile_count() const {
+        return chosen ? std::ssize(*chosen) : tiling.tiles.count();
+    }
+    [[nodiscard]] Region tile(Index number) const {
+        return tiling.tiles[chosen ? (*chosen)[static_cast<std::size_t>(number)] : number];
+    }
 };
 
 /// Runs every tile. If all ports are Placed and nothing is reported, it only enqueues. Otherwise

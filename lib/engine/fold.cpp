@@ -8,13 +8,7 @@ namespace {
 /// Calls `visit` for each part of a region that lies in one volume, and that 32 bits can count.
 template <class Visit> void for_each_part(const Region& region, Visit visit) {
     const Shape& shape = region.shape;
-    const Grid parts =
-        contiguous_blocks(shape, std::min(shape.z * shape.y * shape.x, Index{1} << 31));
-    for (Index number = 0; number < parts.count(); ++number) {
-        Region part = parts[number];
-        part.origin = part.origin + region.origin;
-        visit(part);
-    }
+    for_each_contiguous(region, std::min(shape.z * shape.y * shape.x, Index{1} << 31), visit);
 }
 
 InputWindow part_of(const InputWindow& window, const Region& part) {

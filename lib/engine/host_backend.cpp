@@ -6,6 +6,12 @@ namespace climg::engine {
 namespace {
 
 template <class View> BasicWindow<View> window_of(const device::Tile& tile) {
+    if (tile.buffer == nullptr) {
+        // An input that is not needed, or the output of a fold. A view must point somewhere.
+        static std::byte untouched{};
+        const Shape shape = tile.shape().pixels() > 0 ? tile.shape() : Shape{};
+        return {View(&untouched, {.shape = shape}, Strides{}), tile.window.origin, tile.whole};
+    }
     const auto pixel = static_cast<Index>(size_of(tile.type));
     Strides strides;
     for (const Axis axis : all_axes) {
@@ -61,13 +67,11 @@ public:
     }
 
     void run(const Step& step, Tiles inputs, const device::Tile& output,
+             const device::Buffer* /*scratch*/,
              const std::function<void(double)>& /*pause*/) override {
         std::vector<InputWindow> windows;
         for (const device::Tile& input : inputs) {
-            // A view cannot be empty, so one pixel stands in for an input that is not needed.
-            static constexpr std::uint8_t unneeded = 0;
-            windows.push_back(input.buffer != nullptr ? window_of<ConstImageView>(input)
-                                                      : InputWindow{{&unneeded, Shape{}}, {}, {}});
+            windows.push_back(window_of<ConstImageView>(input));
         }
         step.on_host(windows, window_of<ImageView>(output));
     }

@@ -37,23 +37,6 @@ void read(const Input& input, const Position& origin, const ImageView& block) {
     });
 }
 
-void write(const Output& output, PixelType type, const Position& origin,
-           const ConstImageView& block) {
-    if (const auto* view = std::get_if<ImageView>(&output)) {
-        copy_serially(block, view->crop({origin, block.shape()}));
-        return;
-    }
-    Sink& sink = *std::get<Sink*>(output);
-    if (type == block.type()) {
-        sink.write(origin, block);
-        return;
-    }
-    in_parts(block.shape(), type, [&](const Region& part, const ImageView& room) {
-        copy_serially(block.crop(part), room);
-        sink.write(origin + part.origin, room);
-    });
-}
-
 /// Where a view holds a window in just the layout of a tile, or null.
 template <class View>
 std::byte* dense_part(const View* view, PixelType stored, const Region& window) {
@@ -66,9 +49,7 @@ std::byte* dense_part(const View* view, PixelType stored, const Region& window) 
 
 template <class Stream>
 std::size_t stream_memory(Stream* const* stream, const ImageInfo& info, PixelType stored) {
-    return stream == nullptr
-               ? 0
-               : (*stream)->working_memory() + (info.type == stored ? 0 : conversion_bytes);
+    return stream == nullptr ? 0 : (*stream)->working_memory() + conversion_memory(info, stored);
 }
 
 } // namespace
@@ -84,12 +65,33 @@ void check_output(const ImageView& output, const ImageInfo& result) {
     }
 }
 
+std::size_t conversion_memory(const ImageInfo& info, PixelType stored) {
+    return info.type == stored ? 0 : conversion_bytes;
+}
+
 std::size_t working_memory(const Input& input, const ImageInfo& info, PixelType stored) {
     return stream_memory(std::get_if<Source*>(&input), info, stored);
 }
 
 std::size_t working_memory(const Output& output, const ImageInfo& info, PixelType stored) {
     return stream_memory(std::get_if<Sink*>(&output), info, stored);
+}
+
+void write(const Output& output, PixelType type, const Position& origin,
+           const ConstImageView& block) {
+    if (const auto* view = std::get_if<ImageView>(&output)) {
+        copy_serially(block, view->crop({origin, block.shape()}));
+        return;
+    }
+    Sink& sink = *std::get<Sink*>(output);
+    if (type == block.type()) {
+        sink.write(origin, block);
+        return;
+    }
+    in_parts(block.shape(), type, [&](const Region& part, const ImageView& room) {
+        copy_serially(block.crop(part), room);
+        sink.write(origin + part.origin, room);
+    });
 }
 
 device::Producer producer(const Input& input, const ImageInfo& info, PixelType stored,

@@ -25,6 +25,13 @@ void check_output(const ImageView& output, const ImageInfo& result);
 std::size_t working_memory(const Input& input, const ImageInfo& info, PixelType stored);
 std::size_t working_memory(const Output& output, const ImageInfo& info, PixelType stored);
 
+/// Of that, what a source or sink takes because `stored` only stands in for its type.
+std::size_t conversion_memory(const ImageInfo& info, PixelType stored);
+
+/// Writes a block to a view, or to a sink of this type.
+void write(const Output& output, PixelType type, const Position& origin,
+           const ConstImageView& block);
+
 /// Reads a window of a view or source, which may wrap.
 device::Producer producer(const Input& input, const ImageInfo& info, PixelType stored,
                           const Region& window);

@@ -1,9 +1,18 @@
 #include "engine/recipe.hpp"
 
 #include "core/axes.hpp"
+#include "core/pixel.hpp"
 
 namespace climg {
 namespace engine {
+
+std::vector<ImageInfo> infos_of(Nodes nodes) {
+    std::vector<ImageInfo> infos;
+    for (const Node* node : nodes) {
+        infos.push_back(node->info);
+    }
+    return infos;
+}
 
 Step copy_step(const Planner& planner, const Node& input) {
     Step step{.inputs = {&input}, .output = input.info};
@@ -15,14 +24,8 @@ Step copy_step(const Planner& planner, const Node& input) {
         return step;
     }
     constexpr Index rows = 8;
-    const std::size_t bytes = size_of(planner.stored(input.info.type));
     device::Program program("common/copy.cl", tuning->group, tuning->lanes);
-    program
-        .define("PIXEL", bytes == 1   ? "uchar"
-                         : bytes == 2 ? "ushort"
-                         : bytes == 4 ? "uint"
-                                      : "ulong")
-        .define("ROWS", rows);
+    program.define("PIXEL", bits_of(planner.stored(input.info.type))).define("ROWS", rows);
     const Zyx<Index> block{1, rows, Index{tuning->group} * tuning->lanes};
     step.on_device = [program, block](const device::Launcher& launch, Tiles inputs,
                                       const device::Tile& output) {
@@ -69,14 +72,14 @@ const Node& Planner::keep(const Node& image) {
 
 const Node& Planner::repeat(Loop loop, Nodes images) {
     // A trial round brings up whatever is wrong with it, or worth a notice, before any work starts.
-    std::vector<ImageInfo> infos;
-    for (const Node* image : images) {
-        infos.push_back(image->info);
-    }
+    const std::vector<ImageInfo> infos = infos_of(images);
     const Planner round = plan(make_operation(infos.size(), loop.round), target_, infos);
     wants_double_ = wants_double_ || round.wants_double_;
     notices_.insert(notices_.end(), round.notices_.begin(), round.notices_.end());
 
+    for (const Node* image : images) {
+        keep(*image);
+    }
     Step step{.inputs = {images.begin(), images.end()}, .output = infos.front()};
     step.needs = [infos](std::size_t input, const Region&) {
         return Region{.shape = infos[input].shape};
@@ -126,7 +129,8 @@ Planner plan(const Operation& operation, const Target& target, std::span<const I
         nodes.push_back(&node);
     }
     const Node& result = recipe.plan(planner, nodes);
-    if (!recipe.gives_table() && (planner.steps().empty() || &result != &planner.nodes().back())) {
+    if (!recipe.gives_table() && (planner.steps().empty() || &result != &planner.nodes().back() ||
+                                  planner.steps().back().loop)) {
         planner.add(copy_step(planner, result));
     }
     return planner;

@@ -83,6 +83,8 @@ private:
     bool wants_double_ = false;
 };
 
+std::vector<ImageInfo> infos_of(Nodes nodes);
+
 /// The step whose output is its input.
 Step copy_step(const Planner& planner, const Node& input);
 
@@ -130,7 +132,7 @@ Operation make_measurement(std::size_t arity, std::function<void(Planner&, Nodes
 [[noreturn]] void refuse_table_as_input();
 
 /// The whole plan of an operation. Unless it gives a table, its last node is the result, and is
-/// never an input.
+/// neither an input nor a loop.
 Planner plan(const Operation& operation, const Target& target, std::span<const ImageInfo> inputs);
 
 } // namespace climg::engine

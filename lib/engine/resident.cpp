@@ -44,10 +44,7 @@ DeviceImage Access::run(const Context& context, const Operation& operation,
     std::vector<ImageInfo> infos;
     std::vector<Input> ports;
     for (const DeviceImage& input : inputs) {
-        if (input.resident_->runtime != context.runtime_) {
-            throw InvalidArgument("the resident image belongs to another context");
-        }
-        input.resident_->check();
+        input.resident_->check_for(*context.runtime_);
         infos.push_back(input.info());
         ports.emplace_back(input.resident_->pixels);
     }

@@ -1,8 +1,7 @@
 #include "engine/runtime.hpp"
 
+#include "core/memory.hpp"
 #include "device/process.hpp"
-#include "engine/executor.hpp"
-#include "engine/loans.hpp"
 #include "engine/stages.hpp"
 
 namespace climg::engine {
@@ -17,32 +16,17 @@ void report_progress(const RunOptions& options, double done) {
 
 } // namespace
 
-struct Runtime::Job {
-    std::span<const Input> inputs;
-    Output output;
-    std::size_t budget;
-    /// Takes the fraction done, and may throw Cancelled. Empty if nobody is watching.
-    std::function<void(double)> progress;
-
-    void report(double done) const {
-        if (progress) {
-            progress(done);
-        }
-    }
-
-    /// The progress of a stage that does the work between these fractions.
-    [[nodiscard]] std::function<void(double)> between(double from, double to) const {
-        if (!progress) {
-            return {};
-        }
-        return [=, this](double done) { progress(to - (1 - done) * (to - from)); };
-    }
-};
-
 void Resident::check() const {
     if (batch && batch->failed) {
         throw DeviceError("the device failed while it was making this image");
     }
+}
+
+void Resident::check_for(const Runtime& user) const {
+    if (runtime.get() != &user) {
+        throw InvalidArgument("the resident image belongs to another context");
+    }
+    check();
 }
 
 Runtime::Runtime(const std::shared_ptr<device::Device>& device,
@@ -72,151 +56,73 @@ Turns::Turn Runtime::catch_up(const RunOptions& options) {
 }
 
 void Runtime::run(const Operation& operation, std::span<const ImageInfo> infos,
-                  std::span<const Input> inputs,
-                  const std::function<Output(const ImageInfo&)>& make_output,
+                  std::span<const Input> inputs, const MakeOutput& make_output,
                   const RunOptions& options) {
+    if (operation.gives_table()) {
+        throw InvalidArgument("the operation gives a table; call measure instead of run");
+    }
+    run_variants(operation, infos, inputs, make_output, options);
+}
+
+Table Runtime::measure(const Operation& operation, std::span<const ImageInfo> infos,
+                       std::span<const Input> inputs, const RunOptions& options) {
+    if (!operation.gives_table()) {
+        throw InvalidArgument("the operation gives an image; call run instead of measure");
+    }
+    const auto nowhere = [](const ImageInfo&) { return Output(); };
+    return run_variants(operation, infos, inputs, nowhere, options).table()();
+}
+
+Planner Runtime::run_variants(const Operation& operation, std::span<const ImageInfo> infos,
+                              std::span<const Input> inputs, const MakeOutput& make_output,
+                              const RunOptions& options) {
     const Running running(turns_);
-    Job job{.inputs = inputs, .output = {}, .budget = 0, .progress = {}};
+    const Site site{*backend_, *counters_, [this](const std::string& words) { notice(words); }};
+    Job job;
     double furthest = 0;
     if (options.progress) {
         // Progress never goes back, even when the work does.
-        job.progress = [&](double done) {
+        job.progress = Progress([&](double done) {
             furthest = std::max(furthest, done);
             report_progress(options, furthest);
-        };
+        });
     }
+    Allowance memory;
     const std::vector<const device::Tuning*> tunings = candidates(options.variant);
-    for (const device::Tuning* tuning : tunings) {
-        const Planner planned = plan(operation, {.tuning = tuning, .doubles = doubles_}, infos);
+    for (auto tuning = tunings.begin();; ++tuning) {
+        Planner planned = plan(operation, {.tuning = *tuning, .doubles = doubles_}, infos);
         if (planned.wants_double() && !doubles_) {
             fall_back_to_float();
         }
-        if (tuning == tunings.front()) {
+        if (tuning == tunings.begin()) {
             job.output = make_output(planned.nodes().back().info);
-            job.budget = budget(options);
+            job.inputs.assign(inputs.begin(), inputs.end()); // Which that may have replaced.
+            memory = allowance(options);
             for (const std::string& words : planned.notices()) {
                 notice(words);
             }
         }
-        const std::exception_ptr fault = run_in_stages(planned, job);
-        if (!fault) {
-            return;
-        }
         try {
-            std::rethrow_exception(fault);
-        } catch (const Error& error) {
-            if (tuning == tunings.back()) {
-                throw;
+            run_plan(site, planned, job, memory);
+            return planned;
+        } catch (const DriverFault& fault) {
+            if (*tuning == tunings.back()) {
+                std::rethrow_exception(fault.cause);
             }
-            notice(text("the ", tuning->name,
-                        " kernels failed, so plainer ones are used: ", error.what()));
+            notice(text("the ", (*tuning)->name,
+                        " kernels failed, so plainer ones are used: ", fault.what()));
             counters_->add(&Statistics::retries);
         }
     }
 }
 
-std::exception_ptr Runtime::run_in_stages(const Planner& plan, const Job& job) {
-    try {
-        return run_stage(plan, job);
-    } catch (const NoTileFits&) {
-        const std::optional<Stages> stages = cut_in_two(plan, job.budget / 4);
-        if (!stages) {
-            throw;
-        }
-        Image kept = Image::uninitialized(stages->first.nodes().back().info);
-        const std::size_t rest = job.budget - kept.bytes().size();
-        std::vector<Input> inputs(job.inputs.begin(), job.inputs.end());
-        inputs.emplace_back(ConstImageView(kept.view()));
-        const double share = stages->first_share;
-        try {
-            const std::exception_ptr fault =
-                run_stage(stages->first, {job.inputs, kept.view(), rest, job.between(0, share)});
-            return fault ? fault
-                         : run_in_stages(stages->second,
-                                         {inputs, job.output, rest, job.between(share, 1)});
-        } catch (const NoTileFits&) { // NOLINT(bugprone-empty-catch)
-            // Only the first error names a budget that is sure to be enough for the whole plan.
-        }
-        throw;
-    }
-}
-
-Constraints Runtime::constraints_for(const Planner& plan, const Job& job) const {
-    const ImageInfo& result = plan.nodes().back().info;
-    const bool resident = std::holds_alternative<Placed>(job.output);
-    const bool streams = std::holds_alternative<Sink*>(job.output);
-    const bool only_tiles_can_report = plan.tuning() == nullptr && job.progress;
-    Constraints constraints{
-        .in_place = std::vector<bool>(plan.nodes().size()),
-        .budget = job.budget,
-        .reserved = working_memory(job.output, result, plan.stored(result.type)),
-        .largest_buffer = backend_->info().largest_buffer,
-        .pipelined =
-            !resident && (streams || only_tiles_can_report || !backend_->info().shares_memory),
-        // In a file, a part of a row is a system call.
-        .row_cost = streams ? 1024.0 : 32.0};
-    for (std::size_t id = 0; id < job.inputs.size(); ++id) {
-        const ImageInfo& info = plan.nodes()[id].info;
-        constraints.reserved += working_memory(job.inputs[id], info, plan.stored(info.type));
-    }
-    return constraints;
-}
-
-std::exception_ptr Runtime::run_stage(const Planner& plan, const Job& job) {
-    Constraints constraints = constraints_for(plan, job);
-    // Reporting as it goes would make resident work wait.
-    const auto report = std::holds_alternative<Placed>(job.output) ? nullptr : job.progress;
-    constexpr int most_attempts = 10;
-    std::exception_ptr fault;
-    for (int attempt = 1; attempt <= most_attempts; ++attempt) {
-        // A driver may copy what it borrows, so after a second fault nothing is lent.
-        Loans loans(*backend_);
-        const auto lend = [&]<class View>(auto& port, const View* view, bool writable) {
-            if (view != nullptr && attempt <= 2) {
-                if (auto placed = loans.borrow(*view, plan.stored(view->type()), writable)) {
-                    port = std::move(*placed);
-                }
-            }
-            return std::holds_alternative<Placed>(port);
-        };
-        std::optional<Tiling> tiling;
-        try {
-            std::vector<Input> inputs(job.inputs.begin(), job.inputs.end());
-            for (std::size_t id = 0; id < inputs.size(); ++id) {
-                constraints.in_place[id] =
-                    lend(inputs[id], std::get_if<ConstImageView>(&job.inputs[id]), false);
-            }
-            Output output = job.output;
-            constraints.in_place.back() = lend(output, std::get_if<ImageView>(&job.output), true);
-            tiling = choose_tiling(plan, constraints);
-            job.report(0);
-            const std::uint64_t failures = backend_->failures();
-            execute(*backend_, {plan, *tiling, inputs, output, constraints.budget, report});
-            loans.end();
-            job.report(1);
-            // A source, sink or progress callback that uses this context waits for our kernels too.
-            if (backend_->failures() != failures) {
-                throw DeviceError("the device failed while the run's own callback was using it");
-            }
-            counters_->add(&Statistics::tiles, static_cast<std::uint64_t>(tiling->tiles.count()));
-            return nullptr;
-        } catch (const NoTileFits&) {
-            if (!fault) {
-                throw;
-            }
-            break;
-        } catch (const OutOfMemory&) {
-            fault = std::current_exception();
-        } catch (const DeviceError&) {
-            return std::current_exception();
-        }
-        counters_->add(&Statistics::retries);
-        backend_->trim();
-        if (attempt > 1 && tiling && tiling->bytes > 0) {
-            constraints.budget = constraints.reserved + tiling->bytes / 2;
-        }
-    }
-    return fault;
+Allowance Runtime::allowance(const RunOptions& options) const {
+    const std::size_t bytes = budget(options);
+    // A budget that nobody chose is a share of the device's memory, and says nothing of the host's.
+    const bool spares_host =
+        options.memory == 0 && options_.memory == 0 && !backend_->info().shares_memory;
+    return {
+        .budget = bytes, .to_keep = bytes / 2, .beyond = spares_host ? physical_memory() / 4 : 0};
 }
 
 std::vector<const device::Tuning*> Runtime::candidates(const std::string& variant) const {

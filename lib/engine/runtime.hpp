@@ -2,10 +2,9 @@
 
 #include "engine/backend.hpp"
 #include "engine/ports.hpp"
-#include "engine/tiling.hpp"
+#include "engine/storeroom.hpp"
 #include "engine/turns.hpp"
 
-#include <exception>
 #include <set>
 
 namespace climg::engine {
@@ -19,11 +18,15 @@ struct Resident {
 
     /// Throws DeviceError if the work that made it is known to have failed.
     void check() const;
+    /// That, and InvalidArgument if it belongs to another context.
+    void check_for(const Runtime& user) const;
 };
 
 /// What a Context holds: a backend, and the rules for using it.
 class Runtime {
 public:
+    using MakeOutput = std::function<Output(const ImageInfo&)>;
+
     /// `device` is null for the CPU path.
     Runtime(const std::shared_ptr<device::Device>& device,
             std::shared_ptr<device::Counters> counters, ContextOptions options);
@@ -37,11 +40,15 @@ public:
     [[nodiscard]] Turns::Turn catch_up(const RunOptions& options);
 
     /// Plans the operation, asks `make_output` where its result goes, and runs it. After a fault in
-    /// the driver it tries again with less memory, and then with plainer variants. It waits unless
-    /// all ports are Placed. The caller holds the turn.
+    /// the driver it tries again with less memory, and then with plainer variants. Its last stage
+    /// waits unless all ports are Placed. The caller holds the turn.
     void run(const Operation& operation, std::span<const ImageInfo> infos,
-             std::span<const Input> inputs,
-             const std::function<Output(const ImageInfo&)>& make_output, const RunOptions& options);
+             std::span<const Input> inputs, const MakeOutput& make_output,
+             const RunOptions& options);
+
+    /// The same for an operation that gives a table.
+    Table measure(const Operation& operation, std::span<const ImageInfo> infos,
+                  std::span<const Input> inputs, const RunOptions& options);
 
     /// The type that pixels have on the device. Gives the notice or error about doubles.
     PixelType stored(PixelType type);
@@ -55,6 +62,9 @@ public:
     /// Calls `action`, and once more with the pools trimmed if it runs out of memory.
     void with_room(const std::function<void()>& action);
 
+    /// What its plans are made for, unless a variant is chosen or fails.
+    [[nodiscard]] Target target() const { return {candidates({}).front(), doubles_}; }
+
     [[nodiscard]] std::size_t budget(const RunOptions& options = {}) const;
     [[nodiscard]] Backend& backend() const { return *backend_; }
     /// Throws InvalidArgument on the CPU path.
@@ -66,12 +76,11 @@ public:
     void notice(const std::string& words);
 
 private:
-    struct Job;
-
-    /// These return the driver's fault if the variant is beyond help, and throw any other error.
-    std::exception_ptr run_in_stages(const Planner& plan, const Job& job);
-    std::exception_ptr run_stage(const Planner& plan, const Job& job);
-    [[nodiscard]] Constraints constraints_for(const Planner& plan, const Job& job) const;
+    /// Returns the plan that worked.
+    Planner run_variants(const Operation& operation, std::span<const ImageInfo> infos,
+                         std::span<const Input> inputs, const MakeOutput& make_output,
+                         const RunOptions& options);
+    [[nodiscard]] Allowance allowance(const RunOptions& options) const;
     void fall_back_to_float();
     [[nodiscard]] std::vector<const device::Tuning*> candidates(const std::string& variant) const;
 
@@ -88,6 +97,7 @@ private:
 struct Access {
     static Runtime& runtime(const Context& context) { return *context.runtime_; }
     static Context context(std::shared_ptr<Runtime> runtime) { return Context(std::move(runtime)); }
+    static const auto& kind(const AnyImage& image) { return image.image_; }
     static const Resident& resident(const DeviceImage& image) { return *image.resident_; }
 
     static DeviceImage image(Resident resident) {

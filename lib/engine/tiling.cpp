@@ -24,7 +24,19 @@ struct Demand {
 class TilePlanner {
 public:
     TilePlanner(const Planner& plan, const Constraints& constraints)
-        : plan_(plan), constraints_(constraints) {}
+        : plan_(plan), constraints_(constraints), grain_(constraints.sink_block) {
+        const Shape& whole = plan.nodes().back().info.shape;
+        for (const Blocks& blocks : constraints.source_blocks) {
+            if (count_needed(plan, blocks) > blocks.cached) {
+                costly_.push_back(blocks);
+                for (const Axis axis : all_axes) {
+                    if (blocks.grid.whole[axis] == whole[axis]) {
+                        grain_[axis] = std::max(grain_[axis], blocks.grid.block[axis]);
+                    }
+                }
+            }
+        }
+    }
 
     /// Shrinks the tile step by step. The steps do not depend on the budget, so the budget that an
     /// error names is sure to be enough.
@@ -75,6 +87,13 @@ private:
                 }
             }
         }
+        for (const Blocks& blocks : costly_) {
+            if (const std::optional<Region>& window = windows[blocks.input]) {
+                constexpr double decoding_cost = 8; // Of a pixel, where a step's is 1.
+                work += decoding_cost * static_cast<double>(blocks.count_under(*window) *
+                                                            blocks.grid.block.pixels());
+            }
+        }
         const auto tiles = static_cast<double>(demand.grid.whole.pixels()) /
                            static_cast<double>(tile.shape.pixels());
         demand.work = std::max(demand.work, work * tiles);
@@ -86,6 +105,7 @@ private:
         Region middle{.shape = grid.block};
         for (const Axis axis : spatial_axes) {
             middle.origin[axis] = (grid.whole[axis] - grid.block[axis]) / 2;
+            middle.origin[axis] -= middle.origin[axis] % grain_[axis];
         }
         include(demand, middle);
         return demand;
@@ -116,7 +136,11 @@ private:
         const auto cut = [&](Axis axis) {
             Grid grid = demand.grid;
             const Index count = grid.count(axis) + std::max<Index>(grid.count(axis) / 2, 1);
-            grid.block[axis] = std::min(divide_up(grid.whole[axis], count), grid.block[axis] - 1);
+            Index length = std::min(divide_up(grid.whole[axis], count), grid.block[axis] - 1);
+            if (grid.block[axis] > grain_[axis]) {
+                length = std::max(length - length % grain_[axis], grain_[axis]);
+            }
+            grid.block[axis] = length;
             return estimate(grid);
         };
         for (const Axis axis : all_axes) {
@@ -184,6 +208,10 @@ private:
         }
         tiling.bytes =
             std::accumulate(tiling.buffer_sizes.begin(), tiling.buffer_sizes.end(), demand.scratch);
+        if (demand.scratch > 0 && plan_.tuning() != nullptr) {
+            tiling.scratch = tiling.buffer_sizes.size();
+            tiling.buffer_sizes.push_back(demand.scratch);
+        }
         return tiling;
     }
 
@@ -201,22 +229,37 @@ private:
         if (largest(smallest) > constraints_.largest_buffer) {
             throw NoTileFits(text("the smallest tile needs a buffer of ",
                                   format_bytes(largest(smallest)), "; the device's largest is ",
-                                  format_bytes(constraints_.largest_buffer)));
+                                  format_bytes(constraints_.largest_buffer)),
+                             std::numeric_limits<std::size_t>::max());
         }
         const std::size_t needed = smallest.bytes + constraints_.reserved;
         throw NoTileFits(text("the memory budget is ", format_bytes(constraints_.budget),
                               "; the smallest tile needs ", needed, " bytes (",
-                              format_bytes(needed), ')'));
+                              format_bytes(needed), ')'),
+                         needed);
     }
 
     const Planner& plan_;
     const Constraints& constraints_;
+    Shape grain_;                ///< Tiles are multiples of it for as long as they can be.
+    std::vector<Blocks> costly_; ///< Of the sources that cannot remember all that they decode.
 };
 
 } // namespace
 
 Tiling choose_tiling(const Planner& plan, const Constraints& constraints) {
-    return TilePlanner(plan, constraints).search();
+    try {
+        return TilePlanner(plan, constraints).search();
+    } catch (const NoTileFits&) {
+        if (constraints.source_blocks.empty() && constraints.sink_block.pixels() == 1) {
+            throw;
+        }
+    }
+    // Tiles that ignore the blocks can be smaller.
+    Constraints free = constraints;
+    free.sink_block = {};
+    free.source_blocks.clear();
+    return TilePlanner(plan, free).search();
 }
 
 } // namespace climg::engine

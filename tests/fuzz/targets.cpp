@@ -49,7 +49,7 @@ template <auto Parse> void description(std::string_view input) {
 
 io::Bytes bytes_of(std::string_view input) {
     return {.fetch = [input](std::uint64_t offset, std::uint64_t size) {
-        io::require_within(input.size(), offset, size, "metadata");
+        require_within(input.size(), offset, size, "metadata");
         return std::string(input.substr(offset, size));
     }};
 }
