@@ -1,4 +1,5 @@
 target_sources(climg_ops PRIVATE arguments.cpp entries.cpp inquiries.cpp matrix_text.cpp registry.cpp)
+add_subdirectory(arrangement)
 add_subdirectory(convolution)
 add_subdirectory(expression)
 add_subdirectory(geometry)

@@ -10,6 +10,7 @@
 
 namespace climg::ops {
 
+std::vector<Entry> arrangement_entries();
 std::vector<Entry> expression_entries();
 std::vector<Entry> geometry_entries();
 std::vector<Entry> morphology_entries();

@@ -45,6 +45,7 @@ const std::vector<Entry>& registry() {
                 all.emplace_back(member).family = family;
             }
         };
+        add("Arrangement", arrangement_entries());
         add("Geometry", geometry_entries());
         add("Morphology", morphology_entries());
         add("Arithmetic", expression_entries());

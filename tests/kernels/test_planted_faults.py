@@ -22,6 +22,9 @@ class Fault(NamedTuple):
 
 
 FAULTS = [
+    Fault(
+        "arrangement/move.cl", "lines[2 * i].odd, lines", "lines[2 * i].even, lines", "transpose"
+    ),
     Fault("common/base.cl", "(value + divisor - 1) / divisor", "max(value / divisor, 1)", "zoom"),
     Fault("common/border.cl", "period - index - (border == REFLECT)", "period - index", "maximum"),
     Fault("common/copy.cl", "x < block.size.x;", "x < block.size.x - 1;", "gaussian"),

@@ -2,6 +2,7 @@
 
 // All of libclimg, except the opt-in <climg/opencl.hpp>. Start reading at context.hpp.
 
+#include <climg/arrangement.hpp>
 #include <climg/branch.hpp>
 #include <climg/context.hpp>
 #include <climg/error.hpp>
