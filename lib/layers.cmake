@@ -6,7 +6,7 @@ add_library(climg_objects INTERFACE)
 target_include_directories(climg_objects INTERFACE include)
 target_link_libraries(climg_objects INTERFACE Threads::Threads)
 
-# The same with every private header, for the tests, clbench and the Python binding.
+# The same with every private header, for the tests and the Python binding.
 add_library(climg_internal INTERFACE)
 target_include_directories(climg_internal INTERFACE .)
 target_link_libraries(climg_internal INTERFACE climg_objects)

@@ -1,5 +1,5 @@
-#include "clbench/commands.hpp"
-#include "clbench/results.hpp"
+#include "clbench/commands/commands.hpp"
+#include "clbench/results/results.hpp"
 #include "common/command_line.hpp"
 #include "core/text.hpp"
 

@@ -1,8 +1,8 @@
 // The arithmetic behind clbench's figures and verdicts.
 
-#include "clbench/comparison.hpp"
-#include "clbench/statistics.hpp"
-#include "clbench/transfer_verdict.hpp"
+#include "clbench/commands/transfer_verdict.hpp"
+#include "clbench/results/comparison.hpp"
+#include "clbench/results/statistics.hpp"
 #include "support/catch.hpp"
 
 #include <climg/error.hpp>

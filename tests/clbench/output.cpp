@@ -1,9 +1,9 @@
 // What clbench prints and stores.
 
-#include "clbench/layout.hpp"
-#include "clbench/report.hpp"
-#include "clbench/result_file.hpp"
-#include "clbench/statistics_table.hpp"
+#include "clbench/report/report.hpp"
+#include "clbench/results/result_file.hpp"
+#include "clbench/terminal/format.hpp"
+#include "clbench/terminal/statistics_table.hpp"
 #include "common/arguments.hpp"
 #include "common/console.hpp"
 #include "core/text.hpp"

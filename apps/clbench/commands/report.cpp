@@ -1,0 +1,23 @@
+#include "clbench/report/report.hpp"
+#include "clbench/commands/commands.hpp"
+#include "clbench/report/html.hpp"
+#include "clbench/results/output_file.hpp"
+#include "clbench/results/result_file.hpp"
+#include "clbench/terminal/format.hpp"
+
+#include <iostream>
+
+namespace climg::bench {
+
+void write_report(const std::vector<std::string>& files, const std::string& page) {
+    OutputFile output(page, doctype, "a report");
+    std::vector<ResultFile> results;
+    results.reserve(files.size());
+    for (const std::filesystem::path file : files) {
+        results.push_back({file.filename().string(), read_results(file)});
+    }
+    output.write(report_page(std::move(results)));
+    std::cout << "Wrote " << quote(page) << " from " << format_count(files.size(), "file") << ".\n";
+}
+
+} // namespace climg::bench

@@ -1,0 +1,117 @@
+#include "clbench/commands/commands.hpp"
+#include "clbench/terminal/format.hpp"
+#include "clbench/timing/bench.hpp"
+#include "clbench/workloads/catalogue.hpp"
+#include "common/console.hpp"
+
+#include <fnmatch.h>
+
+#include <algorithm>
+#include <iostream>
+
+namespace climg::bench {
+namespace {
+
+bool matches(const std::string& pattern, const Workload& workload) {
+    const auto fits = [&workload](const std::string& wanted) {
+        return fnmatch(wanted.c_str(), workload.name.c_str(), 0) == 0;
+    };
+    return fits(pattern) || fits(text(pattern, small_suffix));
+}
+
+std::vector<Workload> select(const SuiteChoice& choice) {
+    const bool everything = !choice.names.empty() || choice.list;
+    const bool any_group = choice.extra || choice.scaling;
+    std::vector<Workload> workloads;
+    const auto add = [&workloads](const std::vector<Workload>& more) {
+        workloads.insert(workloads.end(), more.begin(), more.end());
+    };
+    if (!choice.scaling || choice.extra) {
+        add(named_workloads(choice.quick));
+    }
+    if (choice.extra || (everything && !any_group)) {
+        add(extra_workloads(choice.quick));
+    }
+    if (choice.scaling || (everything && !any_group)) {
+        add(scaling_workloads(choice.quick));
+    }
+    for (const std::string& pattern : choice.names) {
+        if (std::none_of(workloads.begin(), workloads.end(),
+                         [&](const Workload& workload) { return matches(pattern, workload); })) {
+            throw InvalidArgument(text("there is no workload ", quote(pattern),
+                                       "; 'clbench suite --list' shows those that exist"));
+        }
+    }
+    std::erase_if(workloads, [&names = choice.names](const Workload& workload) {
+        return !names.empty() &&
+               std::none_of(names.begin(), names.end(),
+                            [&](const std::string& pattern) { return matches(pattern, workload); });
+    });
+    return workloads;
+}
+
+void print_list(const std::vector<Workload>& workloads) {
+    Facts facts;
+    for (const Workload& workload : workloads) {
+        facts.emplace_back(workload.name, text(workload.input.shape, ' ', workload.input.type, ": ",
+                                               workload.command()));
+    }
+    std::cout << format_facts(facts, apps::output_width());
+}
+
+Row describe(const Workload& workload, const Outcome& outcome) {
+    if (!outcome.verified) {
+        return {workload.name, "WRONG", "-", "-", "-", "-"};
+    }
+    const auto time = [&outcome](const char* mode) {
+        const Benchmark* benchmark = outcome.find(mode);
+        return benchmark != nullptr ? apps::format_duration(benchmark->timing.median()) : "-";
+    };
+    const Benchmark* resident = outcome.find(resident_mode);
+    return {
+        workload.name,
+        time(resident_mode),
+        resident != nullptr ? apps::format_duration(resident->figures.at("floor_seconds")) : "-",
+        resident != nullptr
+            ? format_number(resident->timing.median() / resident->figures.at("floor_seconds"), 2)
+            : "-",
+        time(host_mode),
+        time(cpu_path_mode)};
+}
+
+} // namespace
+
+void time_suite(const Settings& settings, const SuiteChoice& choice) {
+    const std::vector<Workload> workloads = select(choice);
+    if (choice.list) {
+        print_list(workloads);
+        return;
+    }
+    Bench bench(settings);
+    const std::size_t width = apps::output_width();
+    std::cout << format_facts(bench.describe(), width) << std::endl;
+
+    std::vector<Row> rows{{"Median", "Resident", "Floor", "x floor", "Host-host", "CPU path"}};
+    Image input;
+    for (const Workload& workload : workloads) {
+        if (input.empty() || input.info() != workload.input) {
+            input = {};
+            input = random_image(workload.input, bench.context().allocator());
+        }
+        const std::string label = text(rows.size(), '/', workloads.size(), ' ', workload.name);
+        const Outcome outcome = bench.run(workload, input, label);
+        if (!outcome.verified) {
+            apps::print_error(text(workload.name, ": ", outcome.accuracy));
+        }
+        rows.push_back(describe(workload, outcome));
+    }
+    std::cout << format_table(rows, width) << '\n'
+              << format_paragraph(
+                     "Each time is of a result that was verified against the CPU path. "
+                     "The floor is one launch, plus reading the input and writing the "
+                     "output once at the copy bandwidth.",
+                     width);
+    bench.finish();
+}
+
+} // namespace climg::bench
