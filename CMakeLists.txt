@@ -1,7 +1,7 @@
 cmake_minimum_required(VERSION 3.25)
 project(climg VERSION 0.1.0 LANGUAGES CXX DESCRIPTION "Portable OpenCL image processing")
 
-option(CLIMG_TIFF "Read and write TIFF files (libtiff, pugixml, nlohmann-json)" ON)
+option(CLIMG_TIFF "Read and write TIFF files (libtiff, pugixml, nlohmann-json, utfcpp)" ON)
 option(CLIMG_APPS "Build the programs (CLI11, libpng)" ${PROJECT_IS_TOP_LEVEL})
 option(CLIMG_TESTS "Build the tests (Catch2)" ${PROJECT_IS_TOP_LEVEL})
 option(CLIMG_PYTHON "Build the Python package (nanobind)" OFF)

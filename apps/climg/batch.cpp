@@ -7,7 +7,7 @@
 #include "core/text.hpp"
 #include "engine/runtime.hpp"
 #include "interruption.hpp"
-#include "io/metadata.hpp"
+#include "io/dialects/ome.hpp"
 #include "preview.hpp"
 
 #include <climg/error.hpp>

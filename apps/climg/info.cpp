@@ -1,7 +1,7 @@
 #include "info.hpp"
 
 #include "common/command_line.hpp"
-#include "core/axes.hpp"
+#include "core/spacing.hpp"
 
 #include <iostream>
 #include <sstream>
@@ -10,10 +10,6 @@
 
 namespace climg::apps {
 namespace {
-
-bool is_known(const Spacing& spacing) {
-    return spacing.z || spacing.y || spacing.x;
-}
 
 std::string to_json(const std::string& path, const TiffSource& source) {
     using Json = nlohmann::ordered_json;

@@ -1,7 +1,8 @@
 #include "jobs.hpp"
 
 #include "core/text.hpp"
-#include "io/stack.hpp"
+#include "core/file.hpp"
+#include "io/tiff/extension.hpp"
 
 #include <climg/error.hpp>
 

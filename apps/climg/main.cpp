@@ -6,7 +6,7 @@
 #include "core/text.hpp"
 #include "help.hpp"
 #include "info.hpp"
-#include "io/arrangement.hpp"
+#include "io/reading/page_order.hpp"
 
 #include <climg/error.hpp>
 

@@ -1,5 +1,6 @@
 #include "common/arguments.hpp"
 
+#include "common/matrix_file.hpp"
 #include "core/text.hpp"
 
 #include <climg/error.hpp>
@@ -8,7 +9,6 @@
 #include <algorithm>
 #include <cmath>
 #include <filesystem>
-#include <fstream>
 
 namespace climg::apps {
 namespace {
@@ -18,41 +18,21 @@ bool exists(const std::string& path) {
     return std::filesystem::exists(path, ignored);
 }
 
-ops::Value read_matrix_file(const ops::Parameter& parameter, const std::string& path) {
-    constexpr std::size_t longest = 65536;
-    std::string words(longest + 1, '\0');
-    std::ifstream file(path, std::ios::binary);
-    file.read(words.data(), static_cast<std::streamsize>(words.size()));
-    words.resize(static_cast<std::size_t>(file.gcount()));
-    if (words.size() > longest) {
-        throw FileError(text(quote(path), " is longer than ", format_bytes(longest),
-                             "; expected a text file of one matrix"));
-    }
-    if (!file.eof()) {
-        throw FileError(text("cannot read the matrix file ", quote(path)));
-    }
-    try {
-        return ops::parse_value(parameter, words);
-    } catch (const InvalidArgument& error) {
-        throw InvalidArgument(text(quote(path), ": ", error.what()));
-    }
-}
-
-ops::Value read_matrix(const ops::Parameter& parameter, const std::string& words) {
+Matrix read_matrix(const std::string& words) {
     if (exists(words)) {
-        return read_matrix_file(parameter, words);
+        return read_matrix_file(words);
     }
     if (words.find_first_of(",; \t\n") == std::string::npos) {
         throw InvalidArgument(text("the matrix ", quote(words),
                                    " is neither a file nor rows of numbers such as '1,0,5;0,1,0'"));
     }
-    return ops::parse_value(parameter, words);
+    return parse_saved_matrix(words);
 }
 
 ops::Value read_value(const ops::Parameter& parameter, const std::string& words) {
     using Kind = ops::Parameter::Kind;
     if (parameter.kind == Kind::matrix) {
-        return read_matrix(parameter, words);
+        return read_matrix(words);
     }
     if (parameter.kind == Kind::mask) {
         if (words.find_first_not_of("01,;/ ") != std::string::npos) {

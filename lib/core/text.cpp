@@ -105,6 +105,13 @@ std::string_view trim(std::string_view words) {
                : words.substr(first, words.find_last_not_of(blank) - first + 1);
 }
 
+std::string replace_all(std::string words, std::string_view from, std::string_view to) {
+    for (auto at = words.find(from); at != std::string::npos; at = words.find(from, at + to.size())) {
+        words.replace(at, from.size(), to);
+    }
+    return words;
+}
+
 std::vector<std::string_view> split(std::string_view words, char separator) {
     std::vector<std::string_view> parts;
     for (std::size_t start = 0; start <= words.size();) {

@@ -1,10 +1,10 @@
 #include "core/units.hpp"
 
-#include "core/axes.hpp"
 #include "core/text.hpp"
 
-#include <algorithm>
-#include <cmath>
+#include <climg/error.hpp>
+
+#include <array>
 
 namespace climg {
 namespace {
@@ -57,29 +57,6 @@ double Length::in(Unit other) const {
             text("cannot convert ", value, ' ', unit, " to ", other, " without a voxel size"));
     }
     return value * facts(unit).angstroms / facts(other).angstroms;
-}
-
-double in_pixels(const Length& length, const Spacing& spacing, Axis axis, std::string_view name) {
-    if (length.unit == Unit::pixel || length.value == 0) {
-        return length.value;
-    }
-    const auto size = axis == Axis::z ? spacing.z : axis == Axis::y ? spacing.y : spacing.x;
-    if (!size || spacing.unit == Unit::pixel) {
-        throw InvalidArgument(text(name, " is ", length.value, ' ', length.unit,
-                                   ", but the image's spacing along ", letter(axis),
-                                   size ? text(" lacks a unit; give it one, as in ", *size, "um,")
-                                        : " is unknown; set the spacing,",
-                                   " or give pixels"));
-    }
-    return length.in(spacing.unit) / *size;
-}
-
-void validate(const Spacing& spacing) {
-    for (const auto size : per_axis(spacing)) {
-        if (size && !(std::isfinite(*size) && *size > 0)) {
-            throw InvalidArgument(text("spacing is ", *size, "; expected a positive number"));
-        }
-    }
 }
 
 } // namespace climg

@@ -3,14 +3,16 @@
 #include "core/pixel.hpp"
 #include "device/sources.hpp"
 
-#include <array>
-
 namespace climg::device {
 
 std::string_view type_name(PixelType type) {
-    constexpr std::array names{"uchar", "char",  "ushort", "short", "uint",
-                               "int",   "ulong", "long",   "float", "double"};
-    return names.at(static_cast<std::size_t>(type));
+    const auto integer = [&](std::string_view name) { return name.substr(is_signed(type) ? 1 : 0); };
+    switch (size_of(type)) {
+    case 1: return integer("uchar");
+    case 2: return integer("ushort");
+    case 4: return is_float(type) ? "float" : integer("uint");
+    default: return is_float(type) ? "double" : integer("ulong");
+    }
 }
 
 Program::Program(std::string_view file, int group, int lanes) : file_(file), group_(group) {

@@ -1,9 +1,19 @@
 find_package(TIFF 4.5 REQUIRED)
 find_package(pugixml REQUIRED)
 find_package(nlohmann_json REQUIRED)
+# Only headers. Its CMake target has another name in version 4 than in version 3.
+find_path(UTF8CPP_INCLUDE_DIR utf8cpp/utf8.h REQUIRED)
 
+# tiff/ is the container, and dialects/ the metadata that says what its pages mean. reading/ makes a
+# Source of the two, and writing/ a Sink.
 target_sources(climg_io PRIVATE
-  arrangement.cpp directories.cpp directory_writer.cpp folder.cpp imagej.cpp libtiff.cpp
-  metadata.cpp metamorph.cpp ome.cpp page.cpp page_reader.cpp raster.cpp shaped.cpp
-  sink.cpp source.cpp stack.cpp strip_compressor.cpp xml.cpp)
+  tiff/directories.cpp tiff/extension.cpp tiff/libtiff.cpp tiff/page.cpp tiff/raster.cpp
+  tiff/tags.cpp
+  dialects/dialects.cpp dialects/imagej.cpp dialects/metadata.cpp dialects/metamorph.cpp
+  dialects/ome.cpp dialects/shaped.cpp dialects/xml.cpp
+  reading/folder.cpp reading/page_order.cpp reading/page_reader.cpp reading/source.cpp
+  reading/stack.cpp
+  writing/directory_writer.cpp writing/sink.cpp writing/strip_compressor.cpp
+  unicode.cpp)
+target_include_directories(climg_io SYSTEM PRIVATE ${UTF8CPP_INCLUDE_DIR})
 target_link_libraries(climg_io PRIVATE TIFF::TIFF pugixml::pugixml nlohmann_json::nlohmann_json)

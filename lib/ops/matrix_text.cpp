@@ -1,11 +1,12 @@
 #include "ops/matrix_text.hpp"
 
+#include "core/replace.hpp"
 #include "core/text.hpp"
-#include "core/unicode.hpp"
 
 #include <climg/error.hpp>
 
 #include <algorithm>
+#include <array>
 
 namespace climg::ops {
 namespace {
@@ -14,33 +15,18 @@ using Rows = std::vector<std::string_view>;
 
 constexpr std::string_view separators = " \t,;\n";
 
-std::string to_utf8(std::string_view bytes) {
-    if (bytes.starts_with("\xfe\xff") || bytes.starts_with('\0')) {
-        return utf16_to_utf8(bytes, std::endian::big);
-    }
-    if (bytes.starts_with("\xff\xfe") || (bytes.size() > 1 && bytes[1] == '\0')) {
-        return utf16_to_utf8(bytes, std::endian::little);
-    }
-    return std::string(bytes);
-}
-
-/// Undoes what editors and spreadsheets do to plain characters.
-char32_t plain(char32_t character) {
-    switch (character) {
-    case U'\r': return U'\n';
-    case U'(':
-    case U'{': return U'[';
-    case U')':
-    case U'}': return U']';
-    case U'\u2013': // en dash
-    case U'\u2212': return U'-';
-    case U'"':
-    case U'\x1a':   // the end of a DOS file
-    case U'\u00a0': // no-break space
-    case U'\ufeff': return U' ';
-    default: return character;
-    }
-}
+/// Other ways to write a line's end, a bracket, a minus or a blank, as text is typed or pasted.
+constexpr std::array<std::pair<std::string_view, std::string_view>, 9> plain_forms{{
+    {"\r", "\n"},
+    {"(", "["},
+    {"{", "["},
+    {")", "]"},
+    {"}", "]"},
+    {"\u2013", "-"}, // en dash
+    {"\u2212", "-"}, // minus sign
+    {"\u00a0", " "}, // no-break space
+    {"\ufeff", " "}, // zero-width no-break space
+}};
 
 /// A spreadsheet's failed cell, such as #DIV/0!, is no comment: its row would vanish unseen.
 std::size_t find_hash_comment(std::string_view line) {
@@ -52,15 +38,16 @@ std::size_t find_hash_comment(std::string_view line) {
 }
 
 std::string without_comments(std::string_view contents) {
-    std::u32string characters = decode_utf8(to_utf8(contents));
-    std::transform(characters.begin(), characters.end(), characters.begin(), plain);
-    const std::string lines = encode_utf8(characters);
+    std::string lines(contents);
+    for (const auto& [form, plain] : plain_forms) {
+        lines = replace_all(std::move(lines), form, plain);
+    }
     std::string result;
     for (const std::string_view line : split(lines, '\n')) {
         // MATLAB's comment sign might also follow a number, as a percentage.
         const std::size_t end =
             std::min({find_hash_comment(line), line.find("//"), line.find(" %"), line.find("\t%")});
-        if (!line.starts_with('%') && !line.starts_with("sep=")) {
+        if (!line.starts_with('%')) {
             result += text(line.substr(0, end), '\n');
         }
     }

@@ -9,6 +9,7 @@ class Climg < Formula
   depends_on "cmake" => :build
   depends_on "nlohmann-json" => :build
   depends_on "opencl-clhpp-headers" => :build
+  depends_on "utf8cpp" => :build
   depends_on "libpng"
   depends_on "libtiff"
   depends_on "pugixml"

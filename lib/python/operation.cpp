@@ -166,6 +166,13 @@ void bind_operations(nb::module_& module) {
     bind_registry(module);
     module.attr("max_inputs") = Expression::max_inputs;
     module.def("inputs_of", inputs_of);
+    module.def("pixel_types", [] {
+        std::vector<std::string> names;
+        for (const PixelType type : all_pixel_types) {
+            names.push_back(to_string(type));
+        }
+        return names;
+    });
 
     nb::class_<ImageInfo>(module, "Info")
         .def(

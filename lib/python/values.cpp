@@ -1,4 +1,5 @@
 #include "core/pixel.hpp"
+#include "core/spacing.hpp"
 #include "python/binding.hpp"
 
 #include <algorithm>
@@ -137,20 +138,13 @@ Spacing to_spacing(nb::handle spacing) {
             return length.is_none() ? Known() : to_length(length, name);
         });
     }
-    if (lengths.empty() || lengths.size() > 3) {
-        throw InvalidArgument(
-            text("spacing has ", lengths.size(), " values; expected one, y,x or z,y,x"));
+    if (lengths.empty()) {
+        throw InvalidArgument("spacing is empty; expected one value, y,x or z,y,x");
     }
-    lengths.insert(lengths.begin(), 3 - lengths.size(),
-                   lengths.size() == 1 ? lengths.front() : Known());
-    Unit unit = Unit::pixel;
-    for (const Known& length : lengths) {
-        unit = length ? length->unit : unit;
+    if (lengths.size() == 1) {
+        lengths = std::vector(3, lengths.front()); // The array's shape is not known here.
     }
-    const auto amount = [unit](const Known& length) {
-        return length ? std::optional(length->in(unit)) : std::nullopt;
-    };
-    return {amount(lengths[0]), amount(lengths[1]), amount(lengths[2]), unit};
+    return override_spacing({}, lengths);
 }
 
 } // namespace climg::python

@@ -1,8 +1,12 @@
 #include "fuzz/targets.hpp"
 
 #include "common/arguments.hpp"
-#include "io/arrangement.hpp"
-#include "ops/matrix_text.hpp"
+#include "io/dialects/imagej.hpp"
+#include "io/dialects/metamorph.hpp"
+#include "io/dialects/ome.hpp"
+#include "io/dialects/shaped.hpp"
+#include "io/reading/page_order.hpp"
+#include "common/matrix_file.hpp"
 #include "ops/registry.hpp"
 #include "support/scratch.hpp"
 
@@ -29,9 +33,9 @@ io::Clues clues(std::uint16_t samples) {
 /// Whatever a parser accepts must have a sound voxel size, and a page for its last plane.
 void check(const io::Metadata& metadata, const io::Page& page) {
     const Index planes = io::count_planes(metadata.dimensions);
-    const io::Arrangement arrangement(metadata, page, "");
-    const Shape& shape = arrangement.shape();
-    const auto last = arrangement.locate({shape.t - 1, shape.c - 1, shape.z - 1});
+    const io::PageOrder order(metadata, page, "");
+    const Shape& shape = order.shape();
+    const auto last = order.locate({shape.t - 1, shape.c - 1, shape.z - 1});
     const auto sizes = per_axis(metadata.spacing);
     if (last.page + 1 != static_cast<std::size_t>(planes) ||
         !std::all_of(sizes.begin(), sizes.end(), [](auto size) { return size.value_or(1) > 0; })) {
@@ -89,7 +93,7 @@ void tiff(std::string_view input) {
 }
 
 void matrix(std::string_view input) {
-    ops::parse_matrix(input);
+    apps::parse_saved_matrix(input);
 }
 
 /// Whatever parses must give the same pixels fused and unfused.
@@ -124,8 +128,8 @@ void options(std::string_view input) {
         } else if (name == "axes") {
             io::check_axes(value);
             const io::Metadata pages{.dimensions = {{'T', 1}, {'Q', 2}, {'Z', 3}}};
-            const io::Arrangement arrangement(pages, clues(3).page, value);
-            image.shape = arrangement.shape();
+            const io::PageOrder order(pages, clues(3).page, value);
+            image.shape = order.shape();
         } else {
             typed[name] = value;
         }

@@ -74,6 +74,9 @@ public:
     void read(const Position& origin, const ImageView& pixels) override;
     [[nodiscard]] std::size_t working_memory() const override;
 
+    /// A strip or tile, with all the samples in it. One pixel if the file has uncompressed rows.
+    [[nodiscard]] Shape block() const override;
+
     /// Whether z counts pages or files that nothing labels, and which might as well be frames.
     [[nodiscard]] bool z_is_assumed() const;
 
@@ -95,6 +98,9 @@ public:
     void write(const Position& origin, const ConstImageView& pixels) override;
     void commit() override;
     [[nodiscard]] std::size_t working_memory() const override;
+
+    /// One pixel, with all its channels if it is RGB.
+    [[nodiscard]] Shape block() const override;
 
 private:
     struct State;

@@ -7,11 +7,14 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-# In the order of the library's PixelType.
-DTYPES: tuple[np.dtype[Any], ...] = tuple(map(np.dtype, "u1 i1 u2 i2 u4 i4 u8 i8 f4 f8".split()))
-FLOAT32, FLOAT64 = DTYPES[-2:]
+from climg import _core
+
+# A type's place here is the library's number for it.
+DTYPES: tuple[np.dtype[Any], ...] = tuple(map(np.dtype, _core.pixel_types()))
+FLOAT32: np.dtype[Any] = np.dtype(np.float32)
+FLOAT64: np.dtype[Any] = np.dtype(np.float64)
 BOOL = np.dtype(bool)
-_TYPES = {BOOL: 0} | {
+_TYPES = {BOOL: DTYPES.index(np.dtype(np.uint8))} | {
     dtype.newbyteorder(order): number for number, dtype in enumerate(DTYPES) for order in ("<", ">")
 }
 

@@ -1,0 +1,80 @@
+#include "common/matrix_file.hpp"
+
+#include "core/replace.hpp"
+#include "core/text.hpp"
+#include "io/unicode.hpp"
+#include "ops/matrix_text.hpp"
+
+#include <climg/error.hpp>
+
+#include <fstream>
+
+namespace climg::apps {
+namespace {
+
+std::string decode_saved_text(std::string_view bytes) {
+    const bool big = bytes.starts_with("\xfe\xff");
+    const auto words =
+        big || bytes.starts_with("\xff\xfe")
+            ? io::utf16_to_utf8(bytes.substr(2), big ? std::endian::big : std::endian::little)
+            : io::valid_utf8(bytes.substr(bytes.starts_with("\ufeff") ? 3 : 0));
+    if (!words || words->find('\0') != std::string::npos) {
+        throw InvalidArgument("matrix is neither UTF-8 text nor UTF-16 with a byte-order mark; "
+                              "save it as UTF-8 text, or as CSV");
+    }
+    return *words;
+}
+
+/// Where the comma is a decimal mark as well as the separator, a spreadsheet writes `"0,5",0`,
+/// which must not become three numbers. Quotes round a whole row say nothing.
+std::string without_quotes(std::string_view line) {
+    const auto pieces = split(line.substr(0, line.find_first_of("#%")), '"');
+    for (std::size_t i = 1; i < pieces.size(); i += 2) {
+        const std::string cell(pieces[i]);
+        if (cell.find(',') != std::string::npos && parse_double(replace_all(cell, ",", ".")) &&
+            trim(line).size() > cell.size() + 2) {
+            throw InvalidArgument(
+                text("matrix has the cell ", quote(cell), "; write decimals with a point, as 0.5"));
+        }
+    }
+    return replace_all(std::string(line), "\"", " ");
+}
+
+/// Takes out what belongs to CSV: quotes, Excel's line `sep=;`, and the mark that ends a DOS file.
+std::string without_csv_marks(std::string words) {
+    const std::string lines = replace_all(replace_all(std::move(words), "\x1a", " "), "\r", "\n");
+    std::string result;
+    for (const std::string_view line : split(lines, '\n')) {
+        if (!line.starts_with("sep=")) {
+            result += text(result.empty() ? "" : "\n", without_quotes(line));
+        }
+    }
+    return result;
+}
+
+} // namespace
+
+Matrix parse_saved_matrix(std::string_view bytes) {
+    return ops::parse_matrix(without_csv_marks(decode_saved_text(bytes)));
+}
+
+Matrix read_matrix_file(const std::string& path) {
+    std::string bytes(ops::max_matrix_text + 1, '\0');
+    std::ifstream file(path, std::ios::binary);
+    file.read(bytes.data(), static_cast<std::streamsize>(bytes.size()));
+    bytes.resize(static_cast<std::size_t>(file.gcount()));
+    if (bytes.size() > ops::max_matrix_text) {
+        throw FileError(text(quote(path), " is longer than ", format_bytes(ops::max_matrix_text),
+                             "; expected a text file of one matrix"));
+    }
+    if (!file.eof()) {
+        throw FileError(text("cannot read the matrix file ", quote(path)));
+    }
+    try {
+        return parse_saved_matrix(bytes);
+    } catch (const InvalidArgument& error) {
+        throw InvalidArgument(text(quote(path), ": ", error.what()));
+    }
+}
+
+} // namespace climg::apps

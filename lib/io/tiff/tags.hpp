@@ -1,0 +1,26 @@
+#pragma once
+
+#include "io/tiff/directories.hpp"
+
+#include <climg/spacing.hpp>
+
+namespace climg::io {
+
+/// The tags of one page.
+struct Tags {
+    const Directories& directories;
+    std::uint64_t directory;
+
+    [[nodiscard]] std::optional<Tag> find(unsigned code) const {
+        return directories.find(directory, code);
+    }
+
+    /// Empty if the page has none.
+    [[nodiscard]] std::string description() const;
+
+    /// The inverse of the resolution tag with this code.
+    [[nodiscard]] std::optional<double> pixel_size(unsigned code) const;
+    [[nodiscard]] std::optional<Unit> resolution_unit() const;
+};
+
+} // namespace climg::io
