@@ -1,7 +1,7 @@
 #include "jobs.hpp"
 
-#include "core/text.hpp"
 #include "core/file.hpp"
+#include "core/text.hpp"
 #include "io/tiff/extension.hpp"
 
 #include <climg/error.hpp>

@@ -1,6 +1,5 @@
 #include "common/matrix_file.hpp"
 
-#include "core/replace.hpp"
 #include "core/text.hpp"
 #include "io/unicode.hpp"
 #include "ops/matrix_text.hpp"

@@ -4,7 +4,7 @@
 // RESULTS    see below; each kernel defines it
 
 #include "common/border.cl"
-#include "morphology/keys.cl"
+#include "common/keys.cl"
 
 // The last pass of a top-hat or gradient also subtracts, which saves a pass over memory.
 enum { NO_DIFFERENCE, OTHER_MINUS_RESULT, RESULT_MINUS_OTHER };

@@ -106,7 +106,8 @@ std::string_view trim(std::string_view words) {
 }
 
 std::string replace_all(std::string words, std::string_view from, std::string_view to) {
-    for (auto at = words.find(from); at != std::string::npos; at = words.find(from, at + to.size())) {
+    for (auto at = words.find(from); at != std::string::npos;
+         at = words.find(from, at + to.size())) {
         words.replace(at, from.size(), to);
     }
     return words;

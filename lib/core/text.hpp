@@ -45,6 +45,8 @@ std::optional<double> parse_double(std::string_view word);
 
 std::string lowercase(std::string_view words);
 std::string_view trim(std::string_view words);
+std::string replace_all(std::string words, std::string_view from, std::string_view to);
+
 std::vector<std::string_view> split(std::string_view words, char separator);
 std::string join(const std::vector<std::string>& words, std::string_view separator);
 

@@ -6,7 +6,9 @@
 namespace climg::device {
 
 std::string_view type_name(PixelType type) {
-    const auto integer = [&](std::string_view name) { return name.substr(is_signed(type) ? 1 : 0); };
+    const auto integer = [&](std::string_view name) {
+        return name.substr(is_signed(type) ? 1 : 0);
+    };
     switch (size_of(type)) {
     case 1: return integer("uchar");
     case 2: return integer("ushort");

@@ -1,6 +1,5 @@
 #include "ops/matrix_text.hpp"
 
-#include "core/replace.hpp"
 #include "core/text.hpp"
 
 #include <climg/error.hpp>

@@ -51,6 +51,7 @@ const std::vector<Entry>& registry() {
         add("Arithmetic", expression_entries());
         add("Filters", {gaussian_entry()});
         add("Projection", {project_entry()});
+        add("Statistics and thresholds", statistics_entries());
         return all;
     }();
     return entries;

@@ -1,12 +1,12 @@
 #include "fuzz/targets.hpp"
 
 #include "common/arguments.hpp"
+#include "common/matrix_file.hpp"
 #include "io/dialects/imagej.hpp"
 #include "io/dialects/metamorph.hpp"
 #include "io/dialects/ome.hpp"
 #include "io/dialects/shaped.hpp"
 #include "io/reading/page_order.hpp"
-#include "common/matrix_file.hpp"
 #include "ops/registry.hpp"
 #include "support/scratch.hpp"
 

@@ -51,7 +51,7 @@ FAULTS = [
         "MAY_FILL && (a | b) < 0 ? 0",
         "closing",
     ),
-    Fault("morphology/keys.cl", "sub_sat(a, b)", "((a) - (b))", "gradient"),
+    Fault("common/keys.cl", "sub_sat(a, b)", "((a) - (b))", "gradient"),
     Fault("morphology/line.cl", "(length + i) * step", "(length + i - 1) * step", "minimum"),
     Fault(
         "morphology/march.cl",

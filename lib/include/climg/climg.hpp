@@ -9,7 +9,11 @@
 #include <climg/expression.hpp>
 #include <climg/gaussian.hpp>
 #include <climg/geometry.hpp>
+#include <climg/histogram.hpp>
 #include <climg/morphology.hpp>
 #include <climg/project.hpp>
+#include <climg/rescale.hpp>
+#include <climg/summarize.hpp>
 #include <climg/table.hpp>
+#include <climg/threshold.hpp>
 #include <climg/tiff.hpp>

@@ -1,7 +1,7 @@
 #include "io/dialects/imagej.hpp"
 
-#include "io/unicode.hpp"
 #include "io/tiff/limits.hpp"
+#include "io/unicode.hpp"
 
 #include <algorithm>
 #include <charconv>

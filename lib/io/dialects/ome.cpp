@@ -1,8 +1,7 @@
 #include "io/dialects/ome.hpp"
 
-#include "core/replace.hpp"
-#include "io/unicode.hpp"
 #include "io/dialects/xml.hpp"
+#include "io/unicode.hpp"
 
 #include <algorithm>
 

@@ -1,6 +1,6 @@
+#include "io/reading/stack.hpp"
 #include "io/tiff/extension.hpp"
 #include "io/tiff/limits.hpp"
-#include "io/reading/stack.hpp"
 
 #include <algorithm>
 #include <charconv>

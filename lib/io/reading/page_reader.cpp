@@ -39,7 +39,8 @@ PageReader::PageReader(std::vector<KnownFile> files, const std::vector<Page>& pa
     std::size_t all = 0;
     for (const Page& page : pages) {
         if (page.raw_offset != 0) {
-            raw = std::max(raw, RasterTransfer::working_memory(page.raw_raster(), page.format.height));
+            raw = std::max(raw,
+                           RasterTransfer::working_memory(page.raw_raster(), page.format.height));
         } else {
             decoder = std::max<std::size_t>(decoder, page.decoder_bytes + codec_tables);
             largest = std::max<std::size_t>(largest, page.chunk_bytes + chunk_overhead);
@@ -139,8 +140,8 @@ void PageReader::read_chunks(const Page& page, const Position& origin, const Ima
                               {.c = shape.c,
                                .y = std::min(rows - inside.y, origin.y + shape.y - y),
                                .x = std::min(columns - inside.x, origin.x + shape.x - x)}};
-            unpack(chunk_at(page, {.c = plane, .y = y - inside.y, .x = x - inside.x}), page.chunk_raster(),
-                   inside, pixels.crop(part));
+            unpack(chunk_at(page, {.c = plane, .y = y - inside.y, .x = x - inside.x}),
+                   page.chunk_raster(), inside, pixels.crop(part));
         }
     }
 }

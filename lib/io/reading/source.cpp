@@ -11,16 +11,14 @@ namespace {
 
 ImageInfo info_of(const io::Stack& stack, const io::PageOrder& order) {
     const io::Page& page = stack.pages.front();
-    ImageInfo info{.shape = order.shape(),
-                   .type = page.format.type(),
-                   .spacing = stack.metadata.spacing};
+    ImageInfo info{
+        .shape = order.shape(), .type = page.format.type(), .spacing = stack.metadata.spacing};
     try {
         info.shape.validate();
     } catch (const InvalidArgument& error) {
         refuse(error.what());
     }
-    info.rgb =
-        page.rgb && order.samples_are_channels() && info.shape.c == page.format.samples;
+    info.rgb = page.rgb && order.samples_are_channels() && info.shape.c == page.format.samples;
     if (std::ssize(stack.metadata.channel_names) == info.shape.c) {
         info.channel_names = stack.metadata.channel_names;
     }

@@ -202,8 +202,8 @@ Page inspect_page(Libtiff& tiff, std::uint64_t file_size) {
         refuse("it is damaged: the strips or tiles of a page do not fit its size");
     }
     // libtiff keeps an offset and a size for each chunk of the current page.
-    page.decoder_bytes = chunks.largest + codec_memory(tiff, page) +
-                         2 * sizeof(std::uint64_t) * page.chunk_count();
+    page.decoder_bytes =
+        chunks.largest + codec_memory(tiff, page) + 2 * sizeof(std::uint64_t) * page.chunk_count();
     return page;
 }
 

@@ -46,7 +46,7 @@ struct Page {
     bool planar = false; ///< Samples lie in planes of their own.
     bool rgb = false;
     bool through_rgba = false; ///< Subsampled YCbCr, which only libtiff's RGBA interface converts.
-    bool auxiliary = false; ///< A thumbnail, pyramid level or transparency mask.
+    bool auxiliary = false;    ///< A thumbnail, pyramid level or transparency mask.
 
     /// Its pixels as uncompressed rows, and the size of them all.
     [[nodiscard]] Raster raw_raster() const;

@@ -1,9 +1,9 @@
 #include "core/pending_file.hpp"
-#include "io/writing/directory_writer.hpp"
-#include "io/tiff/limits.hpp"
 #include "io/dialects/ome.hpp"
-#include "io/tiff/raster.hpp"
 #include "io/tiff/extension.hpp"
+#include "io/tiff/limits.hpp"
+#include "io/tiff/raster.hpp"
+#include "io/writing/directory_writer.hpp"
 #include "io/writing/strip_compressor.hpp"
 
 #include <climg/tiff.hpp>

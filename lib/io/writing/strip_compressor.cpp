@@ -2,8 +2,8 @@
 
 #include "core/parallel.hpp"
 #include "core/pixel.hpp"
-#include "io/tiff/libtiff.hpp"
 #include "io/dialects/metadata.hpp"
+#include "io/tiff/libtiff.hpp"
 
 #include <algorithm>
 

@@ -1,5 +1,7 @@
 #include "ops/arrangement/mover.hpp"
 
+#include "core/pixel.hpp"
+
 #include <algorithm>
 #include <bit>
 #include <cstdlib>
@@ -73,9 +75,7 @@ int block_area_bits(const device::Tuning& tuning, std::size_t pixel_bytes) {
 Mover::Mover(const device::Tuning& tuning, PixelType stored)
     : program_("arrangement/move.cl", tuning.group),
       area_bits_(block_area_bits(tuning, size_of(stored))) {
-    constexpr std::array words{"uchar", "ushort", "uint", "ulong"};
-    program_.define("PIXEL", words[static_cast<std::size_t>(std::countr_zero(size_of(stored)))])
-        .define("PIXELS", (1 << area_bits_) / tuning.group);
+    program_.define("PIXEL", bits_of(stored)).define("PIXELS", (1 << area_bits_) / tuning.group);
 }
 
 void Mover::operator()(const device::Launcher& launch, const device::Tile& from,

@@ -1,0 +1,68 @@
+#include "reference/survey.hpp"
+
+#include "core/parallel.hpp"
+#include "core/pixel.hpp"
+#include "reference/spans.hpp"
+
+#include <mutex>
+
+namespace climg::reference {
+namespace {
+
+template <class T> Survey survey_span(std::span<const T> pixels, std::optional<int> exponent) {
+    // The factor may be beyond what one double holds.
+    const int digits = 62 - exponent.value_or(0);
+    const std::array factors{std::ldexp(1.0, digits / 2), std::ldexp(1.0, digits - digits / 2)};
+    Survey found;
+    for (const T pixel : pixels) {
+        const Key key = to_key(pixel);
+        Key term = key;
+        if constexpr (std::is_floating_point_v<T>) {
+            if (!std::isfinite(pixel)) {
+                found.below += pixel < 0;
+                found.above += pixel > 0;
+                continue;
+            }
+            term = to_key(saturate<std::int64_t>(pixel * factors[0] * factors[1]));
+        }
+        ++found.finite;
+        found.least = std::min(found.least, key);
+        found.most = std::max(found.most, key);
+        if (exponent) {
+            found.sum += term;
+            found.squares += __uint128_t{term} * term;
+        }
+    }
+    return found;
+}
+
+} // namespace
+
+Survey& Survey::operator+=(const Survey& other) {
+    finite += other.finite;
+    below += other.below;
+    above += other.above;
+    least = std::min(least, other.least);
+    most = std::max(most, other.most);
+    sum += other.sum;
+    squares += other.squares;
+    return *this;
+}
+
+Survey survey(const ConstImageView& image, std::optional<int> exponent) {
+    Survey total;
+    std::mutex mutex;
+    parallel_for(image.shape().pixels(), pixels_per_thread, [&](Index begin, Index end) {
+        Survey own;
+        dispatch(image.type(), [&]<class T>(T) {
+            for_each_span<T>(image, begin, end, [&](const Position&, std::span<const T> pixels) {
+                own += survey_span(pixels, exponent);
+            });
+        });
+        const std::lock_guard lock(mutex);
+        total += own;
+    });
+    return total;
+}
+
+} // namespace climg::reference
