@@ -5,10 +5,11 @@
 #include "core/file.hpp"
 #include "core/memory.hpp"
 #include "core/text.hpp"
-#include "engine/runtime.hpp"
 #include "interruption.hpp"
 #include "io/dialects/ome.hpp"
+#include "ops/inquiries.hpp"
 #include "preview.hpp"
+#include "table_output.hpp"
 
 #include <climg/error.hpp>
 
@@ -23,8 +24,7 @@ namespace fs = std::filesystem;
 /// What the caches of all inputs, and what the compressor, may each take out of the budget.
 std::size_t cache_share(const Context& context, std::size_t asked) {
     // Caches are on the host, whose memory may be far smaller than a GPU's.
-    const std::size_t budget =
-        std::min(engine::Access::runtime(context).budget(), physical_memory() / 2);
+    const std::size_t budget = std::min(ops::memory_budget(context), physical_memory() / 2);
     constexpr std::size_t plenty = std::size_t{128} << 20;
     return asked > 0 ? budget / 8 : std::min(budget / 8, plenty);
 }
@@ -40,145 +40,180 @@ std::string mixing_notice(const fs::path& input, Index slices) {
                 "if they are frames or channels, give --axes TYX or CYX");
 }
 
-/// Whether any step makes its middle slice from more than, or other than, that same slice.
-bool mixes_slices(const Operation& operation, const std::vector<ImageInfo>& inputs) {
-    const auto mixes = [](const engine::Step& step) {
-        if (!step.needs) {
-            return false;
-        }
-        const Shape& shape = step.output.shape;
-        const Region slice{{.z = shape.z / 2}, {.y = shape.y, .x = shape.x}};
-        const Region needed = step.needs(0, slice);
-        return needed.shape.z > 1 || needed.origin.z != slice.origin.z ||
-               step.inputs.front()->info.shape.z != shape.z;
-    };
-    const engine::Planner plan = engine::plan(operation, {}, inputs);
-    return std::any_of(plan.steps().begin(), plan.steps().end(), mixes);
+std::vector<ImageInfo> infos_of(const std::vector<TiffSource>& sources) {
+    std::vector<ImageInfo> infos;
+    infos.reserve(sources.size());
+    for (const TiffSource& source : sources) {
+        infos.push_back(source.info());
+    }
+    return infos;
 }
 
-class Batch {
+/// One progress bar for the activities of a job, which Ctrl-C cancels while it lives.
+class Activities {
 public:
-    Batch(std::string name, Operation operation, Settings settings)
-        : name_(std::move(name)), operation_(std::move(operation)), settings_(std::move(settings)),
-          context_(settings_.context),
-          cache_bytes_(cache_share(context_, settings_.context.memory)) {}
+    explicit Activities(std::string label) : label_(std::move(label)) {}
 
-    /// `label` stands before the progress bar.
-    void run(const Job& job, const std::string& label) {
-        const auto start = std::chrono::steady_clock::now();
-        std::vector<TiffSource> sources = open(job.inputs);
-        const ImageInfo result = plan(sources, job);
-        const Interruption interruption;
-        process(sources, job, label);
-        const std::chrono::duration<double> elapsed = std::chrono::steady_clock::now() - start;
-        std::cout << text(name_, ": ", quote(job.inputs.front().string()), " -> ",
-                          quote(job.output.string()), " (", result.shape, ' ', result.type, ") on ",
-                          context_.device().name, " in ", format_duration(elapsed.count()), '\n')
-                  << std::flush;
+    Progress progress_of(const std::string& activity) {
+        return [this, activity](double done) {
+            if (!bar_ || current_ != activity) {
+                current_ = activity;
+                bar_.emplace(label_ + activity);
+            }
+            bar_->update(done);
+            return !Interruption::requested();
+        };
     }
 
 private:
-    [[nodiscard]] std::vector<TiffSource> open(const std::vector<fs::path>& paths) const {
-        TiffReadOptions options = settings_.reading;
-        options.memory = cache_bytes_ / paths.size();
-        std::vector<TiffSource> sources;
-        sources.reserve(paths.size());
-        for (const fs::path& path : paths) {
-            sources.emplace_back(path, options);
-        }
-        return sources;
-    }
+    Interruption interruption_;
+    std::string label_;
+    std::string current_;
+    std::optional<ProgressBar> bar_;
+};
 
-    ImageInfo plan(const std::vector<TiffSource>& sources, const Job& job) {
-        std::vector<ImageInfo> inputs;
-        inputs.reserve(sources.size());
-        for (const TiffSource& source : sources) {
-            inputs.push_back(source.info());
-        }
-        ImageInfo result = operation_.output(inputs);
-        if (!told_of_z_ && sources.front().z_is_assumed() && mixes_slices(operation_, inputs)) {
-            told_of_z_ = true;
-            print_notice(mixing_notice(job.inputs.front(), inputs.front().shape.z));
-        }
-        if (!io::ome_can_hold(result) && io::ome_can_hold(inputs.front())) {
+class Batch {
+public:
+    Batch(Task task, Settings settings)
+        : task_(std::move(task)), settings_(std::move(settings)), context_(settings_.context),
+          cache_bytes_(cache_share(context_, settings_.context.memory)) {}
+
+    /// Writes the job's image. `count` follows the file's name before the progress bar.
+    void run(const Job& job, const std::string& count) {
+        std::vector<TiffSource> sources = open(job);
+        const ImageInfo result = task_.operation.output(infos_of(sources));
+        if (!io::ome_can_hold(result) && io::ome_can_hold(sources.front().info())) {
             print_notice(text("the result is ", result.type,
                               ", which tifffile opens but Fiji does ",
                               "not; --type chooses another"));
         }
-        return result;
+        write(sources, job, job.output.filename().string() + count);
+        print_summary(job, text(result.shape, ' ', result.type));
     }
 
-    void process(std::vector<TiffSource>& sources, const Job& job, const std::string& label) const {
-        std::optional<ProgressBar> bar;
-        std::string stage;
-        const auto progress_of = [&](const std::string& activity) {
-            return [&, activity](double done) {
-                if (!bar || stage != activity) {
-                    stage = activity;
-                    bar.emplace(label + activity);
-                }
-                bar->update(done);
-                return !Interruption::requested();
-            };
-        };
+    [[nodiscard]] Table measure(const Job& job, const std::string& count) {
+        std::vector<TiffSource> sources = open(job);
+        Activities activities(job.inputs.front().filename().string() + count);
+        return context_.measure(task_.operation,
+                                std::vector<AnyImage>(sources.begin(), sources.end()),
+                                {.progress = activities.progress_of("")});
+    }
+
+    /// Of the job that was run or measured last.
+    void print_summary(const Job& job, const std::string& result) const {
+        const std::chrono::duration<double> elapsed = std::chrono::steady_clock::now() - start_;
+        const std::size_t others = task_.inputs - 1;
+        std::cout << text(task_.name, ": ", quote(job.inputs.front().string()),
+                          others > 0 ? text(" and ", others, " more") : "", " -> ",
+                          quote(job.output.string()), " (", result, ") on ", context_.device().name,
+                          " in ", format_duration(elapsed.count()), '\n')
+                  << std::flush;
+    }
+
+private:
+    [[nodiscard]] std::vector<TiffSource> open(const Job& job) {
+        start_ = std::chrono::steady_clock::now();
+        TiffReadOptions options = settings_.reading;
+        options.memory = cache_bytes_ / job.inputs.size();
+        std::vector<TiffSource> sources;
+        sources.reserve(job.inputs.size());
+        for (const fs::path& path : job.inputs) {
+            sources.emplace_back(path, options);
+        }
+        if (!told_of_z_ && sources.front().z_is_assumed() &&
+            ops::mixes_slices(task_.operation, infos_of(sources))) {
+            told_of_z_ = true;
+            print_notice(mixing_notice(job.inputs.front(), sources.front().info().shape.z));
+        }
+        return sources;
+    }
+
+    void write(std::vector<TiffSource>& sources, const Job& job, const std::string& label) const {
+        Activities activities(label);
         TiffSink sink(job.output, {.compression = settings_.compression,
                                    .overwrite = settings_.overwrite,
                                    .memory = cache_bytes_,
-                                   .progress = progress_of(": compressing")});
+                                   .progress = activities.progress_of(": compressing")});
         std::optional<Preview> preview;
         if (!job.preview.empty()) {
             preview.emplace(job.preview, settings_.overwrite);
-            preview->add(sources.front(), progress_of(": previewing"));
+            preview->add(sources.front(), activities.progress_of(": previewing"));
         }
-        context_.run(operation_, {sources.begin(), sources.end()}, sink,
-                     {.progress = progress_of("")});
+        context_.run(task_.operation, {sources.begin(), sources.end()}, sink,
+                     {.progress = activities.progress_of("")});
         if (preview) {
             sources.clear();
             TiffSource result(job.output, {.memory = cache_bytes_});
-            preview->add(result, progress_of(": previewing"));
+            preview->add(result, activities.progress_of(": previewing"));
             preview->commit();
         }
     }
 
-    std::string name_;
-    Operation operation_;
+    Task task_;
     Settings settings_;
     Context context_;
     std::size_t cache_bytes_;
+    std::chrono::steady_clock::time_point start_;
     bool told_of_z_ = false;
 };
 
-} // namespace
-
-int run_batch(const std::string& name, const Operation& operation, const std::vector<Job>& jobs,
-              const Settings& settings) {
-    outlive_readers();
-    Batch batch(name, operation, settings);
-    for (const fs::path& folder : jobs.front().folders) {
-        naming_file("make the folder", folder, [&] { fs::create_directories(folder); });
-    }
+/// Does `work` for each job, which it tells a count such as " (2/5)". Among several, one that fails
+/// does not stop the rest. Returns the exit status.
+int for_each_job(const std::vector<Job>& jobs,
+                 const std::function<void(const Job&, const std::string& count)>& work) {
     if (jobs.size() == 1) {
-        batch.run(jobs.front(), jobs.front().output.filename().string());
+        work(jobs.front(), "");
         return exit_success;
     }
     std::size_t failures = 0;
     for (std::size_t i = 0; i < jobs.size(); ++i) {
-        const Job& job = jobs[i];
         try {
-            batch.run(job,
-                      text(job.output.filename().string(), " (", i + 1, '/', jobs.size(), ')'));
+            work(jobs[i], text(" (", i + 1, '/', jobs.size(), ')'));
         } catch (const FileError& error) {
             ++failures;
             print_error(error.what());
         } catch (const std::exception& error) {
             ++failures;
-            print_error(text(quote(job.inputs.front().string()), ": ", error.what()));
+            print_error(text(quote(jobs[i].inputs.front().string()), ": ", error.what()));
         }
     }
     if (failures > 0) {
         print_error(text(failures, " of ", jobs.size(), " files failed"));
     }
     return failures > 0 ? exit_failure : exit_success;
+}
+
+int write_images(Batch& batch, const std::vector<Job>& jobs) {
+    for (const fs::path& folder : jobs.front().folders) {
+        naming_file("make the folder", folder, [&] { fs::create_directories(folder); });
+    }
+    return for_each_job(jobs,
+                        [&](const Job& job, const std::string& count) { batch.run(job, count); });
+}
+
+int write_table(Batch& batch, const std::vector<Job>& jobs, bool overwrite) {
+    TableOutput output(jobs.front().output, overwrite);
+    const int status = for_each_job(jobs, [&](const Job& job, const std::string& count) {
+        const Table table = batch.measure(job, count);
+        output.add(jobs.size() > 1 ? with_file_column(table, job.inputs.front().string()) : table);
+        if (!job.output.empty()) {
+            batch.print_summary(job, text(table.rows(), table.rows() == 1 ? " row" : " rows"));
+        }
+    });
+    output.commit();
+    return status;
+}
+
+} // namespace
+
+int run_batch(const Task& task, const Files& files, const Settings& settings) {
+    const std::vector<Job> jobs = plan_jobs(task, files, settings.preview);
+    if (!files.output.empty()) {
+        outlive_readers();
+    }
+    Batch batch(task, settings);
+    return task.operation.gives_table() ? write_table(batch, jobs, settings.overwrite)
+                                        : write_images(batch, jobs);
 }
 
 } // namespace climg::apps

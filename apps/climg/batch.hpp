@@ -16,9 +16,8 @@ struct Settings {
     std::string preview = {};
 };
 
-/// Runs the jobs on one context, and prints a summary or an error for each. `name` says what the
-/// operation is. Returns the exit status.
-int run_batch(const std::string& name, const Operation& operation, const std::vector<Job>& jobs,
-              const Settings& settings);
+/// Runs the task on the files, with one context, and prints a summary or an error for each job.
+/// Returns the exit status.
+int run_batch(const Task& task, const Files& files, const Settings& settings);
 
 } // namespace climg::apps

@@ -3,6 +3,7 @@
 #include "core/file.hpp"
 #include "core/text.hpp"
 #include "io/tiff/extension.hpp"
+#include "table_output.hpp"
 
 #include <climg/error.hpp>
 
@@ -30,6 +31,11 @@ void check_output_format(const fs::path& output) {
     constexpr std::array others{".bmp", ".dcm", ".gif", ".gz",  ".h5",   ".hdf5", ".jpeg",
                                 ".jpg", ".mrc", ".nii", ".npy", ".nrrd", ".png",  ".zarr"};
     const std::string extension = lowercase(output.extension().string());
+    if (names_table(output)) {
+        throw InvalidArgument(
+            text("the output is ", quote(output.string()),
+                 "; expected a name ending in .tif, since the result is an image"));
+    }
     if (std::find(others.begin(), others.end(), extension) != others.end()) {
         throw InvalidArgument(text("the output is ", quote(output.string()),
                                    "; expected a name ending in .tif, since climg writes TIFF"));
@@ -82,6 +88,46 @@ void check_preview(const Job& job) {
     }
 }
 
+void place_results(Job& job, const fs::path& preview) {
+    const auto place = [&job](const fs::path& path, const fs::path& name) {
+        check_not_a_store(path);
+        return names_folder(path) ? job.folders.emplace_back(path) / name : path;
+    };
+    job.output = place(job.output, output_name(job.inputs.front()));
+    check_output_format(job.output);
+    if (!preview.empty()) {
+        job.preview = place(preview, job.output.filename().replace_extension(".png"));
+        check_preview(job);
+    }
+}
+
+void place_all_results(std::vector<Job>& jobs, const fs::path& preview) {
+    // The last file of a forgotten `*.tif` must not become the output.
+    for (const fs::path& folder : {jobs.front().output, preview}) {
+        if (jobs.size() > 1 && !folder.empty() && !names_folder(folder)) {
+            throw InvalidArgument(text(jobs.size(), " inputs cannot all go to ",
+                                       quote(folder.string()),
+                                       "; expected a folder, such as out/"));
+        }
+    }
+    std::map<fs::path, std::string> writers;
+    for (Job& job : jobs) {
+        place_results(job, preview);
+        const std::string input = job.inputs.front().string();
+        const auto [first, is_new] = writers.emplace(job.output, input);
+        if (!is_new) {
+            throw InvalidArgument(text(quote(first->second), " and ", quote(input),
+                                       " would both be written to ", quote(first->first.string())));
+        }
+    }
+    separate_previews(jobs);
+}
+
+bool is_taken(const fs::path& path) {
+    std::error_code ignored;
+    return fs::exists(path, ignored);
+}
+
 } // namespace
 
 bool names_folder(const fs::path& path) {
@@ -89,44 +135,43 @@ bool names_folder(const fs::path& path) {
     return path.native().ends_with('/') || fs::is_directory(path, ignored);
 }
 
-Job plan_job(std::vector<fs::path> inputs, const fs::path& output, const fs::path& preview) {
-    Job job{.inputs = std::move(inputs)};
-    const auto place = [&job](const fs::path& path, const fs::path& name) {
-        check_not_a_store(path);
-        return names_folder(path) ? job.folders.emplace_back(path) / name : path;
-    };
-    job.output = place(output, output_name(job.inputs.front()));
-    check_output_format(job.output);
-    if (!preview.empty()) {
-        job.preview = place(preview, job.output.filename().replace_extension(".png"));
-        check_preview(job);
+Files split_files(std::vector<std::string> words, bool gives_table) {
+    if (gives_table && !names_table(words.back())) {
+        if (words.size() > 1 && !is_taken(words.back())) {
+            throw InvalidArgument(text("there is no input ", quote(words.back()),
+                                       "; as the output of a table, expected a name ending in .csv "
+                                       "or .json"));
+        }
+        return {.inputs = std::move(words)};
     }
-    return job;
-}
-
-std::vector<Job> plan_jobs(const std::vector<std::string>& paths, const fs::path& preview) {
-    if (paths.size() < 2) {
+    if (words.size() < 2) {
         throw InvalidArgument("expected an input and then an output");
     }
-    const std::size_t count = paths.size() - 1;
-    // The last file of a forgotten `*.tif` must not become the output.
-    for (const fs::path& folder : {fs::path(paths.back()), preview}) {
-        if (count > 1 && !folder.empty() && !names_folder(folder)) {
-            throw InvalidArgument(text(count, " inputs cannot all go to ", quote(folder.string()),
-                                       "; expected a folder, such as out/"));
-        }
+    return {.inputs = {words.begin(), words.end() - 1}, .output = words.back()};
+}
+
+std::size_t count_joined(const Files& files) {
+    const fs::path& output = files.output;
+    if (files.inputs.size() == 1 && is_taken(output) && !names_table(output)) {
+        throw InvalidArgument(text("expected an output after the images ",
+                                   quote(files.inputs.front()), " and ", quote(output.string())));
     }
+    return files.inputs.size();
+}
+
+std::vector<Job> plan_jobs(const Task& task, const Files& files, const fs::path& preview) {
     std::vector<Job> jobs;
-    std::map<fs::path, std::string> writers;
-    for (std::size_t i = 0; i < count; ++i) {
-        jobs.push_back(plan_job({paths[i]}, paths.back(), preview));
-        const auto [first, is_new] = writers.emplace(jobs.back().output, paths[i]);
-        if (!is_new) {
-            throw InvalidArgument(text(quote(first->second), " and ", quote(paths[i]),
-                                       " would both be written to ", quote(first->first.string())));
-        }
+    const auto count = static_cast<std::ptrdiff_t>(task.inputs);
+    for (auto first = files.inputs.begin(); first != files.inputs.end(); first += count) {
+        Job job{.inputs = {first, first + count}, .output = files.output};
+        job.inputs.insert(job.inputs.end(), task.extras.begin(), task.extras.end());
+        jobs.push_back(std::move(job));
     }
-    separate_previews(jobs);
+    if (!task.operation.gives_table()) {
+        place_all_results(jobs, preview);
+    } else if (!preview.empty()) {
+        throw InvalidArgument("--preview needs an image, but the result is a table");
+    }
     return jobs;
 }
 

@@ -1,16 +1,18 @@
 #include "batch.hpp"
-#include "calculation.hpp"
 #include "common/arguments.hpp"
 #include "common/command_line.hpp"
 #include "common/console.hpp"
+#include "core/pixel.hpp"
 #include "core/text.hpp"
 #include "help.hpp"
 #include "info.hpp"
 #include "io/reading/page_order.hpp"
+#include "ops/choices.hpp"
+#include "pipeline.hpp"
+#include "variables.hpp"
 
+#include <climg/arrangement.hpp>
 #include <climg/error.hpp>
-
-#include <algorithm>
 
 #include <CLI/CLI.hpp>
 
@@ -20,10 +22,10 @@ namespace {
 /// Everything that the command line says.
 struct Request {
     std::vector<std::string> words; ///< The positional arguments.
-    ops::Example parameters;
+    Call call;
     Settings settings;
-    std::optional<PixelType> type;
     bool json = false;
+    std::optional<PixelType> type;
 };
 
 void finish(int status) {
@@ -33,16 +35,10 @@ void finish(int status) {
 }
 
 TiffCompression parse_compression(const std::string& word) {
-    const std::map<std::string, TiffCompression> known{{"none", TiffCompression::none},
-                                                       {"deflate", TiffCompression::deflate},
-                                                       {"lzw", TiffCompression::lzw},
-                                                       {"zstd", TiffCompression::zstd}};
-    const auto found = known.find(lowercase(word));
-    if (found == known.end()) {
-        throw InvalidArgument(
-            text("--compression is ", quote(word), "; expected none, deflate, lzw or zstd"));
-    }
-    return found->second;
+    using enum TiffCompression;
+    const ops::Choices<TiffCompression> known{
+        {"none", none}, {"deflate", deflate}, {"lzw", lzw}, {"zstd", zstd}};
+    return known.parse(lowercase(word), "--compression");
 }
 
 void add_reading_options(CLI::App& command, TiffReadOptions& options) {
@@ -66,9 +62,8 @@ void add_reading_options(CLI::App& command, TiffReadOptions& options) {
         ->group(group);
 }
 
-void add_writing_options(CLI::App& command, Settings& settings) {
+void add_image_options(CLI::App& command, Settings& settings) {
     const std::string group = "Output";
-    command.add_flag("--overwrite", settings.overwrite, "Replace files that exist")->group(group);
     add_text_option(
         command, "compression", "NAME", "none, deflate, lzw or zstd; all lossless (default: none)",
         group,
@@ -78,9 +73,13 @@ void add_writing_options(CLI::App& command, Settings& settings) {
                     [&settings](const std::string& path) { settings.preview = path; });
 }
 
-void add_settings(CLI::App& command, Settings& settings) {
+void add_settings(CLI::App& command, Settings& settings, bool gives_table = false) {
     add_reading_options(command, settings.reading);
-    add_writing_options(command, settings);
+    command.add_flag("--overwrite", settings.overwrite, "Replace files that exist")
+        ->group("Output");
+    if (!gives_table) {
+        add_image_options(command, settings);
+    }
     add_context_options(command, settings.context);
 }
 
@@ -89,68 +88,59 @@ void add_arguments(CLI::App& command, const std::string& name, std::string_view 
     command.add_option(name, request.words, wrapped(meaning))->type_name("")->required();
 }
 
-void run(const std::string& name, const Operation& operation, const Request& request) {
-    const Settings& settings = request.settings;
-    finish(run_batch(name, operation, plan_jobs(request.words, settings.preview), settings));
+constexpr const char* other_commands = "Other commands";
+
+std::string meaning_of_paths(std::string_view forms = "IN OUT, or IN... FOLDER/") {
+    return text(forms, ". An input is a TIFF file, or a folder of numbered slices");
 }
 
-constexpr const char* other_commands = "Other commands";
-constexpr const char* paths_meaning =
-    "IN OUT, or IN... FOLDER/. An input is a TIFF file, or a folder "
-    "of numbered slices";
+std::string meaning_of_paths(const ops::Entry& entry) {
+    if (entry.result == ops::Result::table) {
+        return meaning_of_paths("IN... to print the table, or IN... OUT.csv, or IN... OUT.json");
+    }
+    return takes_several(entry) ? meaning_of_paths("IN IN... OUT") : meaning_of_paths();
+}
 
 void add_operation(CLI::App& app, const ops::Entry& entry, Request& request) {
-    CLI::App& command = add_command(app, entry.name, entry.summary, "Operations");
-    add_arguments(command, "FILES", paths_meaning, request);
-    add_parameters(command, entry, request.parameters);
-    add_settings(command, request.settings);
-    command.footer(examples_of(entry))->callback([&] {
-        run(entry.name, entry.make(read_arguments(entry, request.parameters)), request);
+    const bool gives_table = entry.result == ops::Result::table;
+    CLI::App& command = add_command(app, entry.name, entry.summary, entry.family);
+    add_arguments(command, "FILES", meaning_of_paths(entry), request);
+    add_parameters(command, entry, request.call.parameters);
+    add_images(command, entry, request.call.images);
+    add_settings(command, request.settings, gives_table);
+    command.footer(examples_of(entry))->callback([&entry, &request, gives_table] {
+        const Files files = split_files(request.words, gives_table);
+        const std::size_t inputs = takes_several(entry) ? count_joined(files) : 1;
+        finish(run_batch(make_task(entry, request.call, inputs), files, request.settings));
     });
 }
 
-std::string first_word(std::string_view step) {
-    step = trim(step);
-    return std::string(step.substr(0, step.find_first_of(" \t\r\n")));
-}
-
-/// "tophat --radius 5"
-Operation parse_step(const std::string& step) {
-    const std::string name = first_word(step);
-    const std::string rest(trim(step).substr(name.size()));
-    const ops::Entry& entry = ops::find_entry(name);
-    ops::Example typed;
-    CLI::App parser;
-    parser.set_help_flag();
-    add_parameters(parser, entry, typed);
-    try {
-        parser.parse(rest);
-    } catch (const CLI::ParseError& error) {
-        throw InvalidArgument(text("in the step ", quote(step), ": ", error.what(), " (see 'climg ",
-                                   name, " --help')"));
+/// The command of an operation whose first parameter is a formula of named images.
+void add_formula(CLI::App& app, const ops::Entry& entry, Request& request) {
+    CLI::App& command = add_command(app, entry.name, entry.summary, entry.family);
+    add_arguments(
+        command, "ARGUMENTS",
+        "EXPRESSION OUT NAME=IN... A name may also stand for a number. There are + - * /, "
+        "comparisons, min, max, abs, clip, where, sqrt, exp, log and pow",
+        request);
+    for (const ops::Parameter& parameter : std::span(entry.parameters).subspan(1)) {
+        add_parameter(command, parameter, request.call.parameters);
     }
-    return entry.make(read_arguments(entry, typed));
-}
-
-bool is_step(const std::string& word) {
-    const auto& entries = ops::registry();
-    return std::any_of(entries.begin(), entries.end(),
-                       [&](const ops::Entry& entry) { return entry.name == first_word(word); });
-}
-
-/// Takes the steps off the end of `IN OUT STEP...` or `IN... FOLDER/ STEP...`. A mistyped first
-/// step is still a step, and not the output.
-std::vector<std::string> take_steps(std::vector<std::string>& words) {
-    if (words.size() < 3) {
-        throw InvalidArgument("expected an input, an output and steps such as 'tophat --radius 5'");
-    }
-    auto first = std::find_if(words.begin() + 2, words.end(), is_step);
-    while (first != words.begin() + 2 && (first == words.end() || !names_folder(*(first - 1)))) {
-        --first;
-    }
-    std::vector<std::string> steps(first, words.end());
-    words.erase(first, words.end());
-    return steps;
+    add_settings(command, request.settings);
+    command.footer(examples_of(entry))->callback([&] {
+        const std::span words(request.words);
+        if (words.size() < 3) {
+            throw InvalidArgument("expected an expression, an output and inputs such as a=in.tif");
+        }
+        request.call.parameters[entry.parameters.front().name] = words[0];
+        const auto [variables, inputs] = parse_bindings(words.subspan(2));
+        const ops::Arguments arguments =
+            entry.complete(read_arguments(entry, request.call.parameters));
+        const Task task{.name = with_dashes(entry.name),
+                        .operation = entry.with_variables(arguments, variables),
+                        .extras = {inputs.begin() + 1, inputs.end()}};
+        finish(run_batch(task, {{inputs.front()}, words[1]}, request.settings));
+    });
 }
 
 void add_pipe(CLI::App& app, Request& request) {
@@ -158,63 +148,38 @@ void add_pipe(CLI::App& app, Request& request) {
         app, "pipe", "Runs operations in turn, with no files in between.", other_commands);
     add_arguments(command, "ARGUMENTS",
                   "IN OUT STEP..., or IN... FOLDER/ STEP... A step is an operation with its "
-                  "options, in quotes",
+                  "options, in quotes. If the last gives a table, OUT is a .csv or .json file, or "
+                  "is left out to print it",
                   request);
     add_settings(command, request.settings);
     command.footer(examples({"pipe in.tif out.tif 'isotropic' 'tophat --radius 5'",
                              "pipe *.tif results/ 'opening --radius 1' 'zoom --factor 0.5'"}));
     command.callback([&] {
-        std::vector<std::string> names;
-        std::optional<Operation> pipeline;
-        for (const std::string& step : take_steps(request.words)) {
-            names.push_back(first_word(step));
-            pipeline = pipeline ? *pipeline | parse_step(step) : parse_step(step);
-        }
-        run(join(names, " | "), pipeline.value_or(Operation()), request);
-    });
-}
-
-void add_calc(CLI::App& app, Request& request) {
-    CLI::App& command = add_command(
-        app, "calc", "Computes each pixel from several images, in one pass.", other_commands);
-    add_arguments(
-        command, "ARGUMENTS",
-        "EXPRESSION OUT NAME=IN... A name may also stand for a number. There are + - * /, "
-        "comparisons, min, max, abs, clip, where, sqrt, exp, log and pow",
-        request);
-    add_text_option(command, "type", "NAME",
-                    "Of the result, such as uint16 or float32; values round and saturate (default: "
-                    "wide enough for the expression)",
-                    "Operation",
-                    [&request](const std::string& name) { request.type = parse_pixel_type(name); });
-    add_settings(command, request.settings);
-    command.footer(examples({"calc 'max(a - b, 0) * 2' out.tif a=in.tif b=dark.tif --type uint16",
-                             "calc 'a > level' mask.tif a=in.tif level=500"}));
-    command.callback([&] {
-        const std::span words(request.words);
-        if (words.size() < 3) {
-            throw InvalidArgument("expected an expression, an output and inputs such as a=in.tif");
-        }
-        const auto [operation, inputs] =
-            parse_calculation(words[0], words.subspan(2), request.type);
-        finish(run_batch("calc", operation, {plan_job(inputs, words[1], request.settings.preview)},
-                         request.settings));
+        const auto [files, task] = parse_pipeline(request.words);
+        finish(run_batch(task, files, request.settings));
     });
 }
 
 void add_convert(CLI::App& app, Request& request) {
-    CLI::App& command =
-        add_command(app, "convert", "Copies pixels unchanged into an ImageJ TIFF or an OME-TIFF.",
-                    other_commands);
-    add_arguments(command, "FILES", paths_meaning, request);
+    CLI::App& command = add_command(
+        app, "convert", "Copies pixels into an ImageJ TIFF or an OME-TIFF.", other_commands);
+    add_arguments(command, "FILES", meaning_of_paths(), request);
+    add_text_option(command, "type", "NAME",
+                    "Another pixel type, such as uint8. Values are rounded and saturate, but are "
+                    "not scaled",
+                    "Output", [&request](const std::string& word) {
+                        request.type = ops::Choices(all_pixel_types).parse(word, "--type");
+                    });
     add_settings(command, request.settings);
     command.footer(examples({"convert slices/ stack.tif --spacing 0.3,0.1,0.1um",
                              "convert in.tif out.ome.tif --axes TYX --compression deflate"}));
     command.callback([&] {
         if (std::string& device = request.settings.context.device; device.empty()) {
-            device = "reference"; // There is nothing to compute.
+            device = "reference"; // There is too little to compute for a device.
         }
-        run("convert", Operation(), request);
+        const Task task{.name = "convert",
+                        .operation = request.type ? Cast{*request.type} : Operation()};
+        finish(run_batch(task, split_files(request.words, false), request.settings));
     });
 }
 
@@ -231,12 +196,9 @@ void add_info(CLI::App& app, Request& request) {
 
 void describe(CLI::App& app, Request& request) {
     for (const ops::Entry& entry : ops::registry()) {
-        if (entry.name != "calc") { // That entry is the one-image form, for steps.
-            add_operation(app, entry, request);
-        }
+        (entry.with_variables ? add_formula : add_operation)(app, entry, request);
     }
     add_pipe(app, request);
-    add_calc(app, request);
     add_convert(app, request);
     add_info(app, request);
     app.footer(
@@ -251,6 +213,5 @@ void describe(CLI::App& app, Request& request) {
 int main(int argc, char** argv) {
     climg::apps::Request request;
     return climg::apps::run_program("climg", "Processes TIFF images of any size, on any GPU.", argc,
-                                    argv,
-                                    [&](CLI::App& app) { climg::apps::describe(app, request); });
+                                    argv, [&](CLI::App& app) { describe(app, request); });
 }

@@ -99,7 +99,8 @@ Preview::Preview(std::filesystem::path path, bool overwrite)
 
 void Preview::add(Source& source, const Progress& progress) {
     const std::vector<Colour> colours = colours_of(source.info());
-    const std::vector<Image> views = project(source, longest_side, std::ssize(colours), progress);
+    const std::vector<Image> views =
+        thumbnails(source, longest_side, std::ssize(colours), progress);
     Position corner;
     if (!panels_.empty()) {
         corner.x = panels_.back().corner.x + panels_.back().colours.shape().x + gap;

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "core/pending_file.hpp"
-#include "projection.hpp"
+#include "thumbnails.hpp"
 
 namespace climg::apps {
 

@@ -8,7 +8,9 @@
 
 #include <CLI/CLI.hpp>
 
+#include <algorithm>
 #include <iostream>
+#include <span>
 
 namespace climg::apps {
 namespace {
@@ -38,6 +40,9 @@ std::string help(const ops::Parameter& parameter) {
     if (!parameter.choices.empty()) {
         words += text(" [", join(parameter.choices, ", "), "]");
     }
+    if (parameter.range.has_limit()) {
+        words += text(" (", parameter.range, ")");
+    }
     if (!parameter.fallback.empty()) {
         words += text(" (default: ", parameter.fallback, ")");
     }
@@ -45,6 +50,7 @@ std::string help(const ops::Parameter& parameter) {
 }
 
 constexpr std::size_t help_column = 26;
+constexpr const char* operation_group = "Operation";
 
 Precision parse_precision(const std::string& word) {
     if (word != "auto" && word != "float" && word != "double") {
@@ -60,7 +66,7 @@ Precision parse_precision(const std::string& word) {
 void check_subcommand(const CLI::App& app, const std::string& word) {
     std::vector<std::string> names;
     for (const CLI::App* command : app.get_subcommands({})) {
-        if (command->check_name(word)) {
+        if (command->check_name(with_dashes(word))) {
             return;
         }
         names.push_back(command->get_name());
@@ -74,11 +80,13 @@ int parse_and_run(CLI::App& app, int argc, const char* const* argv) {
         std::cerr << app.help();
         return exit_bad_usage;
     }
-    if (argv[1][0] != '-') {
-        check_subcommand(app, argv[1]);
+    std::vector<std::string> words(argv + 1, argv + argc);
+    if (std::string& command = words.front(); !command.starts_with('-')) {
+        check_subcommand(app, command);
+        command = with_dashes(command); // Python's spelling works too.
     }
     try {
-        app.parse(argc, argv);
+        app.parse(std::vector(words.rbegin(), words.rend())); // CLI11 reads from the back.
         return exit_success;
     } catch (const CLI::RuntimeError& status) {
         return status.get_exit_code();
@@ -97,9 +105,14 @@ std::string wrapped(std::string_view words) {
     return join(wrap(words, 79 - help_column), "\n");
 }
 
+std::string with_dashes(std::string name) {
+    std::replace(name.begin(), name.end(), '_', '-');
+    return name;
+}
+
 CLI::App& add_command(CLI::App& app, const std::string& name, const std::string& summary,
                       const std::string& group) {
-    CLI::App* command = app.add_subcommand(name, wrapped(summary))->group(group);
+    CLI::App* command = app.add_subcommand(with_dashes(name), wrapped(summary))->group(group);
     // In the list of commands the summary has a column, but in the command's own help a whole line.
     command->preparse_callback([command, summary](std::size_t) { command->description(summary); });
     return *command;
@@ -114,22 +127,50 @@ void add_text_option(CLI::App& command, const std::string& name, const std::stri
 }
 
 void add_parameters(CLI::App& command, const ops::Entry& entry, ops::Example& typed) {
-    const std::string group = "Operation";
     for (const ops::Parameter& parameter : entry.parameters) {
-        const std::string& name = parameter.name;
-        if (parameter.kind == Kind::flag) {
-            const bool negated = parameter.fallback == "true";
-            command
-                .add_flag_callback(
-                    (negated ? "--no-" : "--") + name,
-                    [&typed, name, negated] { typed[name] = negated ? "false" : "true"; },
-                    wrapped((negated ? "Turn off: " : "") + parameter.help))
-                ->group(group);
-        } else {
-            add_text_option(command, name, placeholder(parameter.kind), help(parameter), group,
-                            [&typed, name](const std::string& words) { typed[name] = words; });
-        }
+        add_parameter(command, parameter, typed);
     }
+}
+
+void add_parameter(CLI::App& command, const ops::Parameter& parameter, ops::Example& typed) {
+    const std::string& name = parameter.name;
+    if (parameter.kind == Kind::flag) {
+        const bool negated = parameter.fallback == "true";
+        command
+            .add_flag_callback(
+                (negated ? "--no-" : "--") + with_dashes(name),
+                [&typed, name, negated] { typed[name] = negated ? "false" : "true"; },
+                wrapped((negated ? "Turn off: " : "") + parameter.help))
+            ->group(operation_group);
+    } else {
+        add_text_option(command, with_dashes(name), placeholder(parameter.kind), help(parameter),
+                        operation_group,
+                        [&typed, name](const std::string& words) { typed[name] = words; });
+    }
+}
+
+void add_images(CLI::App& command, const ops::Entry& entry, ImageFiles& files) {
+    for (const ops::InputImage& input : std::span(entry.inputs).subspan(1)) {
+        command.add_option("--" + with_dashes(input.name), files[input.name], wrapped(input.help))
+            ->allow_extra_args(false)
+            ->type_name("TIFF")
+            ->group(operation_group);
+    }
+}
+
+std::vector<std::string> parse_options(std::string_view line,
+                                       const std::function<void(CLI::App&)>& describe) {
+    std::vector<std::string> others;
+    CLI::App parser;
+    parser.set_help_flag();
+    parser.add_option("others", others);
+    describe(parser);
+    try {
+        parser.parse(std::string(line));
+    } catch (const CLI::ParseError& error) {
+        throw InvalidArgument(error.what());
+    }
+    return others;
 }
 
 void add_context_options(CLI::App& command, ContextOptions& options) {

@@ -23,6 +23,9 @@ inline constexpr int exit_bad_usage = 2;
 /// A description broken into lines for --help, which CLI11 does only from version 2.5 on.
 std::string wrapped(std::string_view words);
 
+/// A name from the registry as commands and options spell it: "threshold-level".
+std::string with_dashes(std::string name);
+
 /// A subcommand, which help lists under the heading `group`.
 CLI::App& add_command(CLI::App& app, const std::string& name, const std::string& summary,
                       const std::string& group);
@@ -35,6 +38,18 @@ void add_text_option(CLI::App& command, const std::string& name, const std::stri
 /// One option for each of an operation's parameters. Those that the user gives arrive in `typed`,
 /// for read_arguments(). It is Entry::make() that refuses a missing one.
 void add_parameters(CLI::App& command, const ops::Entry& entry, ops::Example& typed);
+void add_parameter(CLI::App& command, const ops::Parameter& parameter, ops::Example& typed);
+
+/// The files that were given for an operation's inputs, by the name of the input.
+using ImageFiles = std::map<std::string, std::vector<std::string>>;
+
+/// One option for each of an operation's inputs but the first, such as `--markers TIFF`.
+void add_images(CLI::App& command, const ops::Entry& entry, ImageFiles& files);
+
+/// Splits a line as a shell would, and reads the options that `describe` adds. Returns the words
+/// that belong to none. Throws InvalidArgument.
+std::vector<std::string> parse_options(std::string_view line,
+                                       const std::function<void(CLI::App&)>& describe);
 
 /// --device, --precision and --memory. Also sends the context's notices to standard error.
 void add_context_options(CLI::App& command, ContextOptions& options);

@@ -1,9 +1,9 @@
-#include "calculation.hpp"
+#include "variables.hpp"
 
 #include "common/arguments.hpp"
-#include "core/pixel.hpp"
+#include "core/text.hpp"
 
-#include <climg/expression.hpp>
+#include <climg/error.hpp>
 
 #include <cstdlib>
 
@@ -18,11 +18,10 @@ std::string expand_home(const std::string& path) {
 
 } // namespace
 
-Calculation parse_calculation(std::string_view expression, std::span<const std::string> bindings,
-                              std::optional<PixelType> type) {
-    Calculation calculation;
+Bindings parse_bindings(std::span<const std::string> words) {
     Variables variables;
-    for (const std::string& binding : bindings) {
+    std::vector<std::string> inputs;
+    for (const std::string& binding : words) {
         const std::size_t equals = binding.find('=');
         if (equals == std::string::npos) {
             throw InvalidArgument(
@@ -40,26 +39,14 @@ Calculation parse_calculation(std::string_view expression, std::span<const std::
                                            : text('+', value));
             variables.emplace(name, *number);
         } else {
-            variables.emplace(name, input(calculation.inputs.size()));
-            calculation.inputs.emplace_back(expand_home(value));
+            variables.emplace(name, input(inputs.size()));
+            inputs.emplace_back(expand_home(value));
         }
     }
-    if (calculation.inputs.empty()) {
+    if (inputs.empty()) {
         throw InvalidArgument("there is no image; expected one such as a=in.tif after the output");
     }
-    calculation.operation =
-        Calc{.expression = parse_expression(expression, variables), .type = type};
-    return calculation;
-}
-
-PixelType parse_pixel_type(std::string_view name) {
-    std::vector<std::string> names;
-    for (const PixelType type : all_pixel_types) {
-        if (names.emplace_back(to_string(type)) == name) {
-            return type;
-        }
-    }
-    throw InvalidArgument(text("--type is ", quote(name), "; expected one of ", join(names, ", ")));
+    return {std::move(variables), std::move(inputs)};
 }
 
 } // namespace climg::apps

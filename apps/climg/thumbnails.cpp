@@ -1,4 +1,4 @@
-#include "projection.hpp"
+#include "thumbnails.hpp"
 
 #include "core/axes.hpp"
 #include "core/views.hpp"
@@ -68,8 +68,8 @@ void fold_row(const std::vector<float>& cells, Index channel, const Span& rows, 
 
 } // namespace
 
-std::vector<Image> project(Source& source, Index longest_side, Index most_channels,
-                           const Progress& progress) {
+std::vector<Image> thumbnails(Source& source, Index longest_side, Index most_channels,
+                              const Progress& progress) {
     const Shape& shape = source.info().shape;
     const Index channels = std::min(shape.c, most_channels);
     const auto [depth, height, width] = fit(source.info(), longest_side);
