@@ -24,6 +24,14 @@ constexpr char letter(Axis axis) {
     return "tczyx"[static_cast<int>(axis)];
 }
 
+/// Throws InvalidArgument for a number that is none of the five axes.
+inline void check_axis(Axis axis) {
+    if (axis < Axis::t || axis > Axis::x) {
+        throw InvalidArgument(
+            text("there is no axis number ", static_cast<int>(axis), "; expected t, c, z, y or x"));
+    }
+}
+
 constexpr Index divide_up(Index value, Index divisor) {
     return (value + divisor - 1) / divisor;
 }

@@ -1,4 +1,5 @@
 #include "engine/parts.hpp"
+#include "engine/picking.hpp"
 #include "engine/stages.hpp"
 
 #include <bit>
@@ -181,6 +182,11 @@ void pass_or_cut(const Run& run, const Planner& plan, const Job& job, std::size_
 } // namespace
 
 void Run::stage(const Planner& plan, Job job) const {
+    if (Picked::helps(site.backend, plan, job)) {
+        const Picked picked(site.backend, plan, std::move(job));
+        stage(picked.plan(), picked.job());
+        return;
+    }
     if (!has_blocks(job.inputs)) {
         pass_or_cut(*this, plan, job);
         return;

@@ -47,6 +47,6 @@ TEST_CASE("a projection that is unlikely to be what was meant draws a notice") {
     CHECK(notices({.reduction = Reduction::mean}, stack, uint8).empty());
 
     CHECK_THAT(notices({}, {.t = 3, .y = 2, .x = 2}, uint8),
-               contains("only a copy") && contains("frames") && contains("--axes ZYX"));
+               contains("only a copy") && contains("frames") && contains("--axis t"));
     CHECK_THAT(notices({.axis = Axis::y}, {.x = 2}, uint8), contains("length 1 along y"));
 }

@@ -121,6 +121,17 @@ struct CLIMG_API Deskew {
     operator Operation() const;
 };
 
+/// Turns pixels into the coefficients of the spline through them, as SciPy's `spline_filter` does.
+/// Transforms do this themselves. To resample one image many times, do it once, and then use Affine
+/// without its prefilter. The result is float32, or float64 for that type and for wider integers
+/// than 16 bits.
+struct CLIMG_API SplineFilter {
+    int order = 3; ///< From 2 to 5.
+    Border border = Border::mirror;
+
+    operator Operation() const;
+};
+
 using Transform = std::variant<Affine, Zoom, Rotate, Shift, Isotropic, Deskew>;
 
 /// Transforms in a row, done as one resampling: quicker and sharper than a pipeline. Only the

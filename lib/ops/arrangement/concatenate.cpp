@@ -1,3 +1,4 @@
+#include "core/spacing.hpp"
 #include "ops/arrangement/mover.hpp"
 #include "ops/arrangement/pick.hpp"
 
@@ -59,7 +60,7 @@ bool contradict(const Spacing& a, const Spacing& b) {
 /// The first that is known. A physical size counts for more than a ratio.
 Spacing joined_spacing(Planner& planner, Nodes inputs) {
     const auto worth = [](const Spacing& spacing) {
-        return !spacing.z && !spacing.y && !spacing.x ? 0 : spacing.unit == Unit::pixel ? 1 : 2;
+        return !is_known(spacing) ? 0 : spacing.unit == Unit::pixel ? 1 : 2;
     };
     Spacing result = inputs.front()->info.spacing;
     bool differ = false;
@@ -154,7 +155,7 @@ const Node& plan_concatenation(Planner& planner, Axis axis, Nodes inputs) {
 } // namespace
 
 Concatenate::operator Operation() const {
-    ops::check_axis(axis);
+    check_axis(axis);
     if (images == 0) {
         throw InvalidArgument("there are no images to join; expected at least one");
     }

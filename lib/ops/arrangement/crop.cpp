@@ -1,3 +1,4 @@
+#include "engine/picking.hpp"
 #include "ops/arrangement/pick.hpp"
 
 #include <climg/arrangement.hpp>
@@ -122,6 +123,26 @@ void keep_channels(ImageInfo& result, const ImageInfo& input, const Progression&
     result.rgb = input.rgb && kept.first == 0 && kept.step == 1 && kept.count >= 3;
 }
 
+/// Null unless the lattice skips frames, channels or slices.
+std::shared_ptr<const engine::Picking> picking_for(Lattice lattice, const Shape& input,
+                                                   const ImageInfo& result) {
+    Lattice planes{input};
+    for (const Axis axis : {Axis::t, Axis::c, Axis::z}) {
+        if (std::abs(lattice.step[axis]) > 1) {
+            planes.shape[axis] = lattice.shape[axis];
+            planes.first[axis] = std::exchange(lattice.first[axis], 0);
+            planes.step[axis] = std::exchange(lattice.step[axis], 1);
+        }
+    }
+    if (planes == Lattice{input}) {
+        return nullptr;
+    }
+    const auto rest = [lattice, result](Planner& planner, const Node& kept) -> const Node& {
+        return planner.add(ops::pick_step(planner, kept, lattice, all_axes, result));
+    };
+    return std::make_shared<engine::Picking>(engine::Picking{planes, rest});
+}
+
 const Node& plan_selections(Planner& planner, const std::array<Selection, 5>& selections,
                             const Node& input) {
     ImageInfo result = input.info;
@@ -143,7 +164,9 @@ const Node& plan_selections(Planner& planner, const std::array<Selection, 5>& se
     if (lattice == Lattice{input.info.shape} && result == input.info) {
         return input;
     }
-    return planner.add(ops::pick_step(planner, input, lattice, all_axes, std::move(result)));
+    engine::Step step = ops::pick_step(planner, input, lattice, all_axes, result);
+    step.picking = picking_for(lattice, input.info.shape, result);
+    return planner.add(std::move(step));
 }
 
 } // namespace
@@ -153,7 +176,7 @@ Crop::operator Operation() const {
 }
 
 Flip::operator Operation() const {
-    ops::check_axis(axis);
+    check_axis(axis);
     std::array<Selection, 5> selections;
     selections[static_cast<std::size_t>(axis)] = Slice{.step = -1};
     return engine::make_operation(selections, plan_selections);

@@ -39,13 +39,6 @@ struct PixelMap {
 
 } // namespace
 
-void check_axis(Axis axis) {
-    if (axis < Axis::t || axis > Axis::x) {
-        throw InvalidArgument(
-            text("there is no axis number ", static_cast<int>(axis), "; expected t, c, z, y or x"));
-    }
-}
-
 std::optional<double>* size_along(Spacing& spacing, Axis axis) {
     switch (axis) {
     case Axis::z: return &spacing.z;

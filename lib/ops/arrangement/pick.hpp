@@ -7,9 +7,6 @@
 
 namespace climg::ops {
 
-/// Throws InvalidArgument for a number that is none of the five axes.
-void check_axis(Axis axis);
-
 /// Whether an image has a name for each of its channels.
 inline bool has_channel_names(const ImageInfo& info) {
     return std::ssize(info.channel_names) == info.shape.c;

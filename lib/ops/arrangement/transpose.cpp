@@ -11,7 +11,7 @@ ops::AxisOrder complete_order(const std::vector<Axis>& named) {
     std::sort(places.begin(), places.end());
     ops::AxisOrder order = all_axes;
     for (std::size_t i = 0; i < places.size(); ++i) {
-        ops::check_axis(places[i]);
+        check_axis(places[i]);
         if (i > 0 && places[i] == places[i - 1]) {
             throw InvalidArgument(
                 text("the order names ", letter(places[i]), " twice; expected each axis once"));

@@ -87,6 +87,25 @@ template <class T> Entry transform(T (*read)(const Arguments&), Entry entry) {
     return entry;
 }
 
+Entry spline_filter_entry() {
+    const auto build = [](const Arguments& arguments) {
+        return SplineFilter{static_cast<int>(get<Index>(arguments, "order")),
+                            border_from(arguments)};
+    };
+    return {.name = "spline_filter",
+            .summary = "Turns pixels into spline coefficients, for affine without its prefilter.",
+            .parameters = {{.name = "order",
+                            .kind = Kind::integer,
+                            .help = "Of the spline",
+                            .fallback = text(SplineFilter{}.order),
+                            .range = {2, 5}},
+                           border_parameter(SplineFilter{}.border)},
+            .build = build,
+            .accuracy = always(Accuracy::of_result),
+            .examples = {{}, {{"order", "4"}}},
+            .inputs = {{.sample = {.specials = Sample::Specials::none}}}};
+}
+
 } // namespace
 
 std::vector<Entry> geometry_entries() {
@@ -170,6 +189,7 @@ std::vector<Entry> geometry_entries() {
                    .help = "Of the stage between planes, such as 0.3um, if not the z spacing",
                    .range = positive}},
              .examples = {{{"degrees", "31.8"}}, {{"degrees", "141.3"}, {"step", "0.371um"}}}}),
+        spline_filter_entry(),
     };
 }
 

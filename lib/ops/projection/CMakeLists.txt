@@ -1,1 +1,1 @@
-target_sources(climg_ops PRIVATE project.cpp)
+target_sources(climg_ops PRIVATE project.cpp reducing.cpp)

@@ -1,8 +1,6 @@
-#include "reference/project.hpp"
-
 #include "core/pixel.hpp"
-#include "engine/recipe.hpp"
 #include "ops/entries.hpp"
+#include "ops/projection/reducing.hpp"
 
 #include <climg/project.hpp>
 
@@ -12,46 +10,15 @@ namespace {
 using engine::Node;
 using engine::Planner;
 
-void add_kernel(engine::Step& step, Planner& planner, Axis axis, Reduction reduction) {
-    const ImageInfo& input = step.inputs.front()->info;
-    const bool sums = reduction == Reduction::mean || reduction == Reduction::sum;
-    const bool wide = sums && (needs_double(input.type) || needs_double(step.output.type));
-    const int group = std::min(planner.tuning()->group, 64);
-    // A CPU wants whole cache lines from each row. A GPU gets those from its neighbours.
-    const Index columns = planner.tuning()->lanes > 1 ? 256 : 1;
-
-    device::Program program("projection/project.cl", group);
-    program.define("INPUT", planner.stored(input.type))
-        .define("OUTPUT", planner.stored(step.output.type))
-        .define("REAL", planner.real(wide))
-        .define("SUMS", sums)
-        .define("MAXIMUM", reduction == Reduction::maximum);
-    if (axis != Axis::x) {
-        program.define("COLUMNS", columns);
-    }
-
-    const Index length = input.shape[axis];
-    const auto divisor = static_cast<std::int32_t>(reduction == Reduction::mean ? length : 1);
-    const Zyx<Index> block{1, 1, axis == Axis::x ? 1 : group * columns};
-    step.on_device = [=](const device::Launcher& launch, engine::Tiles inputs,
-                         const device::Tile& tile) {
-        const device::Tile output = tile.transposed(axis == Axis::z);
-        device::Groups groups = cover(output, block, 8 * static_cast<double>(length));
-        groups.iterations = axis == Axis::x ? length / group : length * (columns + 1);
-        launch(program, "project", groups,
-               {inputs.front().transposed(axis == Axis::z), output, divisor});
-    };
-}
-
 void notice_surprises(Planner& planner, const Project& project, const ImageInfo& input) {
     const Shape& shape = input.shape;
     if (shape[project.axis] == 1) {
-        std::string words = text("the image has length 1 along ", letter(project.axis),
-                                 ", so its projection is only a copy");
+        std::string words =
+            text("the image has length 1 along ", letter(project.axis), ", so its projection is ",
+                 project.reduction == Reduction::std ? "0" : "only a copy");
         if (project.axis == Axis::z && shape.t * shape.c > 1) {
-            words += text("; to project its ", shape.t > 1 ? "frames" : "channels",
-                          ", label them as z (--axes ", shape.t > 1 && shape.c > 1 ? "ZC" : "Z",
-                          "YX on the command line)");
+            words += shape.t > 1 ? "; to project its frames, give --axis t"
+                                 : "; to project its channels, give --axis c";
         }
         planner.notice(words);
     } else if (project.reduction == Reduction::sum &&
@@ -62,77 +29,113 @@ void notice_surprises(Planner& planner, const Project& project, const ImageInfo&
     }
 }
 
-const Node& plan(Planner& planner, const Project& project, const Node& input) {
-    const Axis axis = project.axis;
-    const Reduction reduction = project.reduction;
-    if (axis != Axis::z && axis != Axis::y && axis != Axis::x) {
-        throw InvalidArgument(text("the axis is number ", static_cast<int>(axis),
-                                   " of t, c, z, y, x; expected z, y or x"));
+ImageInfo projected(const Project& project, const ImageInfo& input) {
+    ImageInfo result = input;
+    result.shape[project.axis] = 1;
+    result.type = result_type(input.type, project.type);
+    if (project.reduction == Reduction::std && !project.type && !is_float(input.type)) {
+        result.type = PixelType::float32;
     }
-    if (reduction < Reduction::maximum || reduction > Reduction::sum) {
-        throw InvalidArgument(text("there is no reduction number ", static_cast<int>(reduction)));
+    if (result.shape.c < input.shape.c) {
+        result.channel_names.clear();
+        result.rgb = false;
     }
+    return result;
+}
 
-    engine::Step step{.inputs = {&input}, .output = input.info};
-    step.output.shape[axis] = 1;
-    step.output.type = result_type(input.info.type, project.type);
-    notice_surprises(planner, project, input.info);
-    step.needs = [axis, length = input.info.shape[axis]](std::size_t, Region window) {
-        window.shape[axis] = length;
-        return window;
-    };
-    if (planner.tuning() != nullptr) {
-        add_kernel(step, planner, axis, reduction);
-    } else {
-        step.on_host = [=](engine::InputWindows inputs, const OutputWindow& output) {
-            reference::project(axis, reduction, inputs.front().pixels, output.pixels);
+/// `whole` is the projection in one step, and `word` the type of its states.
+engine::Slabs slabs_of(const ops::Reducing& whole, PixelType word) {
+    const Axis axis = whole.projection.axis;
+    ops::Reducing to_state = whole;
+    to_state.projection.to_state = true;
+    to_state.output.shape[axis] = whole.projection.words();
+    to_state.output.type = word;
+    const auto from_states = [axis](ops::Reducing part) {
+        part.projection.from_states = true;
+        return [axis, part](Planner& planner, const Node& states) -> const Node& {
+            ops::Reducing all = part;
+            all.count = states.info.shape[axis];
+            return planner.add(reducing_step(planner, all, states));
         };
+    };
+    const auto gather = [to_state](Planner& planner, engine::Nodes inputs, Index first, Index count,
+                                   const Node* state) -> const Node& {
+        ops::Reducing slab = to_state;
+        slab.first = first;
+        slab.count = count;
+        return planner.add(reducing_step(planner, slab, *inputs.front(), state));
+    };
+    return {axis, gather, from_states(to_state), from_states(whole)};
+}
+
+const Node& plan_projection(Planner& planner, const Project& project, const Node& input) {
+    check_axis(project.axis);
+    if (project.reduction < Reduction::maximum || project.reduction > Reduction::std) {
+        throw InvalidArgument(
+            text("there is no reduction number ", static_cast<int>(project.reduction)));
+    }
+    const Index length = input.info.shape[project.axis];
+    ops::Reducing whole{.projection = {project.axis, project.reduction, length},
+                        .count = length,
+                        .output = projected(project, input.info)};
+    notice_surprises(planner, project, input.info);
+    const bool picks = whole.projection.picks();
+    whole.real =
+        planner.real(!picks && (needs_double(input.info.type) || needs_double(whole.output.type)));
+
+    engine::Step step = reducing_step(planner, whole, input);
+    // A row is read in one piece, so nothing is gained by taking it in slabs.
+    if (project.axis != Axis::x) {
+        const PixelType sums = planner.tuning() != nullptr ? whole.real : PixelType::float64;
+        step.slabs =
+            std::make_shared<engine::Slabs>(slabs_of(whole, picks ? input.info.type : sums));
     }
     return planner.add(std::move(step));
 }
 
-Operation build_project(const ops::Arguments& arguments) {
-    const auto& axis = ops::get<std::string>(arguments, "axis");
-    const auto& reduction = ops::get<std::string>(arguments, "reduction");
-    return Project{.axis = axis == "z"   ? Axis::z
-                           : axis == "y" ? Axis::y
-                                         : Axis::x,
-                   .reduction = reduction == "maximum"   ? Reduction::maximum
-                                : reduction == "minimum" ? Reduction::minimum
-                                : reduction == "mean"    ? Reduction::mean
-                                                         : Reduction::sum,
-                   .type = ops::type_from(arguments)};
+ops::Choices<Reduction> reductions() {
+    return {{"maximum", Reduction::maximum},
+            {"minimum", Reduction::minimum},
+            {"mean", Reduction::mean},
+            {"sum", Reduction::sum},
+            {"std", Reduction::std}};
+}
+
+Project project_from(const ops::Arguments& arguments) {
+    return {.axis = ops::Choices(all_axes).get(arguments, "axis"),
+            .reduction = reductions().get(arguments, "reduction"),
+            .type = ops::type_from(arguments)};
 }
 
 ops::Accuracy projection_accuracy(const ops::Arguments& arguments) {
-    const auto& reduction = ops::get<std::string>(arguments, "reduction");
-    return reduction == "maximum" || reduction == "minimum" ? ops::Accuracy::exact
-                                                            : ops::Accuracy::of_input;
+    const reference::Projection projection{.reduction = project_from(arguments).reduction};
+    return projection.picks() ? ops::Accuracy::exact : ops::Accuracy::of_input;
 }
 
 } // namespace
 
 Project::operator Operation() const {
-    return engine::make_operation(*this, plan);
+    return engine::make_operation(*this, plan_projection);
 }
 
 ops::Entry ops::project_entry() {
-    using Kind = Parameter::Kind;
-    return {.name = "project",
-            .summary = "Reduces an axis to its maximum, minimum, mean or sum.",
-            .parameters = {{"axis", Kind::choice, "The axis to reduce", "z", {"z", "y", "x"}},
-                           {"reduction",
-                            Kind::choice,
-                            "A sum of integers saturates unless the type is a float",
-                            "maximum",
-                            {"maximum", "minimum", "mean", "sum"}},
-                           type_parameter()},
-            .build = build_project,
-            .accuracy = projection_accuracy,
-            .examples = {{},
-                         {{"axis", "x"}, {"reduction", "minimum"}},
-                         {{"axis", "y"}, {"reduction", "mean"}},
-                         {{"axis", "x"}, {"reduction", "sum"}, {"type", "float32"}}}};
+    return {
+        .name = "project",
+        .summary = "Reduces an axis to its maximum, minimum, mean, sum or standard deviation.",
+        .parameters = {Choices(all_axes).parameter("axis", "The axis to reduce", Axis::z),
+                       reductions().parameter(
+                           "reduction", "A sum of integers saturates unless the type is a float",
+                           Reduction::maximum),
+                       type_parameter()},
+        .build = project_from,
+        .accuracy = projection_accuracy,
+        .examples = {{},
+                     {{"axis", "x"}, {"reduction", "minimum"}},
+                     {{"axis", "y"}, {"reduction", "mean"}},
+                     {{"axis", "x"}, {"reduction", "sum"}, {"type", "float32"}},
+                     {{"axis", "t"}, {"reduction", "std"}},
+                     {{"axis", "c"}, {"reduction", "mean"}},
+                     {{"axis", "x"}, {"reduction", "std"}}}};
 }
 
 } // namespace climg

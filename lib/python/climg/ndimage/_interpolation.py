@@ -272,7 +272,8 @@ def spline_filter(
         return target.filled(image)
     placement = placement_for(image.ndim, [axis for axis, n in enumerate(image.shape) if n > 1])
     working = FLOAT32 if target.dtype == FLOAT32 else FLOAT64
-    steps = [formula(f"{working.name}(a)"), ("spline_filter", (order, border_of(mode)))]
+    arguments = {"order": order, "border": border_of(mode)}
+    steps = [formula(f"{working.name}(a)"), ("spline_filter", arguments)]
     return target.compute(
         steps + conversion(working, target.dtype, truncate=True), placement, image
     )

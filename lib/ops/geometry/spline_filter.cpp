@@ -1,14 +1,17 @@
-#include "reference/spline.hpp"
+#include "core/pixel.hpp"
 #include "engine/reach.hpp"
 #include "ops/geometry/prefilter.hpp"
-#include "python/binding.hpp"
+#include "reference/spline.hpp"
 
-namespace climg::python {
+#include <climg/arrangement.hpp>
+#include <climg/geometry.hpp>
+
+namespace climg {
 namespace {
 
 using engine::Node;
 
-const Node& add_on_host(engine::Planner& planner, const Resampling& spline, const Node& input) {
+const Node& add_recursion(engine::Planner& planner, const Resampling& spline, const Node& input) {
     Zyx<Index> before{};
     Zyx<Index> after{};
     for (std::size_t i = 0; i < 3; ++i) {
@@ -35,9 +38,17 @@ const Node& add_on_host(engine::Planner& planner, const Resampling& spline, cons
     return planner.add(std::move(step));
 }
 
-const Node& plan(engine::Planner& planner, const std::pair<int, Border>& parameters,
-                 const Node& input) {
-    const auto [order, border] = parameters;
+const Node& plan_coefficients(engine::Planner& planner, const SplineFilter& filter,
+                              const Node& pixels) {
+    const auto [order, border] = filter;
+    if (order < 2 || order > 5) {
+        throw InvalidArgument(text("the order is ", order, "; expected 2 to 5"));
+    }
+    const Operation to_float =
+        Cast{needs_double(pixels.info.type) ? PixelType::float64 : PixelType::float32};
+    const Node& input = is_float(pixels.info.type)
+                            ? pixels
+                            : engine::Recipe::of(to_float).plan(planner, std::array{&pixels});
     // Unlike the transforms, it never pads, so only the border's way to continue a line counts.
     Resampling spline{.border = border == Border::nearest || border == Border::reflect
                                     ? Border::reflect
@@ -53,7 +64,7 @@ const Node& plan(engine::Planner& planner, const std::pair<int, Border>& paramet
         }
     }
     if (planner.tuning() == nullptr) {
-        return add_on_host(planner, spline, input);
+        return add_recursion(planner, spline, input);
     }
     if (result->info.type == input.info.type) {
         return *result;
@@ -66,8 +77,8 @@ const Node& plan(engine::Planner& planner, const std::pair<int, Border>& paramet
 
 } // namespace
 
-Operation spline_filter(int order, Border border) {
-    return engine::make_operation(std::pair(order, border), plan);
+SplineFilter::operator Operation() const {
+    return engine::make_operation(*this, plan_coefficients);
 }
 
-} // namespace climg::python
+} // namespace climg
