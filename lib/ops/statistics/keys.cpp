@@ -1,5 +1,7 @@
 #include "ops/statistics/keys.hpp"
 
+#include <algorithm>
+
 namespace climg::statistics {
 namespace {
 
