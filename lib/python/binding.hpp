@@ -2,8 +2,8 @@
 
 #include "ops/registry.hpp"
 
-#include <climg/border.hpp>
 #include <climg/context.hpp>
+#include <climg/expression.hpp>
 
 #include <nanobind/nanobind.h>
 #include <nanobind/stl/array.h>
@@ -35,6 +35,12 @@ ops::Value to_value(const ops::Parameter& parameter, nb::handle value);
 /// From None, numbers, or text with a unit.
 Spacing to_spacing(nb::handle spacing);
 
+/// Gives the image these names, a sequence or null, if it has a channel for each.
+void name_channels(ImageInfo& image, nb::handle names);
+
+/// A dict with a NumPy array for each column.
+nb::dict to_columns(const Table& table);
+
 /// The axis of the image that each axis of an array is, a byte for each. No two are the same.
 using Places = nb::bytes;
 
@@ -42,11 +48,12 @@ using Places = nb::bytes;
 class Pixels {
 public:
     /// An array with fewer axes than there are places lacks the first ones, as in broadcasting.
-    Pixels(nb::handle array, const Places& places, bool writable, const Spacing& spacing = {});
+    Pixels(nb::handle array, const Places& places, bool writable, const Spacing& spacing = {},
+           nb::handle channels = {});
 
     [[nodiscard]] const ImageView& view() const { return view_; }
 
-    /// Whether the bytes of each pixel are in the other order. Only run_in_pieces() allows that.
+    /// Whether the bytes of each pixel are in the other order. Only Pieces allow that.
     [[nodiscard]] bool swapped() const;
 
 private:
@@ -61,7 +68,14 @@ nb::object shape_at(const Shape& shape, const Places& places);
 /// image, and otherwise all five axes.
 nb::object to_array(Image image, const Places& places, bool boolean);
 
-/// A pipeline from its steps: see Job in _run.py.
+/// From what a fused function has traced: see terms.cpp. Only branches may hold operations.
+Expression to_expression(nb::handle term);
+Operation to_branches(nb::handle term);
+
+/// A step is an entry of the registry and its arguments, or "fused" or "branches" and a term.
+Operation to_step(nb::handle step);
+
+/// A pipeline from its steps: see _job.py.
 using Steps = nb::typed<nb::tuple, nb::any, nb::ellipsis>;
 Operation to_operation(const Steps& steps);
 
@@ -71,15 +85,16 @@ struct Pieces {
     std::vector<std::pair<Position, Pixels>> blocks;
 };
 
+/// It refers to the pieces, and swaps bytes as it reads.
+std::unique_ptr<Source> to_source(const Pieces& pieces);
+
 /// Reads the inputs a tile at a time, and so copies none of them whole.
 void run_in_pieces(const Context& context, const Operation& operation,
                    const std::vector<Pieces>& inputs, const ImageView& output,
                    const RunOptions& options);
 
-/// SciPy's spline_filter, on a float image. The library's own users have no need of it.
-Operation spline_filter(int order, Border border);
-
 void bind_arrays(nb::module_& module);
+void bind_registry(nb::module_& module);
 void bind_operations(nb::module_& module);
 void bind_contexts(nb::module_& module);
 

@@ -3,6 +3,7 @@
 #include "engine/regions.hpp"
 #include "engine/runtime.hpp"
 #include "python/binding.hpp"
+#include "python/inputs.hpp"
 #include "python/interpreter.hpp"
 
 #include <climg/context.hpp>
@@ -19,7 +20,6 @@ namespace {
 
 using namespace nb::literals;
 using WithoutGil = nb::call_guard<Released>;
-using Arrays = nb::typed<nb::list, nb::any>;
 
 /// Notices arrive without the GIL, and wait here for the package to turn them into warnings.
 class Notices {
@@ -75,85 +75,39 @@ engine::Runtime& runtime_of(const DeviceImage& image) {
     return *engine::Access::resident(image).runtime;
 }
 
-/// The arrays that an operation takes, which may be fewer than it is given.
-std::vector<Pixels> pixels_of(const Operation& operation, const Arrays& arrays,
-                              const Places& places, nb::handle spacing) {
-    const Spacing voxel = to_spacing(spacing);
-    std::vector<Pixels> inputs;
-    inputs.reserve(arrays.size());
-    for (std::size_t i = 0; i < std::min(arrays.size(), operation.arity()); ++i) {
-        inputs.emplace_back(arrays[i], places, false, voxel);
-    }
-    return inputs;
-}
-
-std::vector<ConstImageView> views_of(const std::vector<Pixels>& inputs) {
-    std::vector<ConstImageView> views;
-    views.reserve(inputs.size());
-    for (const Pixels& input : inputs) {
-        views.emplace_back(input.view());
-    }
-    return views;
-}
-
-bool any_swapped(const std::vector<Pixels>& inputs) {
-    return std::any_of(inputs.begin(), inputs.end(), std::mem_fn(&Pixels::swapped));
-}
-
-void run_on_pixels(const Context& context, const Operation& operation,
-                   const std::vector<Pixels>& inputs, const ImageView& output) {
-    if (!any_swapped(inputs)) {
-        return interruptibly([&](const RunOptions& options) {
-            context.run(operation, views_of(inputs), output, options);
-        });
-    }
-    // Bytes are swapped a tile at a time, so the output must not overwrite an input meanwhile.
-    std::vector<Pieces> whole;
-    bool overlaps = false;
-    for (const Pixels& input : inputs) {
-        whole.push_back({input.view().info(), {{Position{}, input}}});
-        overlaps = overlaps || may_overlap(input.view(), output);
-    }
-    interruptibly([&](const RunOptions& options) {
-        if (!overlaps) {
-            return run_in_pieces(context, operation, whole, output, options);
-        }
-        Image result = Image::uninitialized(output.info());
-        run_in_pieces(context, operation, whole, result, options);
-        copy(result, output);
-    });
-}
-
-ImageInfo output_of(const Operation& operation, const std::vector<Pixels>& inputs) {
-    std::vector<ImageInfo> infos;
-    infos.reserve(inputs.size());
-    for (const Pixels& input : inputs) {
-        infos.push_back(input.view().info());
-    }
-    return operation.output(infos);
-}
-
 nb::object run(const PythonContext& self, const Steps& steps, const Arrays& arrays,
-               const Places& places, nb::handle spacing, bool boolean) {
+               const Places& places, nb::handle spacing, nb::handle channels, bool boolean) {
     const Operation operation = to_operation(steps);
-    const std::vector<Pixels> inputs = pixels_of(operation, arrays, places, spacing);
-    Image result;
-    if (any_swapped(inputs)) {
-        result = Image::uninitialized(output_of(operation, inputs));
-        run_on_pixels(self.context, operation, inputs, result);
-    } else {
-        result = interruptibly([&](const RunOptions& options) {
-            return self.context.run(operation, views_of(inputs), options);
-        });
-    }
+    const Inputs inputs(arrays, operation.arity(), places, spacing, channels);
+    Image result = interruptibly([&](const RunOptions& options) {
+        return self.context.run(operation, inputs.images(), options);
+    });
     return to_array(std::move(result), places, boolean);
 }
 
 void run_into(const PythonContext& self, const Steps& steps, const Arrays& arrays,
-              const Places& places, nb::handle spacing, nb::handle output) {
+              const Places& places, nb::handle spacing, nb::handle channels, nb::handle array) {
     const Operation operation = to_operation(steps);
-    run_on_pixels(self.context, operation, pixels_of(operation, arrays, places, spacing),
-                  Pixels(output, places, true).view());
+    const Inputs inputs(arrays, operation.arity(), places, spacing, channels);
+    const Pixels output(array, places, true);
+    interruptibly([&](const RunOptions& options) {
+        if (!inputs.hides_overlap(output.view())) {
+            return self.context.run(operation, inputs.images(), output.view(), options);
+        }
+        Image result = Image::uninitialized(output.view().info());
+        self.context.run(operation, inputs.images(), result.view(), options);
+        copy(result, output.view());
+    });
+}
+
+nb::typed<nb::dict, nb::str, nb::any> measure(const PythonContext& self, const Steps& steps,
+                                              const Arrays& arrays, const Places& places,
+                                              nb::handle spacing, nb::handle channels) {
+    const Operation operation = to_operation(steps);
+    const Inputs inputs(arrays, operation.arity(), places, spacing, channels);
+    return to_columns(interruptibly([&](const RunOptions& options) {
+        return self.context.measure(operation, inputs.images(), options);
+    }));
 }
 
 DeviceImage run_resident(const PythonContext& self, const Steps& steps,
@@ -170,8 +124,11 @@ DeviceImage run_resident(const PythonContext& self, const Steps& steps,
 double seconds_a_run(const PythonContext& self, const Steps& steps, const Arrays& arrays,
                      const Places& places, bool resident, int runs) {
     const Operation operation = to_operation(steps);
-    const std::vector<Pixels> pixels = pixels_of(operation, arrays, places, nb::none());
-    const std::vector<ConstImageView> views = views_of(pixels);
+    std::vector<Pixels> pixels;
+    std::vector<ConstImageView> views;
+    for (const nb::handle array : arrays) {
+        views.emplace_back(pixels.emplace_back(array, places, false).view());
+    }
     const Released released;
     std::vector<DeviceImage> images;
     images.reserve(views.size());
@@ -204,8 +161,8 @@ void run_region(const PythonContext& self, const Steps& steps, const ImageInfo& 
 }
 
 DeviceImage upload(const PythonContext& self, nb::handle array, const Places& places,
-                   nb::handle spacing) {
-    const Pixels pixels(array, places, false, to_spacing(spacing));
+                   nb::handle spacing, nb::handle channels) {
+    const Pixels pixels(array, places, false, to_spacing(spacing), channels);
     return after_queued_work(runtime_of(self), [&] { return self.context.upload(pixels.view()); });
 }
 
@@ -278,13 +235,14 @@ void bind_contexts(nb::module_& module) {
         .def(nb::init<const std::string&, Precision, std::size_t>(), WithoutGil())
         .def_prop_ro("device", [](Self self) { return self.context.device(); })
         .def("notices", [](Self self) { return self.notices->take(); })
-        .def("run", run, "steps"_a, "arrays"_a, "places"_a, "spacing"_a.none(), "boolean"_a)
+        .def("run", run, "steps"_a, "arrays"_a, "places"_a, "spacing"_a.none(), "channels"_a, "boolean"_a)
         .def("run_into", run_into, "steps"_a, "arrays"_a, "places"_a, "spacing"_a.none(),
-             "output"_a)
+             "channels"_a, "output"_a)
+        .def("measure", measure, "steps"_a, "arrays"_a, "places"_a, "spacing"_a.none(), "channels"_a)
         .def("run_region", run_region)
         .def("run_resident", run_resident)
         .def("seconds_a_run", seconds_a_run)
-        .def("upload", upload, "array"_a, "places"_a, "spacing"_a.none())
+        .def("upload", upload, "array"_a, "places"_a, "spacing"_a.none(), "channels"_a)
         .def("synchronize",
              [](Self self) {
                  after_queued_work(runtime_of(self), [&] { self.context.synchronize(); });

@@ -28,6 +28,7 @@ NB_MODULE(_core, module) {
     module.attr("version") = CLIMG_VERSION;
     climg::python::watch_interpreter();
     climg::python::bind_arrays(module);
+    climg::python::bind_registry(module);
     climg::python::bind_operations(module);
     climg::python::bind_contexts(module);
 }

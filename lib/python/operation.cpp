@@ -1,19 +1,15 @@
-#include "engine/recipe.hpp"
+#include "engine/frames.hpp"
 #include "engine/regions.hpp"
-#include "ops/entries.hpp"
 #include "ops/expression/term.hpp"
 #include "python/binding.hpp"
 
-#include <climg/error.hpp>
-
-#include <nanobind/stl/map.h>
 #include <nanobind/stl/optional.h>
 #include <nanobind/stl/pair.h>
 #include <nanobind/stl/set.h>
 #include <nanobind/stl/vector.h>
 
+#include <algorithm>
 #include <set>
-#include <unordered_map>
 
 // Operations from their descriptions in Python, which are plain values and so can be pickled.
 
@@ -22,66 +18,9 @@ namespace {
 
 using namespace nb::literals;
 
-/// Reads a traced expression. A term is a number, or a tuple: ("input", index),
-/// ("cast", term, type), ("text", words, {name: term}), or an operator and its operands.
-class TermReader {
-public:
-    Expression read(nb::handle term, std::size_t depth = 0) {
-        if (!nb::isinstance<nb::tuple>(term)) {
-            return to_scalar(term, "a number of the expression");
-        }
-        if (depth > Expression::max_terms) {
-            throw InvalidArgument(text("the expression has more than ", Expression::max_terms,
-                                       " images, numbers and operators"));
-        }
-        if (const auto found = known_.find(term.ptr()); found != known_.end()) {
-            return found->second;
-        }
-        return known_.emplace(term.ptr(), build(nb::borrow<nb::tuple>(term), depth + 1))
-            .first->second;
-    }
-
-private:
-    Expression build(const nb::tuple& term, std::size_t depth) {
-        static const std::unordered_map<std::string_view, Opcode> operators{
-            {"negative", Opcode::negate},   {"absolute", Opcode::absolute},
-            {"sqrt", Opcode::sqrt},         {"exp", Opcode::exp},
-            {"log", Opcode::log},           {"add", Opcode::add},
-            {"subtract", Opcode::subtract}, {"multiply", Opcode::multiply},
-            {"divide", Opcode::divide},     {"power", Opcode::pow},
-            {"minimum", Opcode::minimum},   {"maximum", Opcode::maximum},
-            {"less", Opcode::less},         {"less_equal", Opcode::less_equal},
-            {"equal", Opcode::equal},       {"not_equal", Opcode::not_equal},
-            {"where", Opcode::where}};
-        const auto operand = [&](std::size_t place) { return read(term[place], depth); };
-        const auto name = nb::cast<std::string_view>(term[0]);
-        if (name == "input") {
-            return input(nb::cast<std::size_t>(term[1]));
-        }
-        if (name == "cast") {
-            return cast(operand(1), static_cast<PixelType>(nb::cast<int>(term[2])));
-        }
-        if (name == "text") {
-            Variables variables;
-            for (const auto item : nb::cast<nb::dict>(term[2])) {
-                variables.emplace(nb::cast<std::string>(item.first), read(item.second, depth));
-            }
-            return parse_expression(nb::cast<std::string_view>(term[1]), variables);
-        }
-        const Opcode code = operators.at(name);
-        switch (operand_count(code)) {
-        case 1: return ops::Term::apply(code, {operand(1)});
-        case 2: return ops::Term::apply(code, {operand(1), operand(2)});
-        default: return ops::Term::apply(code, {operand(1), operand(2), operand(3)});
-        }
-    }
-
-    std::unordered_map<PyObject*, Expression> known_;
-};
-
 /// The images that a term reads.
 std::set<std::size_t> inputs_of(nb::handle traced) {
-    const Expression expression = TermReader().read(traced);
+    const Expression expression = to_expression(traced);
     std::set<std::size_t> images;
     std::set<const ops::Term*> seen;
     for (std::vector waiting{&ops::Term::of(expression)}; !waiting.empty();) {
@@ -99,60 +38,35 @@ std::set<std::size_t> inputs_of(nb::handle traced) {
     return images;
 }
 
-/// A step is an entry of the registry and its arguments, "fused" and a term, or "spline_filter"
-/// and (order, border).
+/// The argument of an optional or repeated input is the number of its images.
+ops::Value to_argument(const ops::Entry& entry, std::string_view name, nb::handle value) {
+    const bool is_count =
+        std::any_of(entry.inputs.begin(), entry.inputs.end(),
+                    [&](const ops::InputImage& input) { return input.name == name; });
+    return is_count ? ops::Value(std::in_place_type<Index>, nb::cast<Index>(value))
+                    : to_value(entry.parameter(name), value);
+}
+
+} // namespace
+
 Operation to_step(nb::handle step) {
     const auto name = nb::cast<std::string_view>(step[0]);
     if (name == "fused") {
-        return TermReader().read(step[1]);
+        return to_expression(step[1]);
     }
-    if (name == "spline_filter") {
-        const ops::Arguments border{{"border", nb::cast<std::string>(step[1][1])}};
-        return spline_filter(nb::cast<int>(step[1][0]), ops::border_from(border));
+    if (name == "branches") {
+        return to_branches(step[1]);
     }
     const ops::Entry& entry = ops::find_entry(name);
     ops::Arguments arguments;
     for (const auto item : nb::cast<nb::dict>(step[1])) {
         if (!item.second.is_none()) {
-            const ops::Parameter& parameter =
-                entry.parameter(nb::cast<std::string_view>(item.first));
-            arguments.emplace(parameter.name, to_value(parameter, item.second));
+            const auto key = nb::cast<std::string_view>(item.first);
+            arguments.emplace(key, to_argument(entry, key, item.second));
         }
     }
     return entry.make(std::move(arguments));
 }
-
-void bind_registry(nb::module_& module) {
-    using Kind = ops::Parameter::Kind;
-    nb::enum_<Kind>(module, "Kind")
-        .value("FLAG", Kind::flag)
-        .value("INTEGER", Kind::integer)
-        .value("NUMBER", Kind::number)
-        .value("CHOICE", Kind::choice)
-        .value("INTEGERS", Kind::integers)
-        .value("NUMBERS", Kind::numbers)
-        .value("LENGTHS", Kind::lengths)
-        .value("MATRIX", Kind::matrix)
-        .value("MASK", Kind::mask)
-        .value("LIST", Kind::list)
-        .value("SELECTION", Kind::selection)
-        .value("TEXT", Kind::text);
-    nb::class_<ops::Parameter>(module, "Parameter")
-        .def_ro("name", &ops::Parameter::name)
-        .def_ro("kind", &ops::Parameter::kind)
-        .def_ro("help", &ops::Parameter::help)
-        .def_ro("fallback", &ops::Parameter::fallback)
-        .def_ro("choices", &ops::Parameter::choices)
-        .def_ro("required", &ops::Parameter::required);
-    nb::class_<ops::Entry>(module, "Entry")
-        .def_ro("name", &ops::Entry::name)
-        .def_ro("summary", &ops::Entry::summary)
-        .def_ro("parameters", &ops::Entry::parameters)
-        .def_ro("examples", &ops::Entry::examples);
-    module.def("registry", &ops::registry, nb::rv_policy::copy);
-}
-
-} // namespace
 
 Operation to_operation(const Steps& steps) {
     Operation pipeline = to_step(steps[0]);
@@ -163,7 +77,6 @@ Operation to_operation(const Steps& steps) {
 }
 
 void bind_operations(nb::module_& module) {
-    bind_registry(module);
     module.attr("max_inputs") = Expression::max_inputs;
     module.def("inputs_of", inputs_of);
     module.def("pixel_types", [] {
@@ -177,12 +90,14 @@ void bind_operations(nb::module_& module) {
     nb::class_<ImageInfo>(module, "Info")
         .def(
             "__init__",
-            [](ImageInfo* self, const Five& shape, int type, nb::handle spacing) {
+            [](ImageInfo* self, const Five& shape, int type, nb::handle spacing, nb::handle channels) {
                 new (self) ImageInfo{.shape = from_five<Shape>(shape),
                                      .type = static_cast<PixelType>(type),
                                      .spacing = to_spacing(spacing)};
+                name_channels(*self, channels);
             },
-            "shape"_a, "type"_a, "spacing"_a.none())
+            "shape"_a, "type"_a, "spacing"_a.none(), "channels"_a = nb::tuple())
+        .def_ro("channels", &ImageInfo::channel_names)
         .def_prop_ro("shape", [](const ImageInfo& info) { return to_tuple(info.shape); })
         .def_prop_ro("type", [](const ImageInfo& info) { return static_cast<int>(info.type); })
         .def_prop_ro("spacing",
@@ -195,6 +110,11 @@ void bind_operations(nb::module_& module) {
         .def("__init__",
              [](Operation* self, const Steps& steps) { new (self) Operation(to_operation(steps)); })
         .def_prop_ro("arity", &Operation::arity)
+        .def_prop_ro("gives_table", &Operation::gives_table)
+        .def("mixes_frames",
+             [](const Operation& self, const std::vector<ImageInfo>& inputs) {
+                 return engine::mixes_frames(self, inputs);
+             })
         .def("needs",
              [](const Operation& self, const ImageInfo& input, const Five& origin,
                 const Five& shape) {

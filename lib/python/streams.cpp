@@ -82,6 +82,10 @@ private:
 
 } // namespace
 
+std::unique_ptr<Source> to_source(const Pieces& pieces) {
+    return std::make_unique<PiecesSource>(pieces);
+}
+
 void run_in_pieces(const Context& context, const Operation& operation,
                    const std::vector<Pieces>& inputs, const ImageView& output,
                    const RunOptions& options) {

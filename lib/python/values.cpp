@@ -2,7 +2,10 @@
 #include "core/spacing.hpp"
 #include "python/binding.hpp"
 
+#include <nanobind/stl/vector.h>
+
 #include <algorithm>
+#include <utility>
 
 // Python's values as the library's.
 
@@ -87,6 +90,27 @@ Footprint to_mask(nb::handle value, std::string_view name) {
     return mask(Pixels(array, Places("\2\3\4"), false).view());
 }
 
+Selection to_selection(nb::handle value, std::string_view name) {
+    const auto index = [name](nb::handle number, std::string_view expected) {
+        // As in Python, an index beyond the range of the type is only a very large one.
+        const Py_ssize_t whole = PyNumber_AsSsize_t(number.ptr(), nullptr);
+        if (PyErr_Occurred() != nullptr || nb::isinstance<nb::bool_>(number)) {
+            PyErr_Clear();
+            wrong_kind(number, name, expected);
+        }
+        return Index{whole};
+    };
+    if (!nb::isinstance<nb::slice>(value)) {
+        return index(value, "an integer, a slice or text");
+    }
+    const auto part = [&](const char* which) {
+        const nb::object number = value.attr(which);
+        return number.is_none() ? std::nullopt
+                                : std::optional(index(number, "a slice of integers"));
+    };
+    return Slice{part("start"), part("stop"), part("step").value_or(1)};
+}
+
 } // namespace
 
 Scalar to_scalar(nb::handle number, std::string_view name) {
@@ -119,8 +143,15 @@ ops::Value to_value(const ops::Parameter& parameter, nb::handle value) {
     case Kind::matrix: return Matrix(to_list(value, name, to_row));
     case Kind::list: return to_list(value, name, to_double);
     case Kind::mask: return to_mask(value, name);
+    case Kind::selection: return to_selection(value, name);
     default:
         wrong_kind(value, name, parameter.choices.empty() ? "text" : join(parameter.choices, ", "));
+    }
+}
+
+void name_channels(ImageInfo& image, nb::handle names) {
+    if (names && std::cmp_equal(nb::len(names), image.shape.c)) {
+        image.channel_names = nb::cast<std::vector<std::string>>(names);
     }
 }
 

@@ -1,10 +1,12 @@
 #include "reference/morphology.hpp"
+#include "ops/morphology/compound.hpp"
 #include "ops/morphology/pass.hpp"
 #include "ops/morphology/resolve.hpp"
 
 #include <climg/morphology.hpp>
 
 #include <algorithm>
+#include <span>
 
 namespace climg {
 namespace {
@@ -59,25 +61,36 @@ const Node& add_extremum(Planner& planner, const Extremum& filter, const Node& i
     return compiled != nullptr ? *compiled : add_sweep(planner, pass, std::move(runs));
 }
 
-const Node& add_morphology(Planner& planner, MorphologyKind kind, const Extremum& erosion,
-                           const Node& image) {
+const Node& add_compound(Planner& planner, const ops::Compound& compound, const Extremum& erosion,
+                         const Node& image) {
     Extremum dilation = erosion;
-    dilation.maximum = true;
-    dilation.mirrored = kind != MorphologyKind::maximum;
-    const auto eroded = [&]() -> const Node& { return add_extremum(planner, erosion, image); };
-    const auto dilated = [&]() -> const Node& { return add_extremum(planner, dilation, image); };
-    switch (kind) {
-    case MorphologyKind::minimum: return eroded();
-    case MorphologyKind::maximum: return dilated();
-    case MorphologyKind::opening: return add_extremum(planner, dilation, eroded());
-    case MorphologyKind::closing: return add_extremum(planner, erosion, dilated());
-    case MorphologyKind::tophat:
-        return add_extremum(planner, dilation, eroded(), Difference::other_minus_result, &image);
-    case MorphologyKind::bottomhat:
-        return add_extremum(planner, erosion, dilated(), Difference::result_minus_other, &image);
-    case MorphologyKind::gradient: break;
+    dilation.maximum = dilation.mirrored = true;
+    const auto filter = [&](ops::Part part) -> const Extremum& {
+        return part == ops::Part::erosion ? erosion : dilation;
+    };
+    const auto after = [&](std::span<const ops::Part> parts) {
+        const Node* node = &image;
+        for (const ops::Part part : parts) {
+            node = &add_extremum(planner, filter(part), *node);
+        }
+        return node;
+    };
+    // The last pass takes the difference as it writes.
+    const std::span parts(compound.result);
+    const Node* other = compound.difference == Difference::none ? nullptr : after(compound.other);
+    const Node* before_last = after(parts.first(parts.size() - 1));
+    return add_extremum(planner, filter(parts.back()), *before_last, compound.difference, other);
+}
+
+const Node& add_morphology(Planner& planner, MorphologyKind kind, Extremum filter,
+                           const Node& image) {
+    for (const ops::Compound& compound : ops::compounds()) {
+        if (compound.kind == kind) {
+            return add_compound(planner, compound, filter, image);
+        }
     }
-    return add_extremum(planner, erosion, image, Difference::other_minus_result, &dilated());
+    filter.maximum = kind == MorphologyKind::maximum;
+    return add_extremum(planner, filter, image);
 }
 
 template <MorphologyKind Kind>

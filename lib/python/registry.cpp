@@ -1,0 +1,110 @@
+#include "core/pixel.hpp"
+#include "ops/morphology/compound.hpp"
+#include "python/binding.hpp"
+
+#include <nanobind/stl/map.h>
+#include <nanobind/stl/vector.h>
+
+#include <algorithm>
+
+// What the library says about its operations, from which the package makes its functions.
+
+namespace climg::python {
+namespace {
+
+std::vector<std::string> pixel_type_names() {
+    std::vector<std::string> names;
+    names.reserve(all_pixel_types.size());
+    for (const PixelType type : all_pixel_types) {
+        names.push_back(to_string(type));
+    }
+    return names;
+}
+
+bool is_pixel_type(const ops::Parameter& parameter) {
+    const auto is_type = [names = pixel_type_names()](const std::string& choice) {
+        return std::find(names.begin(), names.end(), choice) != names.end();
+    };
+    return parameter.kind == ops::Parameter::Kind::choice &&
+           std::all_of(parameter.choices.begin(), parameter.choices.end(), is_type);
+}
+
+void bind_parameters(nb::module_& module) {
+    using Kind = ops::Parameter::Kind;
+    nb::enum_<Kind>(module, "Kind")
+        .value("FLAG", Kind::flag)
+        .value("INTEGER", Kind::integer)
+        .value("NUMBER", Kind::number)
+        .value("CHOICE", Kind::choice)
+        .value("INTEGERS", Kind::integers)
+        .value("NUMBERS", Kind::numbers)
+        .value("LENGTHS", Kind::lengths)
+        .value("MATRIX", Kind::matrix)
+        .value("MASK", Kind::mask)
+        .value("LIST", Kind::list)
+        .value("SELECTION", Kind::selection)
+        .value("TEXT", Kind::text);
+    nb::class_<ops::Parameter>(module, "Parameter")
+        .def_ro("name", &ops::Parameter::name)
+        .def_ro("kind", &ops::Parameter::kind)
+        .def_ro("help", &ops::Parameter::help)
+        .def_ro("fallback", &ops::Parameter::fallback)
+        .def_ro("choices", &ops::Parameter::choices)
+        .def_ro("required", &ops::Parameter::required)
+        .def_prop_ro("range", [](const ops::Parameter& self) { return to_string(self.range); })
+        .def_prop_ro("is_pixel_type", is_pixel_type);
+}
+
+void bind_entries(nb::module_& module) {
+    using Count = ops::InputImage::Count;
+    nb::enum_<Count>(module, "Count")
+        .value("ONE", Count::one)
+        .value("OPTIONAL", Count::optional)
+        .value("SEVERAL", Count::several);
+    nb::class_<ops::InputImage>(module, "InputImage")
+        .def_ro("name", &ops::InputImage::name)
+        .def_ro("help", &ops::InputImage::help)
+        .def_ro("count", &ops::InputImage::count);
+    nb::enum_<ops::Result>(module, "Result")
+        .value("INTENSITIES", ops::Result::intensities)
+        .value("MASK", ops::Result::mask)
+        .value("LABELS", ops::Result::labels)
+        .value("TABLE", ops::Result::table);
+    nb::class_<ops::Entry>(module, "Entry")
+        .def_ro("name", &ops::Entry::name)
+        .def_ro("summary", &ops::Entry::summary)
+        .def_ro("parameters", &ops::Entry::parameters)
+        .def_ro("examples", &ops::Entry::examples)
+        .def_ro("inputs", &ops::Entry::inputs)
+        .def_ro("result", &ops::Entry::result)
+        .def_ro("with_variables", &ops::Entry::with_variables);
+    module.def("registry", &ops::registry, nb::rv_policy::copy);
+    module.def("find_entry", &ops::find_entry, nb::rv_policy::reference);
+}
+
+void bind_compounds(nb::module_& module) {
+    nb::enum_<ops::Part>(module, "Part")
+        .value("EROSION", ops::Part::erosion)
+        .value("DILATION", ops::Part::dilation);
+    nb::enum_<ops::Difference>(module, "Difference")
+        .value("NONE", ops::Difference::none)
+        .value("OTHER_MINUS_RESULT", ops::Difference::other_minus_result)
+        .value("RESULT_MINUS_OTHER", ops::Difference::result_minus_other);
+    nb::class_<ops::Compound>(module, "Compound")
+        .def_ro("name", &ops::Compound::name)
+        .def_ro("result", &ops::Compound::result)
+        .def_ro("difference", &ops::Compound::difference)
+        .def_ro("other", &ops::Compound::other);
+    module.def("compounds", &ops::compounds, nb::rv_policy::copy);
+}
+
+} // namespace
+
+void bind_registry(nb::module_& module) {
+    module.def("pixel_types", pixel_type_names);
+    bind_parameters(module);
+    bind_entries(module);
+    bind_compounds(module);
+}
+
+} // namespace climg::python

@@ -1,0 +1,30 @@
+#include "core/pixel.hpp"
+#include "python/binding.hpp"
+
+#include <nanobind/stl/vector.h>
+
+namespace climg::python {
+namespace {
+
+template <class T> nb::object to_column(const nb::module_& numpy, const std::vector<T>& values) {
+    if constexpr (std::is_same_v<T, std::string>) {
+        return numpy.attr("array")(values, "str");
+    } else {
+        const nb::bytearray bytes(values.data(), values.size() * sizeof(T));
+        return numpy.attr("frombuffer")(bytes, to_string(pixel_type_of<T>));
+    }
+}
+
+} // namespace
+
+nb::dict to_columns(const Table& table) {
+    const nb::module_ numpy = nb::module_::import_("numpy");
+    nb::dict columns;
+    for (const Column& column : table.columns()) {
+        columns[nb::cast(column.name)] =
+            std::visit([&](const auto& values) { return to_column(numpy, values); }, column.values);
+    }
+    return columns;
+}
+
+} // namespace climg::python
