@@ -15,8 +15,8 @@ get_directory_property(project_options COMPILE_OPTIONS)
 set_directory_properties(PROPERTIES COMPILE_OPTIONS "")
 
 nanobind_add_module(_core NB_SUPPRESS_WARNINGS NB_DOMAIN climg
-  arrays.cpp context.cpp inputs.cpp interpreter.cpp module.cpp operation.cpp registry.cpp
-  streams.cpp tables.cpp terms.cpp values.cpp)
+  arrays.cpp context.cpp inputs.cpp interpreter.cpp module.cpp operation.cpp pieces.cpp
+  registry.cpp schedule.cpp tables.cpp terms.cpp values.cpp)
 target_compile_options(_core PRIVATE ${project_options})
 target_compile_definitions(_core PRIVATE CLIMG_VERSION="${PROJECT_VERSION}")
 target_link_libraries(_core PRIVATE climg_internal)

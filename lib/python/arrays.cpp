@@ -58,7 +58,7 @@ PixelType pixel_type(const Py_buffer& buffer) {
     refuse_type(buffer.obj);
 }
 
-ImageView view_of(const Py_buffer& buffer, const Places& places, const Spacing& spacing, nb::handle channels) {
+ImageView view_of(const Py_buffer& buffer, const Places& places, const Spacing& spacing) {
     const auto rank = static_cast<std::size_t>(buffer.ndim);
     if (rank > places.size()) {
         throw InvalidArgument(text("got ", rank, " axes; expected at most ", places.size()));
@@ -70,7 +70,6 @@ ImageView view_of(const Py_buffer& buffer, const Places& places, const Spacing& 
         info.shape[axis] = buffer.shape[i];
         strides[axis] = buffer.strides[i];
     }
-    name_channels(info, channels);
     return {buffer.buf, std::move(info), strides};
 }
 
@@ -100,8 +99,8 @@ struct {
 
 } // namespace
 
-Pixels::Pixels(nb::handle array, const Places& places, bool writable, const Spacing& spacing, nb::handle channels)
-    : buffer_(buffer_of(array, writable)), view_(view_of(*buffer_, places, spacing, channels)) {}
+Pixels::Pixels(nb::handle array, const Places& places, bool writable, const Spacing& spacing)
+    : buffer_(buffer_of(array, writable)), view_(view_of(*buffer_, places, spacing)) {}
 
 bool Pixels::swapped() const {
     return buffer_->format[0] == (std::endian::native == std::endian::little ? '>' : '<');

@@ -35,9 +35,6 @@ ops::Value to_value(const ops::Parameter& parameter, nb::handle value);
 /// From None, numbers, or text with a unit.
 Spacing to_spacing(nb::handle spacing);
 
-/// Gives the image these names, a sequence or null, if it has a channel for each.
-void name_channels(ImageInfo& image, nb::handle names);
-
 /// A dict with a NumPy array for each column.
 nb::dict to_columns(const Table& table);
 
@@ -48,8 +45,7 @@ using Places = nb::bytes;
 class Pixels {
 public:
     /// An array with fewer axes than there are places lacks the first ones, as in broadcasting.
-    Pixels(nb::handle array, const Places& places, bool writable, const Spacing& spacing = {},
-           nb::handle channels = {});
+    Pixels(nb::handle array, const Places& places, bool writable, const Spacing& spacing = {});
 
     [[nodiscard]] const ImageView& view() const { return view_; }
 
@@ -68,12 +64,8 @@ nb::object shape_at(const Shape& shape, const Places& places);
 /// image, and otherwise all five axes.
 nb::object to_array(Image image, const Places& places, bool boolean);
 
-/// From what a fused function has traced: see terms.cpp. Only branches may hold operations.
+/// From what a fused function has traced: see terms.cpp.
 Expression to_expression(nb::handle term);
-Operation to_branches(nb::handle term);
-
-/// A step is an entry of the registry and its arguments, or "fused" or "branches" and a term.
-Operation to_step(nb::handle step);
 
 /// A pipeline from its steps: see _job.py.
 using Steps = nb::typed<nb::tuple, nb::any, nb::ellipsis>;
@@ -85,17 +77,16 @@ struct Pieces {
     std::vector<std::pair<Position, Pixels>> blocks;
 };
 
-/// It refers to the pieces, and swaps bytes as it reads.
-std::unique_ptr<Source> to_source(const Pieces& pieces);
+/// It swaps bytes as it reads. Destroying it needs the GIL.
+std::unique_ptr<Source> to_source(Pieces pieces);
 
-/// Reads the inputs a tile at a time, and so copies none of them whole.
-void run_in_pieces(const Context& context, const Operation& operation,
-                   const std::vector<Pieces>& inputs, const ImageView& output,
-                   const RunOptions& options);
+/// From a Context of this module.
+Context context_of(nb::handle context);
 
 void bind_arrays(nb::module_& module);
 void bind_registry(nb::module_& module);
 void bind_operations(nb::module_& module);
 void bind_contexts(nb::module_& module);
+void bind_schedules(nb::module_& module);
 
 } // namespace climg::python

@@ -1,6 +1,5 @@
 #include "core/fork.hpp"
 #include "core/views.hpp"
-#include "engine/regions.hpp"
 #include "engine/runtime.hpp"
 #include "python/binding.hpp"
 #include "python/inputs.hpp"
@@ -76,9 +75,9 @@ engine::Runtime& runtime_of(const DeviceImage& image) {
 }
 
 nb::object run(const PythonContext& self, const Steps& steps, const Arrays& arrays,
-               const Places& places, nb::handle spacing, nb::handle channels, bool boolean) {
+               const Places& places, nb::handle spacing, bool boolean) {
     const Operation operation = to_operation(steps);
-    const Inputs inputs(arrays, operation.arity(), places, spacing, channels);
+    const Inputs inputs(arrays, operation.arity(), places, spacing);
     Image result = interruptibly([&](const RunOptions& options) {
         return self.context.run(operation, inputs.images(), options);
     });
@@ -86,9 +85,9 @@ nb::object run(const PythonContext& self, const Steps& steps, const Arrays& arra
 }
 
 void run_into(const PythonContext& self, const Steps& steps, const Arrays& arrays,
-              const Places& places, nb::handle spacing, nb::handle channels, nb::handle array) {
+              const Places& places, nb::handle spacing, nb::handle array) {
     const Operation operation = to_operation(steps);
-    const Inputs inputs(arrays, operation.arity(), places, spacing, channels);
+    const Inputs inputs(arrays, operation.arity(), places, spacing);
     const Pixels output(array, places, true);
     interruptibly([&](const RunOptions& options) {
         if (!inputs.hides_overlap(output.view())) {
@@ -102,9 +101,9 @@ void run_into(const PythonContext& self, const Steps& steps, const Arrays& array
 
 nb::typed<nb::dict, nb::str, nb::any> measure(const PythonContext& self, const Steps& steps,
                                               const Arrays& arrays, const Places& places,
-                                              nb::handle spacing, nb::handle channels) {
+                                              nb::handle spacing) {
     const Operation operation = to_operation(steps);
-    const Inputs inputs(arrays, operation.arity(), places, spacing, channels);
+    const Inputs inputs(arrays, operation.arity(), places, spacing);
     return to_columns(interruptibly([&](const RunOptions& options) {
         return self.context.measure(operation, inputs.images(), options);
     }));
@@ -143,27 +142,21 @@ double seconds_a_run(const PythonContext& self, const Steps& steps, const Arrays
     return std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count() / runs;
 }
 
-/// One region of a result, from blocks that hold what engine::input_window() asks for.
-void run_region(const PythonContext& self, const Steps& steps, const ImageInfo& info,
-                const Arrays& blocks, const std::vector<Five>& origins, const Places& places,
-                const Five& origin, nb::handle output) {
-    std::vector inputs{Pieces{info, {}}};
-    for (std::size_t i = 0; i < blocks.size(); ++i) {
-        inputs.front().blocks.emplace_back(from_five<Position>(origins.at(i)),
-                                           Pixels(blocks[i], places, false));
-    }
-    const Pixels result(output, places, true);
-    const Operation part =
-        to_operation(steps) | engine::crop({from_five<Position>(origin), result.view().shape()});
-    interruptibly([&](const RunOptions& options) {
-        run_in_pieces(self.context, part, inputs, result.view(), options);
-    });
+DeviceImage upload(const PythonContext& self, nb::handle array, const Places& places,
+                   nb::handle spacing) {
+    const Pixels pixels(array, places, false, to_spacing(spacing));
+    return after_queued_work(runtime_of(self), [&] { return self.context.upload(pixels.view()); });
 }
 
-DeviceImage upload(const PythonContext& self, nb::handle array, const Places& places,
-                   nb::handle spacing, nb::handle channels) {
-    const Pixels pixels(array, places, false, to_spacing(spacing), channels);
-    return after_queued_work(runtime_of(self), [&] { return self.context.upload(pixels.view()); });
+/// The same pixels with another shape or voxel size.
+DeviceImage relabelled(const DeviceImage& image, const ImageInfo& info) {
+    if (info.type != image.type() || info.bytes() != image.info().bytes()) {
+        throw InvalidArgument(text("cannot relabel ", image.shape(), " ", image.type(), " as ",
+                                   info.shape, " ", info.type));
+    }
+    engine::Resident resident = engine::Access::resident(image);
+    resident.info = info;
+    return engine::Access::image(std::move(resident));
 }
 
 void bind_devices(nb::module_& module) {
@@ -207,7 +200,7 @@ void bind_images(nb::module_& module) {
         .def_prop_ro("info", &DeviceImage::info)
         .def("shape_at",
              [](Self self, const Places& places) { return shape_at(self.shape(), places); })
-        .def("relabel", &engine::relabelled)
+        .def("relabel", relabelled)
         .def("download",
              [](Self self, const Places& places, bool boolean) {
                  Image image = after_queued_work(runtime_of(self), [&] { return self.download(); });
@@ -220,6 +213,10 @@ void bind_images(nb::module_& module) {
 }
 
 } // namespace
+
+Context context_of(nb::handle context) {
+    return nb::cast<const PythonContext&>(context).context;
+}
 
 void bind_contexts(nb::module_& module) {
     bind_devices(module);
@@ -235,14 +232,13 @@ void bind_contexts(nb::module_& module) {
         .def(nb::init<const std::string&, Precision, std::size_t>(), WithoutGil())
         .def_prop_ro("device", [](Self self) { return self.context.device(); })
         .def("notices", [](Self self) { return self.notices->take(); })
-        .def("run", run, "steps"_a, "arrays"_a, "places"_a, "spacing"_a.none(), "channels"_a, "boolean"_a)
+        .def("run", run, "steps"_a, "arrays"_a, "places"_a, "spacing"_a.none(), "boolean"_a)
         .def("run_into", run_into, "steps"_a, "arrays"_a, "places"_a, "spacing"_a.none(),
-             "channels"_a, "output"_a)
-        .def("measure", measure, "steps"_a, "arrays"_a, "places"_a, "spacing"_a.none(), "channels"_a)
-        .def("run_region", run_region)
+             "output"_a)
+        .def("measure", measure, "steps"_a, "arrays"_a, "places"_a, "spacing"_a.none())
         .def("run_resident", run_resident)
         .def("seconds_a_run", seconds_a_run)
-        .def("upload", upload, "array"_a, "places"_a, "spacing"_a.none(), "channels"_a)
+        .def("upload", upload, "array"_a, "places"_a, "spacing"_a.none())
         .def("synchronize",
              [](Self self) {
                  after_queued_work(runtime_of(self), [&] { self.context.synchronize(); });

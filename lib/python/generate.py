@@ -11,9 +11,6 @@ from pathlib import Path
 sys.path.insert(0, sys.argv[1])
 import _core
 
-# It takes any number of images, so the package has its own.
-HANDWRITTEN = {"calc"}
-
 ANNOTATIONS = {
     _core.Kind.FLAG: "bool",
     _core.Kind.INTEGER: "int",
@@ -23,6 +20,8 @@ ANNOTATIONS = {
     _core.Kind.LENGTHS: "float | str | Sequence[float | str]",
     _core.Kind.MATRIX: "ArrayLike",
     _core.Kind.MASK: "ArrayLike",
+    _core.Kind.LIST: "float | Sequence[float]",
+    _core.Kind.SELECTION: "int | slice | str",
     _core.Kind.TEXT: "str",
 }
 
@@ -40,6 +39,8 @@ SHARED = {
     "device": ("Selector", "Where to run, instead of the selected device."),
 }
 
+ANY_IMAGE = "ArrayLike | DeviceArray | Lazy"
+
 PREAMBLE = '''\
 """The operations. Generated from the library's registry."""
 
@@ -53,8 +54,9 @@ from numpy.typing import ArrayLike, DTypeLike, NDArray
 from climg._context import Selector
 from climg._dimensions import as_footprint
 from climg._job import Spacing
+from climg._pixels import type_name
 from climg._resident import DeviceArray
-from climg._run import Lazy, LazyT, run_named
+from climg._run import Lazy, LazyT, measure_named, run_named
 
 __all__ = {names}
 '''
@@ -72,7 +74,7 @@ def default(parameter: _core.Parameter) -> object:
 
 
 def annotation(parameter: _core.Parameter) -> str:
-    if parameter.name == "type":
+    if parameter.is_pixel_type:
         return "DTypeLike"
     if parameter.kind is _core.Kind.CHOICE:
         return f"Literal{parameter.choices}"
@@ -87,24 +89,56 @@ def declare(parameter: _core.Parameter) -> str:
     return f"{declaration} | None = None" if value is None else f"{declaration} = {value!r}"
 
 
+def gives_table(entry: _core.Entry) -> bool:
+    return entry.result is _core.Result.TABLE
+
+
+def shared(entry: _core.Entry) -> list[str]:
+    return [name for name in SHARED if name != "out" or not gives_table(entry)]
+
+
+def declare_input(image: _core.InputImage, kind: str) -> str:
+    return {
+        _core.Count.ONE: f"{image.name}: {kind}",
+        _core.Count.OPTIONAL: f"{image.name}: {kind} | None = None",
+        _core.Count.SEVERAL: f"{image.name}: Sequence[{kind}]",
+    }[image.count]
+
+
 def signature(entry: _core.Entry, image: str, result: str) -> str:
     """The first parameter may be given by position. The order of the others is free to change."""
+    first, *others = entry.inputs
     own = [declare(parameter) for parameter in entry.parameters]
-    shared = [f"{name}: {kind} = None" for name, (kind, _) in SHARED.items()]
-    lines = "".join(
-        f"    {line},\n" for line in [f"image: {image}", *own[:1], "*", *own[1:], *shared]
+    keywords = [
+        *(declare_input(other, ANY_IMAGE) for other in others),
+        *own[1:],
+        *(f"{name}: {SHARED[name][0]} = None" for name in shared(entry)),
+    ]
+    lines = [declare_input(first, image), *own[:1], "*", *keywords]
+    return (
+        f"def {entry.name}(\n" + "".join(f"    {line},\n" for line in lines) + f") -> {result}:\n"
     )
-    return f"def {entry.name}(\n{lines}) -> {result}:\n"
+
+
+def sentence(words: str) -> str:
+    return f"{words[:1].upper()}{words[1:].rstrip('.')}. " if words else ""
 
 
 def docstring(entry: _core.Entry) -> str:
-    helps = {"image": "A NumPy array, a `DeviceArray` or a Dask array. The result is of its kind."}
+    helps = {image.name: sentence(image.help) for image in entry.inputs}
+    helps[entry.inputs[0].name] += "NumPy's, a `DeviceArray` or Dask's. " + (
+        "The result is a dict with a NumPy array for each column, or Dask's `Delayed` of that."
+        if gives_table(entry)
+        else "The result is an array of that kind."
+    )
     for parameter in entry.parameters:
-        choices = f" One of {', '.join(map(repr, parameter.choices))}." if parameter.choices else ""
+        choices = ", ".join(map(repr, parameter.choices))
         helps[parameter.name] = (
-            f"{parameter.help[:1].upper()}{parameter.help[1:].rstrip('.')}.{choices}"
+            sentence(parameter.help)
+            + sentence(choices and f"one of {choices}")
+            + sentence(parameter.range and f"it may be {parameter.range}")
         )
-    helps |= {name: text for name, (_, text) in SHARED.items()}
+    helps |= {name: SHARED[name][1] for name in shared(entry)}
     lines = [*textwrap.wrap(entry.summary, 88), "", "Parameters", "----------"]
     for name, text in helps.items():
         lines += [name, *textwrap.wrap(text, 88, initial_indent="    ", subsequent_indent="    ")]
@@ -116,21 +150,40 @@ def argument(parameter: _core.Parameter) -> str:
     name = parameter.name
     if parameter.kind is _core.Kind.MASK:
         return f"None if {name} is None else as_footprint({name})"
-    return name
+    return f"type_name({name})" if parameter.is_pixel_type else name
 
 
 def function(entry: _core.Entry) -> str:
-    arguments = "".join(f"        {p.name!r}: {argument(p)},\n" for p in entry.parameters)
+    values = {parameter.name: argument(parameter) for parameter in entry.parameters}
+    images = []
+    for image in entry.inputs:
+        if image.count is _core.Count.ONE:
+            images.append(image.name)
+        else:
+            is_optional = image.count is _core.Count.OPTIONAL
+            given = (
+                f"([] if {image.name} is None else [{image.name}])" if is_optional else image.name
+            )
+            images.append(f"*{given}")
+            values[image.name] = f"len({given})"
+    call = [f"({entry.name!r}, arguments)", f"[{', '.join(images)}]", *shared(entry)]
+    call += ["gives_mask=True"] * (entry.result is _core.Result.MASK)
     return (
-        signature(entry, "ArrayLike | DeviceArray | Lazy", "Any")
+        signature(entry, ANY_IMAGE, "Any")
         + docstring(entry)
-        + f"    arguments = {{\n{arguments}    }}\n"
-        + f"    return run_named({entry.name!r}, arguments, image, {', '.join(SHARED)})\n"
+        + "    arguments = {\n"
+        + "".join(f"        {name!r}: {value},\n" for name, value in values.items())
+        + "    }\n"
+        + f"    return {'measure_named' if gives_table(entry) else 'run_named'}({', '.join(call)})\n"
     )
 
 
 def stub(entry: _core.Entry) -> str:
     kinds = {"DeviceArray": "DeviceArray", "LazyT": "LazyT", "ArrayLike": "NDArray[Any]"}
+    if gives_table(entry):
+        kinds = {"Lazy": "Any", "ArrayLike | DeviceArray": "dict[str, NDArray[Any]]"}
+    elif entry.inputs[0].count is _core.Count.SEVERAL:
+        kinds[ANY_IMAGE] = "Any"
     return "".join(
         f"@overload\n{signature(entry, image, result)}{docstring(entry)}"
         for image, result in kinds.items()
@@ -138,7 +191,8 @@ def stub(entry: _core.Entry) -> str:
 
 
 def main(folder: Path) -> None:
-    entries = [entry for entry in _core.registry() if entry.name not in HANDWRITTEN]
+    # A formula names its own images, so its function has no fixed signature: see _fuse.py.
+    entries = [entry for entry in _core.registry() if not entry.has_variables]
     preamble = PREAMBLE.format(names=[entry.name for entry in entries])
     (folder / "_operations.py").write_text(
         "\n\n".join([preamble, *map(function, entries)]), "utf-8"

@@ -6,30 +6,28 @@
 
 namespace climg::python {
 
-Inputs::Inputs(const Arrays& arrays, std::size_t count, const Places& places, nb::handle spacing,
-               nb::handle channels) {
+Inputs::Inputs(const Arrays& arrays, std::size_t count, const Places& places, nb::handle spacing) {
     const Spacing voxel = to_spacing(spacing);
     count = std::min(count, arrays.size());
-    native_.reserve(count);
+    pixels_.reserve(count);
     images_.reserve(count);
     for (std::size_t i = 0; i < count; ++i) {
         const nb::handle array = arrays[i];
         if (nb::isinstance<DeviceImage>(array)) {
             images_.emplace_back(nb::cast<const DeviceImage&>(array));
-        } else if (Pixels pixels(array, places, false, voxel, channels); pixels.swapped()) {
-            Swapped& swapped =
-                swapped_.emplace_back(Swapped{{pixels.view().info(), {{Position{}, pixels}}}});
-            swapped.source = to_source(swapped.pieces);
-            images_.emplace_back(*swapped.source);
+        } else if (const Pixels& pixels = pixels_.emplace_back(array, places, false, voxel);
+                   pixels.swapped()) {
+            sources_.push_back(to_source({pixels.view().info(), {{Position{}, pixels}}}));
+            images_.emplace_back(*sources_.back());
         } else {
-            images_.emplace_back(native_.emplace_back(std::move(pixels)).view());
+            images_.emplace_back(pixels.view());
         }
     }
 }
 
 bool Inputs::hides_overlap(const ImageView& output) const {
-    return std::any_of(swapped_.begin(), swapped_.end(), [&](const Swapped& swapped) {
-        return may_overlap(swapped.pieces.blocks.front().second.view(), output);
+    return std::any_of(pixels_.begin(), pixels_.end(), [&](const Pixels& pixels) {
+        return pixels.swapped() && may_overlap(pixels.view(), output);
     });
 }
 

@@ -2,8 +2,6 @@
 
 #include "python/binding.hpp"
 
-#include <list>
-
 namespace climg::python {
 
 /// NumPy arrays and resident images, in any mix.
@@ -13,8 +11,7 @@ using Arrays = nb::typed<nb::list, nb::any>;
 class Inputs {
 public:
     /// The first `count` of the arrays. The rest is about NumPy's, since resident images know it.
-    Inputs(const Arrays& arrays, std::size_t count, const Places& places, nb::handle spacing,
-           nb::handle channels);
+    Inputs(const Arrays& arrays, std::size_t count, const Places& places, nb::handle spacing);
 
     [[nodiscard]] const std::vector<AnyImage>& images() const { return images_; }
 
@@ -22,14 +19,9 @@ public:
     [[nodiscard]] bool hides_overlap(const ImageView& output) const;
 
 private:
-    /// An array in the other byte order, which is swapped a tile at a time as the source is read.
-    struct Swapped {
-        Pieces pieces;
-        std::unique_ptr<Source> source = {};
-    };
-
-    std::vector<Pixels> native_;
-    std::list<Swapped> swapped_;
+    std::vector<Pixels> pixels_;
+    /// For arrays in the other byte order, which are swapped a tile at a time.
+    std::vector<std::unique_ptr<Source>> sources_;
     std::vector<AnyImage> images_;
 };
 

@@ -31,4 +31,5 @@ NB_MODULE(_core, module) {
     climg::python::bind_registry(module);
     climg::python::bind_operations(module);
     climg::python::bind_contexts(module);
+    climg::python::bind_schedules(module);
 }

@@ -1,10 +1,8 @@
 #include "engine/frames.hpp"
-#include "engine/regions.hpp"
 #include "ops/expression/term.hpp"
 #include "python/binding.hpp"
 
 #include <nanobind/stl/optional.h>
-#include <nanobind/stl/pair.h>
 #include <nanobind/stl/set.h>
 #include <nanobind/stl/vector.h>
 
@@ -47,15 +45,11 @@ ops::Value to_argument(const ops::Entry& entry, std::string_view name, nb::handl
                     : to_value(entry.parameter(name), value);
 }
 
-} // namespace
-
+/// An entry of the registry and its arguments, or "fused" and a term.
 Operation to_step(nb::handle step) {
     const auto name = nb::cast<std::string_view>(step[0]);
     if (name == "fused") {
         return to_expression(step[1]);
-    }
-    if (name == "branches") {
-        return to_branches(step[1]);
     }
     const ops::Entry& entry = ops::find_entry(name);
     ops::Arguments arguments;
@@ -68,6 +62,8 @@ Operation to_step(nb::handle step) {
     return entry.make(std::move(arguments));
 }
 
+} // namespace
+
 Operation to_operation(const Steps& steps) {
     Operation pipeline = to_step(steps[0]);
     for (std::size_t i = 1; i < steps.size(); ++i) {
@@ -79,25 +75,16 @@ Operation to_operation(const Steps& steps) {
 void bind_operations(nb::module_& module) {
     module.attr("max_inputs") = Expression::max_inputs;
     module.def("inputs_of", inputs_of);
-    module.def("pixel_types", [] {
-        std::vector<std::string> names;
-        for (const PixelType type : all_pixel_types) {
-            names.push_back(to_string(type));
-        }
-        return names;
-    });
 
     nb::class_<ImageInfo>(module, "Info")
         .def(
             "__init__",
-            [](ImageInfo* self, const Five& shape, int type, nb::handle spacing, nb::handle channels) {
+            [](ImageInfo* self, const Five& shape, int type, nb::handle spacing) {
                 new (self) ImageInfo{.shape = from_five<Shape>(shape),
                                      .type = static_cast<PixelType>(type),
                                      .spacing = to_spacing(spacing)};
-                name_channels(*self, channels);
             },
-            "shape"_a, "type"_a, "spacing"_a.none(), "channels"_a = nb::tuple())
-        .def_ro("channels", &ImageInfo::channel_names)
+            "shape"_a, "type"_a, "spacing"_a.none())
         .def_prop_ro("shape", [](const ImageInfo& info) { return to_tuple(info.shape); })
         .def_prop_ro("type", [](const ImageInfo& info) { return static_cast<int>(info.type); })
         .def_prop_ro("spacing",
@@ -110,17 +97,9 @@ void bind_operations(nb::module_& module) {
         .def("__init__",
              [](Operation* self, const Steps& steps) { new (self) Operation(to_operation(steps)); })
         .def_prop_ro("arity", &Operation::arity)
-        .def_prop_ro("gives_table", &Operation::gives_table)
         .def("mixes_frames",
              [](const Operation& self, const std::vector<ImageInfo>& inputs) {
                  return engine::mixes_frames(self, inputs);
-             })
-        .def("needs",
-             [](const Operation& self, const ImageInfo& input, const Five& origin,
-                const Five& shape) {
-                 const Region window = engine::input_window(
-                     self, input, {from_five<Position>(origin), from_five<Shape>(shape)});
-                 return std::pair(to_tuple(window.origin), to_tuple(window.shape));
              })
         .def("output", [](const Operation& self, const std::vector<ImageInfo>& inputs) {
             return self.output(inputs);

@@ -77,7 +77,8 @@ void bind_entries(nb::module_& module) {
         .def_ro("examples", &ops::Entry::examples)
         .def_ro("inputs", &ops::Entry::inputs)
         .def_ro("result", &ops::Entry::result)
-        .def_ro("with_variables", &ops::Entry::with_variables);
+        .def_prop_ro("has_variables",
+                     [](const ops::Entry& self) { return bool(self.with_variables); });
     module.def("registry", &ops::registry, nb::rv_policy::copy);
     module.def("find_entry", &ops::find_entry, nb::rv_policy::reference);
 }

@@ -2,10 +2,7 @@
 #include "core/spacing.hpp"
 #include "python/binding.hpp"
 
-#include <nanobind/stl/vector.h>
-
 #include <algorithm>
-#include <utility>
 
 // Python's values as the library's.
 
@@ -146,12 +143,6 @@ ops::Value to_value(const ops::Parameter& parameter, nb::handle value) {
     case Kind::selection: return to_selection(value, name);
     default:
         wrong_kind(value, name, parameter.choices.empty() ? "text" : join(parameter.choices, ", "));
-    }
-}
-
-void name_channels(ImageInfo& image, nb::handle names) {
-    if (names && std::cmp_equal(nb::len(names), image.shape.c)) {
-        image.channel_names = nb::cast<std::vector<std::string>>(names);
     }
 }
 

@@ -5,7 +5,7 @@ from __future__ import annotations
 from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
+from numpy.typing import DTypeLike, NDArray
 
 from climg import _core
 
@@ -26,6 +26,10 @@ def type_of(dtype: np.dtype[Any]) -> int:
     except KeyError:
         message = f"got pixels of {dtype}; expected bool, integers, float32 or float64"
         raise TypeError(message) from None
+
+
+def type_name(dtype: DTypeLike | None) -> str | None:
+    return None if dtype is None else np.dtype(dtype).name
 
 
 def native(array: NDArray[Any]) -> NDArray[Any]:

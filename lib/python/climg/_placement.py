@@ -58,7 +58,7 @@ class Placement:
         if math.prod(shape) == math.prod(five):
             return self, tuple(shape)
         places, names = list(self.places), list(self.names)
-        for place in (X, Y, Z):
+        for place in (X, Y, Z, C, T):
             if place not in places and five[place] > 1:
                 at = next((i for i, other in enumerate(places) if other > place), len(places))
                 places.insert(at, place)

@@ -218,12 +218,17 @@ def broadcast(images: list[Any]) -> tuple[Placement, Shape]:
     return placement_of(len(shape)), shape
 
 
-def broadcast_by_name(images: list[Any]) -> tuple[list[Any], Placement, Shape]:
-    """As `broadcast`, once arrays with names are in the order of the one with the most."""
+def arranged_by_name(images: list[Any]) -> tuple[list[Any], Any]:
+    """The arrays with names in the order of the one with the most, and that one."""
     # Of equals, a resident array leads, since it cannot be transposed.
     leader = max(images, key=lambda image: (len(_names(image)), type(image) is DeviceArray))
+    return [_arranged(image, _names(leader), leader.shape) for image in images], leader
+
+
+def broadcast_by_name(images: list[Any]) -> tuple[list[Any], Placement, Shape]:
+    """As `broadcast`, once the arrays are arranged by name."""
+    images, leader = arranged_by_name(images)
     names = _names(leader)
-    images = [_arranged(image, names, leader.shape) for image in images]
     placement, shape = broadcast(images)
     stays = any(type(image) is DeviceArray for image in images)
     if stays and len(names) == len(shape) and placement.places == placement_of(len(shape)).places:

@@ -10,6 +10,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
+from climg import _core
 from climg._context import warn
 from climg._fuse import fuse
 from climg._job import Step
@@ -31,6 +32,8 @@ from climg.ndimage._support import (
 
 Sizes = int | Sequence[int]
 Modes = str | Sequence[str]
+
+_COMPOUNDS = {compound.name: compound for compound in _core.compounds()}
 
 
 class Span(NamedTuple):
@@ -177,26 +180,30 @@ class Neighbourhood:
         """One of the library's compound filters, or its parts where SciPy allows more."""
         image = as_image(input)
         target = Target.of(output, image)
+        compound = _COMPOUNDS[name]
+        subtracts = compound.difference is not _core.Difference.NONE
         if target.is_empty or image.ndim == 0:
-            return target.filled(image if name in ("opening", "closing") else 0)
+            return target.filled(0 if subtracts else image)
         window = self.window(image.ndim)
         axes = check_axes(self.axes, image.ndim)
         is_plain = image.dtype == target.dtype != BOOL and axes == sorted(axes)
         if is_plain and len(window.borders) == 1:
             return target.compute(window.steps(name, target.dtype), window.placement(), image)
 
-        if name == "opening":
-            return self.dilate(self.erode(image), output)
-        if name == "closing":
-            return self.erode(self.dilate(image), output)
-        if name == "tophat":
-            larger, smaller = image, self.dilate(self.erode(image), target.dtype)
-        elif name == "bottomhat":
-            larger, smaller = self.erode(self.dilate(image), target.dtype), image
-        else:
-            larger, smaller = self.dilate(image), self.erode(image, target.dtype)
+        if not subtracts:
+            return self._in_turn(compound.result, image, output)
+        larger = self._in_turn(compound.result, image, target.dtype)
+        smaller = self._in_turn(compound.other, image, None)
+        if compound.difference is _core.Difference.OTHER_MINUS_RESULT:
+            larger, smaller = smaller, larger
         common = np.result_type(larger.dtype, smaller.dtype)
         return _difference(larger, smaller, common, target.dtype, out=target.array)
+
+    def _in_turn(self, parts: list[_core.Part], image: Any, output: Output) -> Any:
+        for number, part in enumerate(parts, 1):
+            apply = self.erode if part is _core.Part.EROSION else self.dilate
+            image = apply(image, output if number == len(parts) else None)
+        return image
 
 
 @fuse

@@ -55,7 +55,7 @@ class Target(NamedTuple):
     def compute(self, steps: Sequence[Step], placement: Placement, image: Any) -> Any:
         """Run steps that end in this target's type."""
         job = Job(tuple(steps) or (formula("a"),), placement, None, self.dtype == BOOL)
-        result = run(job, image, self.array)
+        result = run(job, [image], self.array)
         is_new = self.array is None and isinstance(result, np.ndarray)
         return np.ascontiguousarray(result) if is_new else result
 

@@ -1,10 +1,8 @@
 #include "core/axes.hpp"
 #include "core/views.hpp"
-#include "engine/ports.hpp"
 #include "python/binding.hpp"
 
 #include <algorithm>
-#include <deque>
 
 namespace climg::python {
 namespace {
@@ -21,7 +19,7 @@ void swap_bytes(const ImageView& pixels) {
 
 class PiecesSource final : public Source {
 public:
-    explicit PiecesSource(const Pieces& pieces) : pieces_(pieces) {}
+    explicit PiecesSource(Pieces pieces) : pieces_(std::move(pieces)) {}
 
     [[nodiscard]] const ImageInfo& info() const override { return pieces_.info; }
 
@@ -61,39 +59,13 @@ private:
         return found;
     }
 
-    const Pieces& pieces_;
-};
-
-class ViewSink final : public Sink {
-public:
-    explicit ViewSink(ImageView view) : view_(std::move(view)) {}
-
-    void open(const ImageInfo& info) override { engine::check_output(view_, info); }
-
-    void write(const Position& origin, const ConstImageView& pixels) override {
-        copy(pixels, view_.crop({origin, pixels.shape()}));
-    }
-
-    void commit() override {}
-
-private:
-    ImageView view_;
+    Pieces pieces_;
 };
 
 } // namespace
 
-std::unique_ptr<Source> to_source(const Pieces& pieces) {
-    return std::make_unique<PiecesSource>(pieces);
-}
-
-void run_in_pieces(const Context& context, const Operation& operation,
-                   const std::vector<Pieces>& inputs, const ImageView& output,
-                   const RunOptions& options) {
-    std::deque<PiecesSource> sources(inputs.begin(), inputs.end());
-    ViewSink sink(output);
-    context.run(operation,
-                std::vector<std::reference_wrapper<Source>>(sources.begin(), sources.end()), sink,
-                options);
+std::unique_ptr<Source> to_source(Pieces pieces) {
+    return std::make_unique<PiecesSource>(std::move(pieces));
 }
 
 } // namespace climg::python
