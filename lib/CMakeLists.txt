@@ -18,7 +18,7 @@ endif()
 target_include_directories(climg PUBLIC $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include>)
 target_compile_features(climg PUBLIC cxx_std_20)
 
-# Source compatibility is promised, but layouts may change with any minor version.
+# Source compatibility is promised, but the binary interface may change with any minor version.
 set_target_properties(climg PROPERTIES
   VERSION ${PROJECT_VERSION}
   SOVERSION ${PROJECT_VERSION_MAJOR}.${PROJECT_VERSION_MINOR})

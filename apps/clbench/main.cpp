@@ -90,7 +90,7 @@ void add_workload_options(CLI::App& command, Settings& settings) {
 void add_operations(CLI::App& app, Options& options) {
     for (const ops::Entry& entry : ops::registry()) {
         CLI::App& command =
-            apps::add_command(app, entry.name, entry.summary, "Verify and time an operation");
+            apps::add_command(app, entry.name, entry.summary, entry.family + " (verify and time)");
         command.add_option("FILE", options.file, "A TIFF file (default: random pixels)")
             ->type_name("");
         apps::add_parameters(command, entry, options.typed);

@@ -49,7 +49,11 @@ ops::Value read_value(const ops::Parameter& parameter, const std::string& words)
 ops::Arguments read_arguments(const ops::Entry& entry, const ops::Example& typed) {
     ops::Arguments arguments;
     for (const auto& [name, words] : typed) {
-        arguments.emplace(name, read_value(entry.parameter(name), words));
+        if (entry.input(name) != nullptr) {
+            arguments.merge(entry.parse({{name, words}}));
+        } else {
+            arguments.emplace(name, read_value(entry.parameter(name), words));
+        }
     }
     return arguments;
 }

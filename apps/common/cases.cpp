@@ -2,7 +2,7 @@
 
 #include "common/compare.hpp"
 #include "common/samples.hpp"
-#include "core/border.hpp"
+#include "core/axes.hpp"
 #include "core/pixel.hpp"
 
 #include <algorithm>
@@ -40,40 +40,55 @@ constexpr std::array large_shapes{
     Shape{.z = 3, .y = 257, .x = 256}, Shape{.y = 5, .x = 8191},   Shape{.z = 263, .y = 8, .x = 33},
 };
 
-template <class T, std::size_t N> const T& cycle(const std::array<T, N>& values, std::size_t turn) {
-    return values[turn % N];
+const auto& cycle(const auto& values, std::size_t turn) {
+    return values[turn % values.size()];
+}
+
+/// An image that suits an input, as near to this shape and type as that allows.
+ImageInfo suitable(const ops::Sample& sample, Shape shape, PixelType type, std::size_t turn) {
+    for (const Axis axis : all_axes) {
+        shape[axis] = std::max(shape[axis], sample.smallest[axis]);
+    }
+    ImageInfo info{.shape = shape,
+                   .type = sample.types.empty() ? type : cycle(sample.types, turn),
+                   .spacing = {0.25, 0.125, 0.1, Unit::um}};
+    for (Index c = 0; c < shape.c; ++c) {
+        info.channel_names.push_back(text('c', c));
+    }
+    return info;
 }
 
 /// Each choice steps through its values with a period of its own, so that few cases meet many
 /// pairs of values. That matters because most cases compile a kernel.
 Case make_case(const ops::Entry& entry, const ops::Example& example, std::size_t turn,
                const Shape& shape, PixelType type) {
-    Case result{.example = example,
-                .input = {.shape = shape, .type = type, .spacing = {0.25, 0.125, 0.1, Unit::um}},
-                .seed = turn};
-    const auto vary = [&](const std::string& name, const std::string& value) {
-        if (std::any_of(entry.parameters.begin(), entry.parameters.end(),
-                        [&](const ops::Parameter& parameter) { return parameter.name == name; })) {
-            result.example.emplace(name, value);
+    const ops::Sample& sample = entry.inputs.front().sample;
+    Case result{.example = example, .input = suitable(sample, shape, type, turn), .seed = turn};
+    for (const ops::Parameter& parameter : entry.parameters) {
+        std::string value = parameter.samples.empty() ? "" : cycle(parameter.samples, turn);
+        if (parameter.is_pixel && !is_signed(result.input.type) && value.starts_with('-')) {
+            value.erase(0, 1);
         }
-    };
-    vary("border", to_string(cycle(all_borders, turn)));
-    vary("fill", is_signed(type) ? "-77" : "77");
-    vary("order", cycle(std::array{"1", "3", "0", "1", "2", "5", "0", "3", "4"}, turn));
-    // Most results keep their input's type.
-    if (const std::size_t place = turn % 13; place == 3 || place == 8) {
-        vary("type", place == 3 ? "float32" : "float64");
+        if (!value.empty()) {
+            result.example.emplace(parameter.name, value);
+        }
     }
     // Some transforms make a hundred times the pixels that they get, which would take minutes.
-    const Operation operation = entry.make(entry.parse(result.example));
+    const ops::Arguments arguments = entry.complete(entry.parse(result.example));
+    const Operation operation = entry.build(arguments);
+    const auto is_too_large = [&] {
+        return !operation.gives_table() &&
+               operation.output(sample_infos(entry, arguments, result.input)).shape.pixels() >
+                   (1 << 20);
+    };
     Shape& size = result.input.shape;
-    while (size.x + size.y > 8 && operation.output(result.input).shape.pixels() > (1 << 20)) {
+    while (size.x + size.y > 8 && is_too_large()) {
         Index& longer = size.x > size.y ? size.x : size.y;
         longer = longer / 2 | 1;
     }
-    const auto order = result.example.find("order");
-    const bool smooth = order != result.example.end() && order->second > "1";
-    result.non_finite = is_float(type) && !smooth && turn % 4 < 2;
+    result.non_finite = is_float(result.input.type) && turn % 4 < 2 &&
+                        sample.specials != ops::Sample::Specials::none &&
+                        entry.accuracy(arguments) != ops::Accuracy::of_finite_input;
     return result;
 }
 
@@ -138,15 +153,25 @@ std::string describe(const ops::Entry& entry, const Case& checked) {
                 checked.seed, checked.non_finite ? ", with NaN)" : ")");
 }
 
-Image make_input(const Case& checked, bool in_float) {
-    Image input = noise(checked.input, checked.seed);
-    if (checked.non_finite) {
-        add_non_finite(input, checked.seed);
+std::vector<Image> make_inputs(const ops::Entry& entry, const Case& checked, bool in_float) {
+    using Specials = ops::Sample::Specials;
+    const ops::Arguments arguments = entry.complete(entry.parse(checked.example));
+    const std::vector<ImageInfo> infos = sample_infos(entry, arguments, checked.input);
+    std::vector<Image> images;
+    for (const ops::InputImage* input : entry.images(arguments)) {
+        const ops::Sample& suits = input->sample;
+        // Objects stay in their places from one image to the next, while noise differs.
+        const bool is_noise = suits.content == ops::Sample::Content::noise;
+        const std::uint64_t seed = checked.seed + (is_noise ? images.size() : 0);
+        Image& image = images.emplace_back(sample(suits.content, infos[images.size()], seed));
+        if (checked.non_finite && suits.specials != Specials::none) {
+            add_non_finite(image, seed, suits.specials == Specials::nan_and_infinity);
+        }
+        if (in_float) {
+            round_to_float(image);
+        }
     }
-    if (in_float) {
-        round_to_float(input);
-    }
-    return input;
+    return images;
 }
 
 } // namespace climg::apps

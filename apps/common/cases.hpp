@@ -23,7 +23,7 @@ Effort parse_effort(std::string_view word);
 /// One point in the space of an operation's inputs.
 struct Case {
     ops::Example example;
-    ImageInfo input;
+    ImageInfo input; ///< The first image. The entry says what the others are.
     bool non_finite = false;
     std::uint64_t seed = 0;
 };
@@ -36,6 +36,6 @@ std::vector<Case> make_cases(const ops::Entry& entry, Effort effort);
 std::string describe(const ops::Entry& entry, const Case& checked);
 
 /// See Trial::in_float.
-Image make_input(const Case& checked, bool in_float);
+std::vector<Image> make_inputs(const ops::Entry& entry, const Case& checked, bool in_float);
 
 } // namespace climg::apps

@@ -4,7 +4,7 @@
 #include "core/parallel.hpp"
 #include "core/pixel.hpp"
 #include "core/views.hpp"
-#include "engine/recipe.hpp"
+#include "ops/inquiries.hpp"
 
 #include <algorithm>
 #include <cstring>
@@ -130,8 +130,7 @@ struct Range {
     bool finite = true;
 };
 
-Range range_of(const ConstImageView& image) {
-    Range range;
+Range range_of(const ConstImageView& image, Range range = {}) {
     const Shape& shape = image.shape();
     dispatch(image.type(), [&]<class T>(T) {
         for (Index row = 0; row < shape.pixels() / shape.x; ++row) {
@@ -147,7 +146,7 @@ Range range_of(const ConstImageView& image) {
 Allowance in_proportion(double magnitude, const Trial& trial, const ConstImageView& output) {
     Index side = 0;
     for (const Axis axis : spatial_axes) {
-        side = std::max({side, trial.input.shape()[axis], output.shape()[axis]});
+        side = std::max({side, trial.inputs.front().shape()[axis], output.shape()[axis]});
     }
     const PixelType type = output.type();
     const bool narrow = size_of(type) <= 2;
@@ -165,14 +164,26 @@ Allowance allowance(const Trial& trial, const ConstImageView& expected) {
         return {.float_rounding = trial.in_float && expected.type() == PixelType::float64};
     }
     if (accuracy == Accuracy::of_input || accuracy == Accuracy::of_finite_input) {
-        Range range = range_of(trial.input);
-        range.add(saturate<double>(ops::find<Scalar>(arguments, "fill").value_or(0)));
+        Range range;
+        for (const ConstImageView& input : trial.inputs) {
+            range = range_of(input, range);
+        }
+        for (const ops::Parameter& parameter : trial.entry.parameters) {
+            if (parameter.is_pixel) {
+                range.add(
+                    saturate<double>(ops::find<Scalar>(arguments, parameter.name).value_or(0)));
+            }
+        }
         Allowance allowed = in_proportion(range.magnitude, trial, expected);
         allowed.non_finite = !range.finite && accuracy == Accuracy::of_finite_input;
         return allowed;
     }
-    const bool wants_double =
-        engine::plan(trial.entry.build(arguments), {}, {&trial.input.info(), 1}).wants_double();
+    std::vector<ImageInfo> infos;
+    infos.reserve(trial.inputs.size());
+    for (const ConstImageView& input : trial.inputs) {
+        infos.push_back(input.info());
+    }
+    const bool wants_double = ops::wants_double(trial.entry.build(arguments), infos);
     if (accuracy == Accuracy::ieee && !(trial.in_float && wants_double)) {
         // Some devices flush denormals to 0.
         return {.bound = is_float(expected.type()) ? std::numeric_limits<float>::min() : 0};
@@ -183,6 +194,41 @@ Allowance allowance(const Trial& trial, const ConstImageView& expected) {
     return in_proportion(range_of(expected).magnitude, arithmetic, expected);
 }
 
+/// `judge_floats` is for columns of floats, which it gets as rows of pixels.
+template <class Judge>
+Verdict judge_table(const Table& actual, const Table& expected, const Judge& judge_floats) {
+    const auto is_like = [](const Column& a, const Column& b) {
+        return a.name == b.name && a.values.index() == b.values.index();
+    };
+    if (actual.rows() != expected.rows() ||
+        !std::equal(actual.columns().begin(), actual.columns().end(), expected.columns().begin(),
+                    expected.columns().end(), is_like)) {
+        return {.passed = false, .max_error = HUGE_VAL, .message = "the rows or columns differ"};
+    }
+    const auto as_row = [](const Column& column) {
+        const auto& values = std::get<std::vector<double>>(column.values);
+        return ConstImageView(values.data(), Shape{.x = static_cast<Index>(values.size())});
+    };
+    Verdict worst{.message = "exact"};
+    for (std::size_t i = 0; i < expected.columns().size(); ++i) {
+        const Column& found = actual.columns()[i];
+        const Column& wanted = expected.columns()[i];
+        if (found == wanted) {
+            continue;
+        }
+        Verdict verdict{.passed = false, .max_error = HUGE_VAL, .message = "a value differs"};
+        if (std::holds_alternative<std::vector<double>>(wanted.values)) {
+            verdict = judge_floats(as_row(found), as_row(wanted));
+        }
+        verdict.message = text("in column ", quote(wanted.name), ", ", verdict.message);
+        if (!verdict.passed) {
+            return verdict;
+        }
+        worst = verdict.max_error > worst.max_error ? verdict : worst;
+    }
+    return worst;
+}
+
 } // namespace
 
 Verdict compare(const ConstImageView& actual, const ConstImageView& expected, double bound) {
@@ -191,6 +237,16 @@ Verdict compare(const ConstImageView& actual, const ConstImageView& expected, do
 
 Verdict verify(const Trial& trial, const ConstImageView& actual, const ConstImageView& expected) {
     return judge(actual, expected, allowance(trial, expected));
+}
+
+Verdict compare(const Table& actual, const Table& expected) {
+    return judge_table(actual, expected,
+                       [](const auto& a, const auto& b) { return compare(a, b); });
+}
+
+Verdict verify(const Trial& trial, const Table& actual, const Table& expected) {
+    return judge_table(actual, expected,
+                       [&](const auto& a, const auto& b) { return verify(trial, a, b); });
 }
 
 void round_to_float(Image& image) {

@@ -8,5 +8,4 @@ add_library(climg_conformance STATIC EXCLUDE_FROM_ALL
   ${CMAKE_CURRENT_LIST_DIR}/samples.cpp)
 target_include_directories(climg_conformance PUBLIC ${CMAKE_CURRENT_LIST_DIR}/..)
 target_link_libraries(climg_conformance
-  PUBLIC climg_objects climg_core_headers climg_ops_headers
-  PRIVATE climg_device_headers climg_engine_headers)
+  PUBLIC climg_objects climg_core_headers climg_ops_headers)

@@ -24,34 +24,35 @@ constexpr BudgetSearch thorough_search{4, 64 << 10, 0.5, 6};
 // On a simulator, every run and every tile takes seconds.
 constexpr BudgetSearch brief_search{2, 0, 0.7, 2};
 
-/// Runs one case in every way that a context offers.
-class CaseCheck {
+std::vector<ConstImageView> views_of(const std::vector<Image>& images) {
+    return {images.begin(), images.end()};
+}
+
+/// Runs one case in every way that a context offers. Its result is an Image or a Table.
+template <class Result> class CaseCheck {
 public:
     CaseCheck(const Context& context, const ops::Entry& entry, const Case& checked, bool in_float,
               const BudgetSearch& search, ConformanceResult& result)
         : context_(context), search_(search), result_(result),
           description_(describe(entry, checked)), arguments_(entry.parse(checked.example)),
           operation_(entry.make(arguments_)),
-          input_(make_input(checked, in_float)), trial_{entry, arguments_, input_, in_float},
-          expected_(Context("reference").run(operation_, input_)),
+          inputs_(make_inputs(entry, checked, in_float)), trial_{entry, arguments_,
+                                                                 views_of(inputs_), in_float},
+          expected_(run_on(Context("reference"), trial_.inputs, {})),
           exact_(entry.accuracy(entry.complete(arguments_)) == ops::Accuracy::exact) {}
 
     void run() {
-        if (verify(trial_, poison(expected_), expected_).passed) {
-            result_.failures.push_back(text(description_, ": its bound lets any result pass"));
+        if constexpr (gives_image) {
+            if (verify(trial_, poison(expected_), expected_).passed) {
+                result_.failures.push_back(text(description_, ": its bound lets any result pass"));
+            }
         }
-        std::optional<Image> first;
+        std::optional<Result> first;
         bool tiled = false;
         for (const std::string& variant : context_.variants()) {
-            const Image whole = run_on_poison(input_, {.variant = variant});
+            const auto [whole, stages] = run_on_poison(trial_.inputs, {.variant = variant});
             note(variant, "against the CPU path", verify(trial_, whole, expected_));
-            auto pieces = run_in_tiles(input_, variant);
-            if (!pieces) {
-                // Dense pixels may be used in place, for nothing. Rows that run backwards cannot.
-                const Image backwards(reversed(input_.view(), Axis::x));
-                pieces = run_in_tiles(reversed(backwards.view(), Axis::x), variant);
-            }
-            if (pieces) {
+            if (const std::optional<Result> pieces = run_in_tiles(variant, stages)) {
                 tiled = true;
                 // The CPU path's prefilter is a recursion, which a tile cuts short.
                 const bool on_cpu = context_.device().kind == DeviceKind::reference;
@@ -60,9 +61,7 @@ public:
             }
             if (!first) {
                 first = whole;
-                const auto resident =
-                    context_.run(operation_, context_.upload(input_.view()), {.variant = variant});
-                note(variant, "resident against host", compare(resident.download(), whole));
+                note(variant, "resident against host", compare(run_resident(variant), whole));
             } else if (exact_) {
                 note(variant, "against the first variant", compare(whole, *first));
             }
@@ -71,6 +70,9 @@ public:
     }
 
 private:
+    static constexpr bool gives_image = std::is_same_v<Result, Image>;
+    using Views = std::vector<ConstImageView>;
+
     void note(std::string_view variant, std::string_view what, const Verdict& verdict) {
         ++result_.comparisons;
         if (!verdict.passed) {
@@ -79,35 +81,90 @@ private:
         }
     }
 
-    [[nodiscard]] Image run_on_poison(const ConstImageView& input,
-                                      const RunOptions& options) const {
-        Image output = poison(expected_);
-        // The pool is likely to hand these buffers on, so they must not hold the right answer.
-        for (const auto& held : {context_.upload(output.view()), context_.upload(output.view())}) {
-            held.download(output);
+    template <class Input>
+    [[nodiscard]] auto run_on(const Context& context, const std::vector<Input>& inputs,
+                              const RunOptions& options) const {
+        if constexpr (gives_image) {
+            return context.run(operation_, inputs, options);
+        } else {
+            return context.measure(operation_, std::vector<AnyImage>(inputs.begin(), inputs.end()),
+                                   options);
         }
-        context_.run(operation_, input, output, options);
-        return output;
     }
 
-    /// Lowers the budget until the run takes several tiles. Empty if it cannot be made to.
-    [[nodiscard]] std::optional<Image> run_in_tiles(const ConstImageView& input,
-                                                    const std::string& variant) const {
-        std::optional<Image> result;
-        const auto images = static_cast<double>(input_.bytes().size() + expected_.bytes().size());
-        for (double budget = search_.first_factor * images + search_.first_margin;
-             budget > std::max(images / 16, 1.0); budget *= search_.step) {
-            const auto memory = static_cast<std::size_t>(budget);
-            const std::uint64_t before = context_.statistics().tiles;
+    /// The result, and how many tiles it took.
+    [[nodiscard]] std::pair<Result, std::uint64_t> run_on_poison(const Views& inputs,
+                                                                 const RunOptions& options) const {
+        Result output;
+        if constexpr (gives_image) {
+            output = poison(expected_);
+            // The pool is likely to hand these buffers on, so they must not hold the right answer.
+            for (const auto& held :
+                 {context_.upload(output.view()), context_.upload(output.view())}) {
+                held.download(output);
+            }
+        }
+        const std::uint64_t before = context_.statistics().tiles;
+        if constexpr (gives_image) {
+            context_.run(operation_, inputs, output, options);
+        } else {
+            output = run_on(context_, inputs, options);
+        }
+        return {std::move(output), context_.statistics().tiles - before};
+    }
+
+    [[nodiscard]] Result run_resident(const std::string& variant) const {
+        std::vector<DeviceImage> resident;
+        resident.reserve(inputs_.size());
+        for (const ConstImageView& input : trial_.inputs) {
+            resident.push_back(context_.upload(input));
+        }
+        if constexpr (gives_image) {
+            return run_on(context_, resident, {.variant = variant}).download();
+        } else {
+            return run_on(context_, resident, {.variant = variant});
+        }
+    }
+
+    /// Empty if the run cannot be made to take more than a tile for each of its stages.
+    [[nodiscard]] std::optional<Result> run_in_tiles(const std::string& variant,
+                                                     std::uint64_t stages) const {
+        if (auto result = lower_budget(trial_.inputs, variant, stages)) {
+            return result;
+        }
+        // Dense pixels may be used in place, for nothing. Rows that run backwards cannot.
+        std::vector<Image> mirrored;
+        mirrored.reserve(inputs_.size());
+        Views backwards;
+        for (const ConstImageView& input : trial_.inputs) {
+            const Image& image = mirrored.emplace_back(reversed(input, Axis::x));
+            backwards.push_back(reversed(image.view(), Axis::x));
+        }
+        return lower_budget(backwards, variant, stages);
+    }
+
+    [[nodiscard]] std::optional<Result>
+    lower_budget(const Views& inputs, const std::string& variant, std::uint64_t stages) const {
+        double images = 0;
+        for (const ConstImageView& input : inputs) {
+            images += static_cast<double>(input.info().bytes());
+        }
+        if constexpr (gives_image) {
+            images += static_cast<double>(expected_.bytes().size());
+        }
+        std::optional<Result> result;
+        double budget = search_.first_factor * images + search_.first_margin;
+        for (; budget > std::max(images / 16, 1.0); budget *= search_.step) {
             try {
-                Image output = run_on_poison(input, {.memory = memory, .variant = variant});
-                if (context_.statistics().tiles - before > 1) {
+                auto [output, tiles] = run_on_poison(
+                    inputs, {.memory = static_cast<std::size_t>(budget), .variant = variant});
+                if (tiles > stages) {
                     result = std::move(output);
                 }
+                if (tiles >= search_.enough_tiles * stages) {
+                    break;
+                }
             } catch (const OutOfMemory&) {
-                break;
-            }
-            if (context_.statistics().tiles - before >= search_.enough_tiles) {
                 break;
             }
         }
@@ -120,9 +177,9 @@ private:
     std::string description_;
     ops::Arguments arguments_;
     Operation operation_;
-    Image input_;
+    std::vector<Image> inputs_;
     Trial trial_;
-    Image expected_;
+    Result expected_;
     bool exact_;
 };
 
@@ -133,7 +190,11 @@ void check_case(const Context& context, const ops::Entry& entry, const Case& che
     const bool in_float = options.force_float || !context.device().has_double;
     const BudgetSearch& search = options.effort == Effort::small ? brief_search : thorough_search;
     try {
-        CaseCheck(context, entry, checked, in_float, search, result).run();
+        if (entry.result == ops::Result::table) {
+            CaseCheck<Table>(context, entry, checked, in_float, search, result).run();
+        } else {
+            CaseCheck<Image>(context, entry, checked, in_float, search, result).run();
+        }
     } catch (const Error& error) {
         result.failures.push_back(text(describe(entry, checked), ": ", error.what()));
     }

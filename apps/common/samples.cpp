@@ -1,11 +1,31 @@
 #include "common/samples.hpp"
 
+#include "core/axes.hpp"
 #include "core/pixel.hpp"
+#include "core/views.hpp"
 
 #include <algorithm>
 #include <random>
 
 namespace climg::apps {
+namespace {
+
+/// Space is divided into cubes, each with one ball in it. This is the number of the ball at a
+/// pixel, from 1 on, or 0 between them.
+Index ball_at(const Position& at, const Shape& shape, std::uint64_t seed) {
+    constexpr Index side = 12;
+    Index cube = 0;
+    Index squared_distance = 0;
+    for (const Axis axis : spatial_axes) {
+        cube = cube * divide_up(shape[axis], side) + at[axis] / side;
+        const Index offset = at[axis] % side - std::min(side, shape[axis]) / 2;
+        squared_distance += offset * offset;
+    }
+    const Index radius = 1 + (7 * cube + at.t + 2 * at.c + static_cast<Index>(seed % 5)) % 5;
+    return squared_distance < radius * radius ? cube + 1 : 0;
+}
+
+} // namespace
 
 Image noise(const ImageInfo& info, std::uint64_t seed) {
     // The standard fixes the engines' output, but not that of the distributions.
@@ -23,7 +43,56 @@ Image noise(const ImageInfo& info, std::uint64_t seed) {
     return image;
 }
 
-void add_non_finite(Image& image, std::uint64_t seed) {
+Image sample(ops::Sample::Content content, const ImageInfo& info, std::uint64_t seed) {
+    using Content = ops::Sample::Content;
+    if (content == Content::noise) {
+        return noise(info, seed);
+    }
+    std::mt19937_64 random(seed);
+    const double brightest = size_of(info.type) == 1 ? 120 : 4000;
+    const auto value = [&](Index ball) {
+        if (content != Content::spots) {
+            return static_cast<double>(content == Content::mask ? std::min<Index>(ball, 1) : ball);
+        }
+        const double fraction = static_cast<double>(random() >> 11) * 0x1p-53;
+        return brightest * (ball > 0 ? 0.5 + 0.5 * fraction : 0.2 * fraction);
+    };
+    Image image = Image::uninitialized(info);
+    dispatch(info.type, [&]<class T>(T) {
+        auto pixel = image.pixels<T>().begin();
+        for (Index row = 0; row < info.shape.pixels() / info.shape.x; ++row) {
+            for (Position at = row_position(info.shape, row); at.x < info.shape.x; ++at.x) {
+                *pixel++ = saturate<T>(value(ball_at(at, info.shape, seed)));
+            }
+        }
+    });
+    return image;
+}
+
+std::vector<ImageInfo> sample_infos(const ops::Entry& entry, const ops::Arguments& arguments,
+                                    const ImageInfo& first) {
+    std::vector<ImageInfo> infos;
+    for (const ops::InputImage* input : entry.images(arguments)) {
+        ImageInfo& info = infos.emplace_back(first);
+        const ops::Sample& suits = input->sample;
+        if (infos.size() == 1) {
+            continue;
+        }
+        if (suits.shape) {
+            info.shape = suits.shape(arguments, first.shape, infos.size() - 1);
+        }
+        if (info.shape.c != first.shape.c) {
+            info.channel_names.clear();
+            info.rgb = false;
+        }
+        if (!suits.types.empty()) {
+            info.type = suits.types.front();
+        }
+    }
+    return infos;
+}
+
+void add_non_finite(Image& image, std::uint64_t seed, bool infinities) {
     std::mt19937_64 random(seed);
     dispatch(image.type(), [&]<class T>(T) {
         if constexpr (std::is_floating_point_v<T>) {
@@ -33,8 +102,10 @@ void add_non_finite(Image& image, std::uint64_t seed) {
             for (std::size_t i = 0; i <= pixels.size() / 64; ++i) {
                 pixels[random() % pixels.size()] = Limits::quiet_NaN();
             }
-            pixels[random() % pixels.size()] = Limits::infinity();
-            pixels[random() % pixels.size()] = -Limits::infinity();
+            if (infinities) {
+                pixels[random() % pixels.size()] = Limits::infinity();
+                pixels[random() % pixels.size()] = -Limits::infinity();
+            }
         }
     });
 }

@@ -1,5 +1,7 @@
 #pragma once
 
+#include "ops/registry.hpp"
+
 #include <climg/image.hpp>
 
 #include <cstdint>
@@ -11,8 +13,16 @@ namespace climg::apps {
 /// Noise over the whole range of an integer type. Floats lie within 1000 of zero.
 Image noise(const ImageInfo& info, std::uint64_t seed);
 
-/// Puts NaN and both infinities into a few pixels of a float image, and NaN into a stretch of them.
-void add_non_finite(Image& image, std::uint64_t seed);
+/// Pixels of any content. For one shape and seed, the objects of all contents are the same.
+Image sample(ops::Sample::Content content, const ImageInfo& info, std::uint64_t seed);
+
+/// What each image of a run is, given the first. The arguments must be complete.
+std::vector<ImageInfo> sample_infos(const ops::Entry& entry, const ops::Arguments& arguments,
+                                    const ImageInfo& first);
+
+/// Puts NaN into a stretch and a few other pixels of a float image, and both infinities too if
+/// asked.
+void add_non_finite(Image& image, std::uint64_t seed, bool infinities = true);
 
 /// An image in which no pixel is anywhere near that of `right`, so that one left unwritten shows.
 Image poison(const Image& right);

@@ -30,6 +30,14 @@ bool mixes_slices(const Operation& operation, const std::vector<ImageInfo>& inpu
     return std::any_of(plan.steps().begin(), plan.steps().end(), step_mixes_slices);
 }
 
+void check(const Operation& operation, const std::vector<ImageInfo>& inputs) {
+    static_cast<void>(engine::plan(operation, {}, inputs));
+}
+
+bool wants_double(const Operation& operation, const std::vector<ImageInfo>& inputs) {
+    return engine::plan(operation, {}, inputs).wants_double();
+}
+
 std::size_t memory_budget(const Context& context) {
     return engine::Access::runtime(context).budget();
 }

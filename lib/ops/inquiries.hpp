@@ -7,9 +7,15 @@
 
 namespace climg::ops {
 
+/// Throws InvalidArgument if a run on such images would, whether it gives an image or a table.
+void check(const Operation& operation, const std::vector<ImageInfo>& inputs);
+
 /// Whether the operation treats the slices along z as parts of one volume, so that its result would
 /// differ if they were frames. Throws InvalidArgument wherever Operation::output() would.
 bool mixes_slices(const Operation& operation, const std::vector<ImageInfo>& inputs);
+
+/// Whether anything in the operation calls for doubles, where a device has them.
+bool wants_double(const Operation& operation, const std::vector<ImageInfo>& inputs);
 
 /// ContextOptions::memory, or what the context has chosen in place of 0.
 std::size_t memory_budget(const Context& context);

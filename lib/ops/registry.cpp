@@ -25,7 +25,7 @@ template <class Named> const Named* named(const std::vector<Named>& all, std::st
 
 /// Arguments hold the number of an input's images beside the parameters, unless it is fixed.
 Parameter parameter_or_count(const Entry& entry, const std::string& name) {
-    const InputImage* input = named(entry.inputs, name);
+    const InputImage* input = entry.input(name);
     if (input == nullptr || input->count == InputImage::Count::one) {
         return entry.parameter(name);
     }
@@ -71,6 +71,10 @@ const Parameter& Entry::parameter(std::string_view parameter_name) const {
     }
     throw InvalidArgument(text(name, " has no parameter ", quote(parameter_name), "; expected ",
                                names_of(parameters)));
+}
+
+const InputImage* Entry::input(std::string_view input_name) const {
+    return named(inputs, input_name);
 }
 
 Arguments Entry::parse(const Example& example) const {

@@ -80,6 +80,8 @@ struct Entry {
     };
     /// What `clbench NAME` times when it is given no options.
     std::vector<Example> benchmarks = {};
+    /// Adds to those what depends on the image, given the options that the user has typed.
+    std::function<Example(const Example& typed, const ImageInfo&)> benchmark_for = {};
     /// Arguments that between them reach every kernel and special case. They must be valid for
     /// every image that the inputs' samples allow; those have a voxel size in um. The conformance
     /// suite varies the shape, the pixel type and the parameters that have samples. Emulators get
@@ -96,6 +98,9 @@ struct Entry {
 
     /// Throws InvalidArgument if there is none of that name.
     [[nodiscard]] const Parameter& parameter(std::string_view parameter_name) const;
+
+    /// Null if there is none of that name.
+    [[nodiscard]] const InputImage* input(std::string_view input_name) const;
 
     [[nodiscard]] Arguments parse(const Example& example) const;
 

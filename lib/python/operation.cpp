@@ -6,7 +6,6 @@
 #include <nanobind/stl/set.h>
 #include <nanobind/stl/vector.h>
 
-#include <algorithm>
 #include <set>
 
 // Operations from their descriptions in Python, which are plain values and so can be pickled.
@@ -38,11 +37,9 @@ std::set<std::size_t> inputs_of(nb::handle traced) {
 
 /// The argument of an optional or repeated input is the number of its images.
 ops::Value to_argument(const ops::Entry& entry, std::string_view name, nb::handle value) {
-    const bool is_count =
-        std::any_of(entry.inputs.begin(), entry.inputs.end(),
-                    [&](const ops::InputImage& input) { return input.name == name; });
-    return is_count ? ops::Value(std::in_place_type<Index>, nb::cast<Index>(value))
-                    : to_value(entry.parameter(name), value);
+    return entry.input(name) != nullptr
+               ? ops::Value(std::in_place_type<Index>, nb::cast<Index>(value))
+               : to_value(entry.parameter(name), value);
 }
 
 /// An entry of the registry and its arguments, or "fused" and a term.

@@ -1,3 +1,4 @@
+#include "core/text.hpp"
 #include "ops/expression/term.hpp"
 #include "python/binding.hpp"
 

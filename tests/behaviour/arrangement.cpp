@@ -359,7 +359,7 @@ TEST_CASE("a filter gives the same pixels when only some channels are wanted", "
     const Crop crop = GENERATE(Crop{.c = Slice{1, 3}}, Crop{.t = Slice{1}, .c = 2});
     const Image image = noise({.t = 3, .c = 4, .z = 3, .y = 20, .x = 23}, uint16);
     check_everywhere(context, filter | crop, {image}, context.run(crop, context.run(filter, image)),
-                     12'000);
+                     5'000);
 }
 
 TEST_CASE("tiles have room for frames and channels that need different things", "[arrangement]") {

@@ -118,7 +118,7 @@ TEST_CASE("a filter's fill must be a value that the pixels can have") {
     }
 }
 
-TEST_CASE("a Gaussian needs a sigma within the limit, and a projection a spatial axis") {
+TEST_CASE("a Gaussian needs a sigma within the limit, and a projection an axis that exists") {
     REFUSED("sigma", Gaussian{});
     REFUSED("-1", Gaussian{.sigma = -1});
     REFUSED("nan", Gaussian{.sigma = NAN});
@@ -126,8 +126,8 @@ TEST_CASE("a Gaussian needs a sigma within the limit, and a projection a spatial
     REFUSED("truncate", Gaussian{.sigma = 1, .truncate = -1});
     REFUSED("spacing", Gaussian{.sigma = Length(2, Unit::um)});
     REFUSED("int32", Gaussian{.sigma = 1, .type = int32});
-    REFUSED("axis", Project{.axis = Axis::t});
-    REFUSED("reduction", Project{.reduction = static_cast<Reduction>(4)});
+    REFUSED("axis", Project{.axis = static_cast<Axis>(5)});
+    REFUSED("reduction", Project{.reduction = static_cast<Reduction>(5)});
 }
 
 TEST_CASE("a mistake late in a pipeline stops it before it starts") {

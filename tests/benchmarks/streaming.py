@@ -28,7 +28,7 @@ class Cost(NamedTuple):
 
 
 def write_stack(path: Path, slices: int, side: int) -> Path:
-    """Random uint16 pixels, in ImageJ's layout with one directory."""
+    """Random uint16 pixels, in ImageJ's form with one directory."""
     description = f"ImageJ=1.11a\nimages={slices}\nslices={slices}\n\0".encode()
     plane = 2 * side * side
     numbers = {256: side, 257: side, 258: 16, 262: 1, 273: 512, 278: side, 279: plane}

@@ -60,10 +60,10 @@ def test_plain_pages_of_every_type_in_either_byte_order(climg, noise, dtype, byt
 
 
 @pytest.mark.parametrize("compression", [None, "zlib", "lzw", "packbits", "lzma", "zstd"])
-@pytest.mark.parametrize("layout", [{"rowsperstrip": 7}, {"tile": (16, 32)}], ids=str)
-def test_codecs_in_strips_and_in_tiles(climg, noise, compression, layout):
+@pytest.mark.parametrize("blocks", [{"rowsperstrip": 7}, {"tile": (16, 32)}], ids=str)
+def test_codecs_in_strips_and_in_tiles(climg, noise, compression, blocks):
     pixels = noise((2, 37, 45))
-    write_plain("a.tif", pixels, compression=compression, byteorder=">", **layout)
+    write_plain("a.tif", pixels, compression=compression, byteorder=">", **blocks)
     assert_reads(climg, pixels)
 
 
@@ -74,12 +74,12 @@ def test_predictors(climg, noise, dtype):
     assert_reads(climg, pixels)
 
 
-@pytest.mark.parametrize("layout", [{}, {"tile": (16, 16), "compression": "lzw"}], ids=str)
+@pytest.mark.parametrize("blocks", [{}, {"tile": (16, 16), "compression": "lzw"}], ids=str)
 @pytest.mark.parametrize("planar", ["contig", "separate"])
-def test_rgb_samples_become_channels(climg, noise, planar, layout):
+def test_rgb_samples_become_channels(climg, noise, planar, blocks):
     pixels = noise((3, 2, 19, 21), "uint8")
     stored = np.moveaxis(pixels, 0, 3 if planar == "contig" else 1)
-    write_plain("a.tif", stored, photometric="rgb", planarconfig=planar, **layout)
+    write_plain("a.tif", stored, photometric="rgb", planarconfig=planar, **blocks)
     assert_reads(climg, pixels)
     assert climg.info("a.tif")["rgb"]
 

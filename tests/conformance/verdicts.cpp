@@ -5,6 +5,8 @@
 #include "support/device.hpp"
 #include "support/images.hpp"
 
+#include <set>
+
 using namespace climg;
 
 namespace {
@@ -18,7 +20,7 @@ bool passes(const std::string& name, const ops::Example& example, const Image& i
     const Image expected = cpu_path().run(entry.make(arguments), input);
     Image actual = expected;
     pixel<T>(actual, at) += error;
-    return apps::verify({entry, arguments, input, in_float}, actual, expected).passed;
+    return apps::verify({entry, arguments, {input}, in_float}, actual, expected).passed;
 }
 
 } // namespace
@@ -75,6 +77,39 @@ TEST_CASE("an expression's bound comes from its result, however wide its input")
     CHECK(lets_pass("image / 1e15", 1));
     CHECK_FALSE(lets_pass("image / 1e15", 2));
     CHECK_FALSE(passes<std::int64_t>("calc", {{"expression", "image - 1"}}, input, {}, 1, true));
+}
+
+TEST_CASE("tables must agree in every name, type and value") {
+    const auto table = [](const char* name, std::int64_t count, double mean) {
+        return Table({{name, std::vector{count}}, {"mean", std::vector{mean}}});
+    };
+    const Table right = table("count", 1LL << 60, 2.5);
+    CHECK(apps::compare(right, right).passed);
+    CHECK(apps::compare(table("count", 1, NAN), table("count", 1, NAN)).passed);
+    CHECK_THAT(apps::compare(table("count", (1LL << 60) + 1, 2.5), right).message,
+               contains("column 'count'"));
+    CHECK_FALSE(apps::compare(table("total", 1LL << 60, 2.5), right).passed);
+    CHECK_FALSE(apps::compare(Table(), right).passed);
+
+    const Image input = filled<std::uint16_t>({.x = 4}, 1);
+    const ops::Arguments none;
+    const apps::Trial trial{ops::find_entry("summarize"), none, {input}};
+    CHECK(apps::verify(trial, right, right).passed);
+    CHECK_FALSE(apps::verify(trial, table("count", 1LL << 60, 2.5 + 1e-12), right).passed);
+}
+
+TEST_CASE("samples of objects agree on where those are") {
+    using enum ops::Sample::Content;
+    const ImageInfo info{.shape = {.z = 9, .y = 40, .x = 40}, .type = PixelType::uint16};
+    const auto intensities = values<std::uint16_t>(apps::sample(spots, info, 3));
+    const auto inside = values<std::uint16_t>(apps::sample(mask, info, 3));
+    const auto numbers = values<std::uint16_t>(apps::sample(labels, info, 3));
+    CHECK(std::set(numbers.begin(), numbers.end()).size() > 10);
+    Index disagreements = 0;
+    for (std::size_t i = 0; i < inside.size(); ++i) {
+        disagreements += inside[i] != (numbers[i] != 0) || inside[i] != (intensities[i] > 1000);
+    }
+    CHECK(disagreements == 0);
 }
 
 TEST_CASE("poison differs from the right answer in every pixel") {

@@ -39,7 +39,7 @@ def output(program: str, *arguments: str) -> str:
 
 
 def commands(program: str) -> list[str]:
-    """The answer to an unknown command lists them all, whatever the layout of help."""
+    """The answer to an unknown command lists them all, however help is set out."""
     return output(program, "?").partition("expected one of ")[2].replace(",", " ").split()
 
 

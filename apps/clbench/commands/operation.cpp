@@ -65,13 +65,18 @@ Facts findings(const Bench& bench, const Workload& workload, const Outcome& outc
     if (const Benchmark* resident = outcome.find(resident_mode)) {
         const double seconds = resident->timing.median();
         const double rate = outcome.bytes / seconds;
+        const Shape& pixels = outcome.output ? outcome.output->shape : workload.input.shape;
+        facts.emplace_back("Upload",
+                           transfer_time(*resident, "upload_seconds", workload.input.bytes()));
+        if (outcome.output) {
+            facts.emplace_back(
+                "Download", transfer_time(*resident, "download_seconds", outcome.output->bytes()));
+        }
         facts.insert(
             facts.end(),
-            {{"Upload", transfer_time(*resident, "upload_seconds", workload.input.bytes())},
-             {"Download", transfer_time(*resident, "download_seconds", outcome.output.bytes())},
-             {"Throughput", text(format_number(static_cast<double>(outcome.output.shape.pixels()) /
-                                               seconds / 1e6),
-                                 " million output pixels a second, resident")},
+            {{"Throughput",
+              text(format_number(static_cast<double>(pixels.pixels()) / seconds / 1e6), " million ",
+                   outcome.output ? "output" : "input", " pixels a second, resident")},
              {"Bandwidth", text(format_rate(rate), " in and out, ",
                                 format_number(100 * rate / bench.ceilings().bandwidth, 2),
                                 "% of a copy's; the floor is ",
@@ -105,7 +110,8 @@ void time_operation(const Settings& settings, const ops::Entry& entry, const ops
 
     Bench bench(settings);
     const Allocator allocator = bench.context().allocator();
-    Image input = source ? Image::uninitialized(info, allocator) : random_image(info, allocator);
+    Image input = source ? Image::uninitialized(info, allocator)
+                         : sample_image(entry.inputs.front(), info, allocator);
     if (source) {
         source->read({}, input);
     }
@@ -117,7 +123,8 @@ void time_operation(const Settings& settings, const ops::Entry& entry, const ops
     for (const Workload& workload : workloads) {
         const Outcome outcome = bench.run(workload, input, entry.name);
         std::cout << '\n'
-                  << format_paragraph(text(workload.command(), " -> ", describe(outcome.output)),
+                  << format_paragraph(text(workload.command(), " -> ",
+                                           outcome.output ? describe(*outcome.output) : "a table"),
                                       width)
                   << '\n';
         if (!outcome.verified) {

@@ -93,10 +93,13 @@ void time_suite(const Settings& settings, const SuiteChoice& choice) {
 
     std::vector<Row> rows{{"Median", "Resident", "Floor", "x floor", "Host-host", "CPU path"}};
     Image input;
+    ops::Sample::Content content = {};
     for (const Workload& workload : workloads) {
-        if (input.empty() || input.info() != workload.input) {
+        const ops::InputImage& first = ops::find_entry(workload.operation).inputs.front();
+        if (std::exchange(content, first.sample.content) != first.sample.content || input.empty() ||
+            input.info() != workload.input) {
             input = {};
-            input = random_image(workload.input, bench.context().allocator());
+            input = sample_image(first, workload.input, bench.context().allocator());
         }
         const std::string label = text(rows.size(), '/', workloads.size(), ' ', workload.name);
         const Outcome outcome = bench.run(workload, input, label);

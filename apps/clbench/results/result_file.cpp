@@ -17,8 +17,8 @@ namespace {
 
 using Json = nlohmann::json;
 
-/// The release of pytest-benchmark whose layout this is.
-constexpr const char* layout_version = "4.0.0";
+/// The release of pytest-benchmark whose format this is.
+constexpr const char* pytest_benchmark_version = "4.0.0";
 
 Json device_json(const DeviceInfo& device) {
     return {{"name", device.name},
@@ -184,7 +184,7 @@ std::string to_json(const Results& results) {
                           {"dirty", results.commit.dirty}}},
                         {"benchmarks", benchmarks},
                         {"datetime", results.datetime},
-                        {"version", layout_version}};
+                        {"version", pytest_benchmark_version}};
     // A file's name need not be UTF-8.
     return document.dump(1, ' ', true, Json::error_handler_t::replace) + '\n';
 }

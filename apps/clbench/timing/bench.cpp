@@ -10,44 +10,77 @@
 namespace climg::bench {
 namespace {
 
+/// An operation gives one of these.
+struct Answer {
+    Image image = {};
+    Table table = {};
+};
+
 /// One workload on its way through the modes.
 class Session {
 public:
     Session(const Settings& settings, const Context& context, const Workload& workload,
             const Image& input, bool in_float, const std::string& label)
-        : settings_(settings), context_(context), workload_(workload), input_(input),
-          in_float_(in_float), label_(label), bar_(label) {
-        outcome_.output = operation_.output(input.info());
-        outcome_.bytes = static_cast<double>(input.info().bytes() + outcome_.output.bytes());
+        : settings_(settings), context_(context), workload_(workload), input_(input), label_(label),
+          bar_(label), trial_{entry_, arguments_, {input}, in_float} {
+        const std::vector<ImageInfo> infos = apps::sample_infos(entry_, arguments_, input.info());
+        const std::vector<const ops::InputImage*> roles = entry_.images(arguments_);
+        others_.reserve(infos.size());
+        for (std::size_t i = 1; i < infos.size(); ++i) {
+            Image& other =
+                others_.emplace_back(sample_image(*roles[i], infos[i], context.allocator()));
+            if (in_float) {
+                apps::round_to_float(other);
+            }
+            trial_.inputs.emplace_back(other);
+        }
+        for (const ImageInfo& info : infos) {
+            outcome_.bytes += static_cast<double>(info.bytes());
+        }
+        if (!operation_.gives_table()) {
+            outcome_.output = operation_.output(infos);
+            outcome_.bytes += static_cast<double>(outcome_.output->bytes());
+        }
     }
 
     void compute_expected(const Context& cpu_path) {
         begin("CPU path");
-        expected_ = Image::uninitialized(outcome_.output);
-        cpu_path.run(operation_, input_, expected_);
+        expected_ = room();
+        run_on_host(cpu_path, expected_, {});
     }
 
     void time_cpu_path(const Context& cpu_path) {
         Benchmark benchmark = blank(cpu_path_mode);
         benchmark.verified = true;
-        Image output = Image::uninitialized(outcome_.output);
-        benchmark.timing = sample(cpu_path_mode, [&] { cpu_path.run(operation_, input_, output); });
+        Answer answer = room();
+        benchmark.timing = sample(cpu_path_mode, [&] { run_on_host(cpu_path, answer, {}); });
         outcome_.benchmarks.push_back(benchmark);
     }
 
     void time_resident(const Ceilings& ceilings) {
-        const DeviceImage resident = context_.upload(input_);
+        std::vector<DeviceImage> resident;
+        resident.reserve(trial_.inputs.size());
+        for (const ConstImageView& input : trial_.inputs) {
+            resident.push_back(context_.upload(input));
+        }
         std::optional<DeviceImage> result;
+        Answer answer = room(context_.allocator());
         const auto call = [&] {
             result.reset();
-            result = context_.run(operation_, resident, options_);
+            if (outcome_.output) {
+                result = context_.run(operation_, resident, options_);
+            } else {
+                answer.table = measure_on(context_, resident, options_);
+            }
             context_.synchronize();
         };
-        Image output = Image::uninitialized(outcome_.output, context_.allocator());
-        Benchmark& benchmark = verify_and_time(resident_mode, call, [&]() -> const Image& {
-            result.value().download(output);
-            return output;
-        });
+        const auto download = [&]() -> const Answer& {
+            if (result) {
+                result->download(answer.image);
+            }
+            return answer;
+        };
+        Benchmark& benchmark = verify_and_time(resident_mode, call, download);
         if (benchmark.verified) {
             const Pace brief{.seconds = settings_.pace.seconds / 10,
                              .rounds = settings_.pace.rounds};
@@ -55,24 +88,46 @@ public:
                 const DeviceImage copy = context_.upload(input_);
                 context_.synchronize();
             };
-            const auto download = [&] { result.value().download(output); };
             benchmark.figures["upload_seconds"] = measure(upload, brief).median();
-            benchmark.figures["download_seconds"] = measure(download, brief).median();
+            if (result) {
+                benchmark.figures["download_seconds"] = measure(download, brief).median();
+            }
             benchmark.figures["floor_seconds"] = ceilings.floor(outcome_.bytes);
             benchmark.figures["copy_bandwidth"] = ceilings.bandwidth;
         }
     }
 
     void time_host_to_host() {
-        Image output(apps::poison(expected_), context_.allocator());
+        Answer answer;
+        if (outcome_.output) {
+            answer.image = Image(apps::poison(expected_.image), context_.allocator());
+        }
         verify_and_time(
-            host_mode, [&] { context_.run(operation_, input_, output, options_); },
-            [&output]() -> const Image& { return output; });
+            host_mode, [&] { run_on_host(context_, answer, options_); },
+            [&answer]() -> const Answer& { return answer; });
     }
 
     [[nodiscard]] const Outcome& outcome() const { return outcome_; }
 
 private:
+    [[nodiscard]] Answer room(const Allocator& allocator = {}) const {
+        return {outcome_.output ? Image::uninitialized(*outcome_.output, allocator) : Image()};
+    }
+
+    [[nodiscard]] Table measure_on(const Context& context, const auto& images,
+                                   const RunOptions& options) const {
+        return context.measure(operation_, std::vector<AnyImage>(images.begin(), images.end()),
+                               options);
+    }
+
+    void run_on_host(const Context& context, Answer& answer, const RunOptions& options) const {
+        if (outcome_.output) {
+            context.run(operation_, trial_.inputs, answer.image, options);
+        } else {
+            answer.table = measure_on(context, trial_.inputs, options);
+        }
+    }
+
     void begin(const char* stage) { bar_.update(0, text(label_, ": ", stage)); }
 
     Timing sample(const char* mode, const std::function<void()>& call) {
@@ -98,7 +153,7 @@ private:
     }
 
     Benchmark& verify_and_time(const char* mode, const std::function<void()>& call,
-                               const std::function<const Image&()>& result) {
+                               const std::function<const Answer&()>& result) {
         begin("compiling and verifying");
         context_.reset_statistics();
         const Stopwatch watch;
@@ -108,8 +163,9 @@ private:
             outcome_.first_call_seconds = seconds;
             outcome_.first_call = context_.statistics();
         }
-        const apps::Verdict verdict =
-            apps::verify({entry_, arguments_, input_, in_float_}, result(), expected_);
+        const apps::Verdict verdict = outcome_.output
+                                          ? apps::verify(trial_, result().image, expected_.image)
+                                          : apps::verify(trial_, result().table, expected_.table);
         outcome_.verified = verdict.passed;
         outcome_.accuracy = verdict.message;
 
@@ -130,14 +186,15 @@ private:
     const Context& context_;
     const Workload& workload_;
     const Image& input_;
-    bool in_float_;
     std::string label_;
     apps::ProgressBar bar_;
     const ops::Entry& entry_ = ops::find_entry(workload_.operation);
-    ops::Arguments arguments_ = workload_.arguments();
-    Operation operation_ = entry_.make(arguments_);
+    ops::Arguments arguments_ = entry_.complete(workload_.arguments());
+    Operation operation_ = entry_.build(arguments_);
+    std::vector<Image> others_;
+    apps::Trial trial_;
     RunOptions options_{.variant = settings_.variant};
-    Image expected_;
+    Answer expected_;
     Outcome outcome_;
 };
 

@@ -10,10 +10,10 @@ namespace climg::bench {
 
 /// What came of one workload.
 struct Outcome {
-    bool verified = true;      ///< False once a result was wrong.
-    std::string accuracy = {}; ///< The largest error and what is allowed, in words.
-    ImageInfo output = {};
-    double bytes = 0; ///< Of the input and the output.
+    bool verified = true;                 ///< False once a result was wrong.
+    std::string accuracy = {};            ///< The largest error and what is allowed, in words.
+    std::optional<ImageInfo> output = {}; ///< Empty for a table.
+    double bytes = 0;                     ///< Of the inputs and the output.
     double first_call_seconds = 0;
     Statistics first_call = {};
     std::vector<Benchmark> benchmarks = {}; ///< A wrong result is not timed.
@@ -40,6 +40,7 @@ public:
     [[nodiscard]] Facts describe() const;
 
     /// `label` names the progress bar. Where doubles fall back to floats, so do those of the input.
+    /// Any further images that the operation takes are made up.
     Outcome run(const Workload& workload, Image& input, const std::string& label);
 
     /// Adds a benchmark that was not timed by run().

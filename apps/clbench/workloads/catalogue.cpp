@@ -33,7 +33,7 @@ Workload magnification(std::string name, const char* order, const Shape& shape) 
     return {std::move(name),
             "affine",
             {{"matrix", "0.5,0,0;0,0.5,0;0,0,0.5"},
-             {"shape", doubled(shape)},
+             {"shape", text(2 * shape.z, ',', 2 * shape.y, ',', 2 * shape.x)},
              {"order", order},
              {"type", "float32"}},
             image(shape, float32)};
@@ -142,6 +142,8 @@ std::vector<Workload> extra_workloads(bool quick) {
          image(sized(volume), float32)},
         {sized("deskew"), "deskew", {{"degrees", "30"}}, scan},
         {sized("shrink"), "zoom", {{"factor", "0.25"}}, image(sized(volume), float32)},
+        {sized("threshold"), "threshold", {}, image(sized(slide), uint16)},
+        {sized("threshold-3d"), "threshold", {}, image(sized(stack), uint16)},
     };
 }
 
@@ -177,14 +179,6 @@ ImageInfo standard_input(const ops::Entry& entry) {
     return {.shape = has_footprint ? photo : head,
             .type = float32,
             .spacing = {.z = 0.2, .y = 0.1, .x = 0.1, .unit = Unit::um}};
-}
-
-std::string doubled(const Shape& shape) {
-    std::vector<std::string> lengths;
-    for (const Index extent : extents(shape)) {
-        lengths.push_back(text(extent > 1 ? 2 * extent : 1));
-    }
-    return join(lengths, ",");
 }
 
 } // namespace climg::bench

@@ -21,7 +21,4 @@ std::vector<Workload> scaling_workloads(bool quick);
 /// What an operation is timed on when there is no file.
 ImageInfo standard_input(const ops::Entry& entry);
 
-/// The shape with twice the pixels along each spatial axis longer than 1, as an option's value.
-std::string doubled(const Shape& shape);
-
 } // namespace climg::bench

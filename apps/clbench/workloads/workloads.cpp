@@ -2,8 +2,10 @@
 
 #include "clbench/workloads/catalogue.hpp"
 #include "common/arguments.hpp"
+#include "common/command_line.hpp"
 #include "common/samples.hpp"
 #include "core/text.hpp"
+#include "ops/inquiries.hpp"
 
 #include <climg/error.hpp>
 
@@ -12,9 +14,14 @@
 namespace climg::bench {
 namespace {
 
+void check_options(const ops::Entry& entry, const ops::Example& options, const ImageInfo& input) {
+    const ops::Arguments arguments = entry.complete(apps::read_arguments(entry, options));
+    ops::check(entry.build(arguments), apps::sample_infos(entry, arguments, input));
+}
+
 bool is_valid(const ops::Entry& entry, const ops::Example& options, const ImageInfo& input) {
     try {
-        static_cast<void>(entry.make(apps::read_arguments(entry, options)).output(input));
+        check_options(entry, options, input);
         return true;
     } catch (const InvalidArgument&) {
         return false;
@@ -23,9 +30,8 @@ bool is_valid(const ops::Entry& entry, const ops::Example& options, const ImageI
 
 ops::Example merge(const ops::Entry& entry, ops::Example defaults, const ops::Example& typed,
                    const ImageInfo& input) {
-    // Affine's default matrix magnifies by 2, and only here is it known how large that comes out.
-    if (entry.name == "affine" && !typed.contains("matrix") && !typed.contains("forward")) {
-        defaults["shape"] = doubled(input.shape);
+    if (entry.benchmark_for) {
+        defaults.merge(entry.benchmark_for(typed, input));
     }
     ops::Example options = typed;
     options.merge(defaults);
@@ -63,16 +69,20 @@ std::string choose_name(const ops::Entry& entry, const Workload& workload,
 } // namespace
 
 std::string Workload::command() const {
-    std::string words = operation;
+    const ops::Entry& entry = ops::find_entry(operation);
+    std::string words = apps::with_dashes(operation);
+    std::string images;
     for (const auto& [option, value] : options) {
-        if (ops::find_entry(operation).parameter(option).kind == ops::Parameter::Kind::flag) {
-            words += text(value == "true" ? " --" : " --no-", option);
+        if (entry.input(option) != nullptr) {
+            images += text(" with ", value, ' ', option);
+        } else if (entry.parameter(option).kind == ops::Parameter::Kind::flag) {
+            words += text(value == "true" ? " --" : " --no-", apps::with_dashes(option));
         } else {
             const bool plain = value.find_first_of("; \t\n\r\x1b") == std::string::npos;
-            words += text(" --", option, ' ', plain ? value : quote(value));
+            words += text(" --", apps::with_dashes(option), ' ', plain ? value : quote(value));
         }
     }
-    return words;
+    return words + images;
 }
 
 ops::Arguments Workload::arguments() const {
@@ -84,13 +94,19 @@ Image random_image(const ImageInfo& info, const Allocator& allocator, unsigned s
     return Image(pixels.view(), allocator);
 }
 
+Image sample_image(const ops::InputImage& input, const ImageInfo& info,
+                   const Allocator& allocator) {
+    const Image pixels = apps::sample(input.sample.content, info, 0);
+    return Image(pixels.view(), allocator);
+}
+
 std::vector<Workload> choose_workloads(const ops::Entry& entry, const ops::Example& typed,
                                        const ImageInfo& input, const std::string& file) {
     std::vector<Workload> workloads;
     for (const ops::Example& defaults :
          entry.benchmarks.empty() ? std::vector<ops::Example>(1) : entry.benchmarks) {
         Workload workload{"", entry.name, merge(entry, defaults, typed, input), input};
-        static_cast<void>(entry.make(workload.arguments()).output(input));
+        check_options(entry, workload.options, input);
         workload.name = choose_name(entry, workload, file);
         if (std::none_of(workloads.begin(), workloads.end(), [&](const Workload& earlier) {
                 return same_options(entry, earlier.options, workload.options);

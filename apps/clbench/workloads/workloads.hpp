@@ -26,6 +26,9 @@ struct Workload {
 /// The same pixels on every machine.
 Image random_image(const ImageInfo& info, const Allocator& allocator, unsigned seed = 0);
 
+/// The same, but with the content that suits an input: noise, or spots to be found.
+Image sample_image(const ops::InputImage& input, const ImageInfo& info, const Allocator& allocator);
+
 /// The operation's default workloads, changed by the options that were typed. `file` is empty for
 /// random pixels. Throws InvalidArgument if the options do not suit the input.
 std::vector<Workload> choose_workloads(const ops::Entry& entry, const ops::Example& typed,

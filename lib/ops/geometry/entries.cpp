@@ -87,6 +87,18 @@ template <class T> Entry transform(T (*read)(const Arguments&), Entry entry) {
     return entry;
 }
 
+/// The matrix of affine's benchmark magnifies by 2, and the output must grow to show all of that.
+Example doubled_shape(const Example& typed, const ImageInfo& input) {
+    if (typed.contains("matrix") || typed.contains("forward")) {
+        return {};
+    }
+    std::vector<std::string> lengths;
+    for (const Index extent : extents(input.shape)) {
+        lengths.push_back(text(extent > 1 ? 2 * extent : 1));
+    }
+    return {{"shape", join(lengths, ",")}};
+}
+
 Entry spline_filter_entry() {
     const auto build = [](const Arguments& arguments) {
         return SplineFilter{static_cast<int>(get<Index>(arguments, "order")),
@@ -127,6 +139,7 @@ std::vector<Entry> geometry_entries() {
                   {"prefilter", Kind::flag,
                    "Above order 1, turn the input into spline coefficients first", "true"}},
              .benchmarks = {{{"matrix", "0.5,0,0;0,0.5,0;0,0,0.5"}, {"type", "float32"}}},
+             .benchmark_for = doubled_shape,
              .examples = {{{"matrix", tilted}},
                           {{"matrix", "0.5,0,0,-1;0,-0.75,0,9;0,0,1.25,-20.5"}},
                           {{"matrix", tilted}, {"shape", "9,21,70"}, {"forward", "true"}},
