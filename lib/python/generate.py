@@ -167,6 +167,7 @@ def function(entry: _core.Entry) -> str:
             images.append(f"*{given}")
             values[image.name] = f"len({given})"
     call = [f"({entry.name!r}, arguments)", f"[{', '.join(images)}]", *shared(entry)]
+    body = "measure_named" if gives_table(entry) else "run_named"
     call += ["gives_mask=True"] * (entry.result is _core.Result.MASK)
     return (
         signature(entry, ANY_IMAGE, "Any")
@@ -174,7 +175,7 @@ def function(entry: _core.Entry) -> str:
         + "    arguments = {\n"
         + "".join(f"        {name!r}: {value},\n" for name, value in values.items())
         + "    }\n"
-        + f"    return {'measure_named' if gives_table(entry) else 'run_named'}({', '.join(call)})\n"
+        + f"    return {body}({', '.join(call)})\n"
     )
 
 

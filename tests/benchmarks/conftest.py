@@ -17,7 +17,7 @@ def pytest_addoption(parser):
     add = parser.getgroup("peers").addoption
     add("--peers", default="*", help="the libraries to time: patterns between commas")
     add("--workloads", default="*", help="the workloads to time: patterns between commas")
-    add("--no-cpu-peers", action="store_true", help="leave out SciPy, OpenCV and DIPlib")
+    add("--no-cpu-peers", action="store_true", help="leave out those that use no device")
     add("--small", action="store_true", help="give the large images 1/16 of their pixels")
     add("--seconds", type=float, default=0.1, help="how long to aim to time each case")
 

@@ -158,7 +158,7 @@ class CuCim(CuPy):
         self.skimage = cucim.skimage
 
     def ways(self, work):
-        return super().ways(work) if work.kind in ("tophat", "gaussian") else []
+        return super().ways(work) if work.kind in ("tophat", "gaussian", "threshold") else []
 
     def tophat(self, work):
         mask = footprint(**work.facts)
@@ -167,6 +167,21 @@ class CuCim(CuPy):
 
     def gaussian(self, work):
         yield lambda image: self.skimage.filters.gaussian(image, sigma=work.options["sigma"])
+
+    def threshold(self, work):
+        yield lambda image: image > self.skimage.filters.threshold_otsu(image)
+
+
+class SkImage(Peer):
+    name = "skimage"
+    on_cpu = True
+    threshold = CuCim.threshold
+
+    def __init__(self):
+        import skimage.filters
+
+        self.version = skimage.__version__
+        self.skimage = skimage
 
 
 def by_axis(prefix, values):
@@ -227,6 +242,9 @@ class Clesperanto(Peer):
     def gaussian(self, work):
         sigmas = by_axis("sigma", [work.options["sigma"]] * 3)
         yield lambda image: self.cle.gaussian_blur(image, **sigmas)
+
+    def threshold(self, work):
+        yield self.cle.threshold_otsu
 
     def deskew(self, work):
         yield lambda image: self.cle.deskew_y(image, None, 30, 0.1, 0.1, 0.3)
@@ -347,4 +365,4 @@ class DipLib(Peer):
         yield lambda image: self.dip.Gauss(self.dip.Image(image, None), sigma, **options)
 
 
-PEERS = [Climg, CuPy, CuCim, Clesperanto, Prototype, OpenCv, SciPy, DipLib]
+PEERS = [Climg, CuPy, CuCim, Clesperanto, Prototype, OpenCv, SciPy, SkImage, DipLib]

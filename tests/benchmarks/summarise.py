@@ -16,6 +16,7 @@ TITLES = {
     "pyclesperanto_prototype": "Prototype",
     "opencv": "OpenCV",
     "scipy": "SciPy",
+    "skimage": "scikit-image",
     "diplib": "DIPlib",
 }
 

@@ -65,7 +65,7 @@ def judge(peer, work, actual, expected):
         actual, expected = actual[tuple(part)], expected[tuple(part)]
     largest = float(expected.max())
     share, reason = peer.allowances.get(work.kind, (1e-5, ""))
-    tolerance = 0 if work.kind == "tophat" else share * largest
+    tolerance = 0 if work.kind in ("tophat", "threshold") else share * largest
     if tolerance and expected.dtype.kind != "f":
         tolerance = max(tolerance, 1)
     error, wrong = compare(actual, expected, tolerance, has_edge)

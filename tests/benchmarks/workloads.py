@@ -5,6 +5,8 @@ from dataclasses import dataclass, field, replace
 
 import numpy as np
 
+import climg
+
 HEAD = (120, 160, 160)
 PHOTO = (1500, 2000)
 SLIDE = (4096, 4096)
@@ -31,7 +33,7 @@ class Workload:
     def inputs(self):
         if self.kind == "flat_field":
             return [noise(self.shape, self.dtype, *limits) for limits in FLAT_FIELD_RANGES]
-        return [noise(self.shape, self.dtype)]
+        return [spots(self.shape) if self.kind == "threshold" else noise(self.shape, self.dtype)]
 
 
 @functools.lru_cache(maxsize=4)
@@ -40,6 +42,14 @@ def noise(shape, dtype, low=0, high=None):
     if np.dtype(dtype).kind == "f":
         return random.random(shape, dtype)
     return random.integers(low, high or np.iinfo(dtype).max + 1, shape, dtype)
+
+
+def spots(shape):
+    """Smooth hills of about 400 counts on a level of 1000, under noise of 60."""
+    random = np.random.default_rng(0)
+    hills = climg.gaussian(random.standard_normal(shape, np.float32), sigma=4)
+    image = 1000 + 400 / hills.std() * hills + 60 * random.standard_normal(shape, np.float32)
+    return image.clip(0).astype(np.uint16)
 
 
 def footprint(radii, ball):
@@ -145,6 +155,8 @@ def workloads(small):
         tophat("tophat-box-3d", "box", 10, stack, "uint16"),
         tophat("tophat-ball-3d", "ball", 5, stack, "uint16"),
         Workload("flat-field", "flat_field", sized(FIELDS), "uint16", "fuse", {}),
+        Workload("threshold", "threshold", slide, "uint16", "threshold", {}),
+        Workload("threshold-3d", "threshold", stack, "uint16", "threshold", {}),
     ]
     resident_only = [
         tophat("tophat-box-uint8", "box", 10, slide, "uint8"),

@@ -11,25 +11,25 @@ from concurrent.futures import ThreadPoolExecutor
 import numpy as np
 import pytest
 import scipy.ndimage
+from examples import ENTRIES, assert_same, calls_of
 from numpy.testing import assert_array_equal
 
 import climg
 from climg import _core
-
-ENTRIES = [entry for entry in _core.registry() if entry.name != "calc"]
 
 
 @pytest.mark.parametrize("entry", ENTRIES, ids=lambda entry: entry.name)
 def test_every_operation_has_a_documented_function(cpu_path, stack, entry):
     function = getattr(climg, entry.name)
     names = [parameter.name for parameter in entry.parameters]
+    out = [] if entry.result is _core.Result.TABLE else ["out"]
     signature = inspect.signature(function)
-    assert list(signature.parameters) == ["image", *names, "out", "axes", "spacing", "device"]
+    assert list(signature.parameters)[1:] == [*names, *out, "axes", "spacing", "device"]
     assert all(f"\n{name}\n" in inspect.getdoc(function) for name in signature.parameters)
-    for example in entry.examples:
-        result = function(stack, **example, spacing="0.25,0.125,0.1um")
-        resident = function(climg.upload(stack, spacing=("250nm", "125nm", "0.1um")), **example)
-        assert_array_equal(resident, result, strict=True)
+    image = np.stack([stack, stack[::-1], stack // 2])
+    resident = climg.upload(image, spacing=("250nm", "125nm", "0.1um"))
+    for call in calls_of(entry):
+        assert_same(call(resident), call(image, spacing="0.25,0.125,0.1um"))
 
 
 def test_parameters_take_python_values(cpu_path, stack):

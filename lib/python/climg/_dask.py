@@ -1,4 +1,4 @@
-"""Operations on Dask arrays. Dask is optional and slow to load, so it is imported once one is met."""
+"""Operations on Dask arrays. Dask is optional and slow to load, so it is imported on demand."""
 
 from __future__ import annotations
 
