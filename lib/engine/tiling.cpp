@@ -87,12 +87,18 @@ private:
                 }
             }
         }
+        constexpr double coding_cost = 8; // Of a pixel in a block, where a step's is 1.
+        const auto add_coding = [&](const Blocks& blocks, const Region& window) {
+            work += coding_cost *
+                    static_cast<double>(blocks.count_under(window) * blocks.grid.block.pixels());
+        };
         for (const Blocks& blocks : costly_) {
             if (const std::optional<Region>& window = windows[blocks.input]) {
-                constexpr double decoding_cost = 8; // Of a pixel, where a step's is 1.
-                work += decoding_cost * static_cast<double>(blocks.count_under(*window) *
-                                                            blocks.grid.block.pixels());
+                add_coding(blocks, *window);
             }
+        }
+        if (constraints_.sink_block.pixels() > 1) {
+            add_coding({.grid = {demand.grid.whole, constraints_.sink_block}}, tile);
         }
         const auto tiles = static_cast<double>(demand.grid.whole.pixels()) /
                            static_cast<double>(tile.shape.pixels());

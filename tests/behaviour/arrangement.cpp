@@ -5,6 +5,7 @@
 #include "core/pixel.hpp"
 #include "support/contexts.hpp"
 #include "support/images.hpp"
+#include "support/streams.hpp"
 
 #include <climg/climg.hpp>
 
@@ -31,39 +32,6 @@ Image gathered(const Shape& shape, PixelType type,
     }
     return result;
 }
-
-class CountingSource : public Source {
-public:
-    explicit CountingSource(Image image, const Shape& block = {})
-        : image_(std::move(image)), block_(block) {}
-
-    [[nodiscard]] const ImageInfo& info() const override { return image_.info(); }
-    [[nodiscard]] Shape block() const override { return block_; }
-
-    void read(const Position& origin, const ImageView& pixels) override {
-        ++reads;
-        pixels_read += pixels.shape().pixels();
-        copy(image_.view().crop({origin, pixels.shape()}), pixels);
-    }
-
-    Index reads = 0;
-    Index pixels_read = 0;
-
-private:
-    Image image_;
-    Shape block_;
-};
-
-class GatheringSink : public Sink {
-public:
-    void open(const ImageInfo& info) override { image = apps::noise(info, 99); }
-    void write(const Position& origin, const ConstImageView& pixels) override {
-        copy(pixels, image.view().crop({origin, pixels.shape()}));
-    }
-    void commit() override {}
-
-    Image image;
-};
 
 Image streamed(const Context& context, const Operation& operation,
                std::deque<CountingSource>& sources, std::size_t memory = 0) {

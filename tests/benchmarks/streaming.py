@@ -14,6 +14,8 @@ import time
 from pathlib import Path
 from typing import NamedTuple
 
+from targets import Targets
+
 MIB = 1 << 20
 TOPHAT = ["tophat", "--radius=10"]
 ROTATIONS = {
@@ -55,11 +57,11 @@ def measure_once(command: list[str | Path]) -> Cost:
     return Cost(time.perf_counter() - start, usage.ru_maxrss * unit / MIB)
 
 
-class Benchmark:
+class Benchmark(Targets):
     def __init__(self, options: argparse.Namespace, folder: Path) -> None:
+        super().__init__()
         self.options = options
         self.folder = folder
-        self.missed = False
 
     def measure(self, *arguments: str | Path) -> Cost:
         """The median time and largest peak, after one run that fills the driver's kernel cache."""
@@ -72,11 +74,6 @@ class Benchmark:
 
     def process(self, operation: list[str], stack: Path, memory: int) -> Cost:
         return self.measure(*operation, stack, self.folder / "out.tif", f"--memory={memory}M")
-
-    def report(self, name: str, value: float, limit: float, detail: str) -> None:
-        self.missed |= value > limit
-        verdict = "MISSED" if value > limit else "met"
-        print(f"{name:<34}{value:7.2f}  limit {limit:<5g}{verdict:<7}{detail}", flush=True)
 
     def compare(self, name: str, cost: Cost, base: Cost, limit: float) -> None:
         detail = f"{cost.seconds:.3g} s against {base.seconds:.3g} s"

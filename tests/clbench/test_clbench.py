@@ -38,11 +38,18 @@ def test_affine_doubles_a_stack_and_reports_in_80_columns(clbench, stack):
 
 
 def test_every_operation_runs_with_no_options(clbench, stack):
-    listing = clbench("--help").stdout.split("Verify and time an operation:")[1].split("\n\n")[0]
-    names = re.findall(r"^  (\w+)", listing, re.MULTILINE)
-    assert {"affine", "deskew", "tophat", "gradient"} <= set(names)
+    families = re.findall(r"\(verify and time\):\n(.*?)\n\n", clbench("--help").stdout, re.DOTALL)
+    names = re.findall(r"^  ([\w-]+)", "\n".join(families), re.MULTILINE)
+    assert {"affine", "tophat", "concatenate", "threshold-level"} <= set(names)
     for name in names:
         assert "cpu-path" in clbench(name, stack, "--device", "reference", *BRIEF).stdout
+
+
+@pytest.mark.parametrize(("name", "result"), [("summarize", "a table"), ("concatenate", "2x")])
+def test_tables_and_several_images_are_verified_and_timed(clbench, stack, name, result):
+    output = clbench(name, stack, *BRIEF).stdout
+    assert f" -> {result}" in output and "resident" in output
+    assert re.search(r"Verified +exact", output)
 
 
 def test_typed_options_replace_the_defaults(clbench, stack):

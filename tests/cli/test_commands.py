@@ -139,12 +139,12 @@ def test_a_sum_that_may_saturate_names_the_remedy(climg, stack):
     assert_array_equal(output(), stack.sum(0))
 
 
-@pytest.mark.parametrize(("axes", "remedy"), [("TYX", "ZYX"), ("TCYX", "ZCYX")])
+@pytest.mark.parametrize(("axes", "remedy"), [("TYX", "t"), ("TCYX", "t"), ("CYX", "c")])
 def test_projecting_the_one_slice_of_a_time_lapse_names_the_remedy(climg, noise, axes, remedy):
     pixels = noise((4, 2, 9, 11)[-len(axes) :])
     tifffile.imwrite("in.tif", pixels, imagej=True, metadata={"axes": axes})
-    assert f"--axes {remedy} " in climg("project", "in.tif", "copy.tif").stderr
-    assert climg("project", "in.tif", "out.tif", "--axes", remedy).stderr == ""
+    assert f"--axis {remedy}" in climg("project", "in.tif", "copy.tif").stderr
+    assert climg("project", "in.tif", "out.tif", "--axis", remedy).stderr == ""
     assert_array_equal(output(), pixels.max(0))
 
 
@@ -264,13 +264,15 @@ def test_bad_usage_exits_with_2_and_names_the_cause(climg, stack, line, cause):
 
 def test_every_example_in_the_help_runs(climg, stack):
     overview = climg("--help").stdout
-    commands = re.findall(r"^  (?!climg )([a-z]+)  ", overview, re.MULTILINE)
+    commands = re.findall(r"^  (?!climg )([a-z-]+)  ", overview, re.MULTILINE)
     assert {"tophat", "affine", "pipe", "convert", "info"} <= set(commands)
     for page in [overview, *(climg(command, "--help").stdout for command in commands)]:
         lines = re.findall(r"^\s*climg (.*)", page.partition("Examples:")[2], re.MULTILINE)
         assert lines
         for line in lines:
-            words = shlex.split(re.sub(r"(\*|stack|dark|flat)\.tif|slices/", "in.tif", line))
+            words = shlex.split(
+                re.sub(r"(part\*|\*|\b[ab]|stack|dark|flat)\.tif|slices/", "in.tif", line)
+            )
             writes = words[0] != "info" and "--help" not in words
             climg(*words, *["--overwrite", "--device=reference"] * writes)
 

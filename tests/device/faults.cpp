@@ -2,6 +2,7 @@
 // a typed error, and nothing may leak.
 
 #include "device/machine.hpp"
+#include "support/stages.hpp"
 
 #include <climg/opencl.hpp>
 
@@ -12,8 +13,7 @@ namespace {
 
 enum class Use { whole, pooled, tiled, resident, adopted };
 
-Image perform(Use use, const Context& context, const Image& input) {
-    const Operation operation = filter | filter;
+Image perform(Use use, const Context& context, const Operation& operation, const Image& input) {
     switch (use) {
     case Use::whole: return context.run(operation, input);
     case Use::pooled: {
@@ -38,9 +38,9 @@ struct Tally {
 
 /// A device that is lost, or that has refused a program, is not the same again. For other faults
 /// one context serves throughout, which shows that it recovers.
-Tally sweep(Use use, Fault fault, bool lasting) {
-    const Image input = sample();
-    const Image expected = on_cpu_path(filter | filter, input);
+Tally sweep(Use use, Fault fault, bool lasting, const Operation& operation = filter | filter,
+            const Image& input = sample()) {
+    const Image expected = on_cpu_path(operation, input);
     const bool spoils = fault == Fault::lost || fault == Fault::build || fault == Fault::kernel;
     std::optional<Context> context;
     for (Tally tally;; ++tally.strikes) {
@@ -51,7 +51,7 @@ Tally sweep(Use use, Fault fault, bool lasting) {
         context->trim();
         layer::inject(fault, tally.strikes, lasting);
         try {
-            const Image result = perform(use, *context, input);
+            const Image result = perform(use, *context, operation, input);
             CHECK(difference(result, expected) == "exact");
         } catch (const OutOfMemory&) {
             ++tally.errors;
@@ -65,7 +65,7 @@ Tally sweep(Use use, Fault fault, bool lasting) {
             return tally;
         }
         if (context) {
-            CHECK(difference(perform(use, *context, input), expected) == "exact");
+            CHECK(difference(perform(use, *context, operation, input), expected) == "exact");
         }
     }
 }
@@ -79,6 +79,20 @@ TEST_CASE("a run from host to host recovers from one fault anywhere") {
     CAPTURE(profile.name, use, fault);
     const Simulation simulation(profile);
     const Tally tally = sweep(use, fault, false);
+    CHECK(tally.strikes > 0);
+    CHECK(tally.errors == 0);
+}
+
+TEST_CASE("a run in stages recovers from one fault in any of them") {
+    const layer::Profile profile = GENERATE(layer::m1(), layer::discrete());
+    const Use use = GENERATE(Use::whole, Use::tiled);
+    const Fault fault = GENERATE(Fault::allocation, Fault::enqueue, Fault::finish, Fault::command);
+    CAPTURE(profile.name, use, fault);
+    const Simulation simulation(profile);
+    const Branch mask = Branch::input() | kept(filter) | Threshold{};
+    const Operation staged = combine(flood(), {mask | Minimum{.footprint = box({0, 1})}, mask});
+    const Tally tally =
+        sweep(use, fault, false, staged, sample({.y = 24, .x = 128}, PixelType::uint8));
     CHECK(tally.strikes > 0);
     CHECK(tally.errors == 0);
 }

@@ -3,11 +3,9 @@
 #include "common/compare.hpp"
 #include "common/samples.hpp"
 #include "support/catch.hpp"
+#include "support/variable.hpp"
 
 #include <climg/climg.hpp>
-
-#include <cstdlib>
-#include <optional>
 
 // The tests of this folder are about devices, not operations. They share one, because each new
 // kernel costs a compilation.
@@ -27,21 +25,3 @@ inline climg::Image on_cpu_path(const climg::Operation& operation, const climg::
 inline std::string difference(const climg::Image& actual, const climg::Image& expected) {
     return climg::apps::compare(actual, expected).message;
 }
-
-/// Sets an environment variable for as long as it lives.
-class Variable {
-public:
-    Variable(const char* name, const std::string& value) : name_(name) {
-        if (const char* old = std::getenv(name)) {
-            old_ = old;
-        }
-        ::setenv(name, value.c_str(), 1);
-    }
-    Variable(const Variable&) = delete;
-    Variable& operator=(const Variable&) = delete;
-    ~Variable() { old_ ? ::setenv(name_, old_->c_str(), 1) : ::unsetenv(name_); }
-
-private:
-    const char* name_;
-    std::optional<std::string> old_;
-};

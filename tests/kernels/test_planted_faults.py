@@ -68,10 +68,24 @@ FAULTS = [
         "opening",
     ),
     Fault("projection/project.cl", "((OUTPUT)(total))", "((OUTPUT)(total) + 1)", "project"),
+    Fault("statistics/count.cl", "(1 << COUNT_BITS));", "2);", "histogram"),
+    Fault(
+        "statistics/pieces.cl", "size.s0 - piece.at.s0);", "size.s0 - piece.at.s0 - 1);", "rescale"
+    ),
+    Fault(
+        "statistics/remap.cl",
+        "key >= (KEY)settings.s0) &",
+        "key > (KEY)settings.s0) &",
+        "threshold",
+    ),
+    Fault("statistics/survey.cl", "own.most = most;", "own.most = most - 1;", "summarize"),
 ]
 
 # The probe is no operation's kernel. It is `clbench transfer` that checks its words.
 PROBE_FAULT = Fault("probe/increment.cl", "GROUP] + 1;", "GROUP] + 2;", "")
+
+# Nor is the end of a loop's round, which the engine's own tests check.
+WATCH_FAULT = Fault("common/watch.cl", "differs |= pixel", "differs = pixel", "")
 
 
 def run_with(fault, folder, *command):
@@ -97,13 +111,19 @@ def run_with(fault, folder, *command):
 
 def test_every_kernel_file_has_a_fault_to_plant():
     files = {path.relative_to(KERNELS).as_posix() for path in KERNELS.rglob("*.cl")}
-    assert {fault.file for fault in [*FAULTS, PROBE_FAULT]} == files
+    assert {fault.file for fault in [*FAULTS, PROBE_FAULT, WATCH_FAULT]} == files
 
 
 @pytest.mark.parametrize("fault", FAULTS, ids=lambda fault: fault.file)
 def test_the_conformance_suite_finds_wrong_pixels(fault, tmp_path):
     suite = [BUILD / "tests" / "test_conformance", "*on the device", "--abort"]
-    assert "pixels are wrong" in run_with(fault, tmp_path, *suite, "-c", fault.operation)
+    output = run_with(fault, tmp_path, *suite, "-c", fault.operation)
+    assert "pixels are wrong" in output or "a value differs" in output
+
+
+def test_the_engines_tests_find_a_loop_that_ends_early(tmp_path):
+    tests = [BUILD / "tests" / "test_engine", "a loop*", "--abort"]
+    assert "pixels are wrong" in run_with(WATCH_FAULT, tmp_path, *tests)
 
 
 def test_the_transfer_benchmark_finds_wrong_words(tmp_path):

@@ -38,6 +38,7 @@ Tally tally_bins(const Counting& counting, const Region& part,
                  const std::function<Counts(const Binning&)>& count) {
     const std::size_t at_once = bins_at_once(counting.most_bins, part.shape.pixels());
     Bins bins;
+    Index counted = 0;
     for (const Binning& binning : counting.binnings(part.origin)) {
         for (std::size_t first = 0; first < binning.bins(); first += at_once) {
             const Binning some = slice(binning, first, at_once);
@@ -47,10 +48,13 @@ Tally tally_bins(const Counting& counting, const Region& part,
                 if (value != 0) {
                     bins.push_back({counting.has_edges ? bin : binning.start_of(bin), value});
                 }
+                counted += value;
                 ++bin;
             }
         }
     }
+    expect_possible(counted == part.shape.pixels() ||
+                    (counted < part.shape.pixels() && !counting.counts_all));
     return pack(bins);
 }
 
@@ -112,6 +116,7 @@ private:
         const std::size_t early = std::min<std::size_t>(bins, 4096);
         const std::vector<std::uint32_t> words = read_words(0, header + early);
         const std::size_t end = words[1];
+        expect_possible(end <= bins);
         const std::size_t first = std::min<std::size_t>(~words[0], end);
         if (end > early) {
             return {first, read_words(header + first, end - first)};
@@ -129,7 +134,8 @@ private:
 Counting every_value(const Keys& keys) {
     const Binning binning{keys.numbers()};
     return {.binnings = [binning](const Position&) { return std::vector{binning}; },
-            .most_bins = binning.bins()};
+            .most_bins = binning.bins(),
+            .counts_all = true};
 }
 
 std::shared_ptr<const engine::Finding> add_counting(engine::Planner& planner,

@@ -32,6 +32,7 @@ struct Counting {
     std::function<std::vector<Binning>(const Position& at)> binnings = {};
     std::size_t most_bins = 0; ///< Of one binning.
     bool has_edges = false;
+    bool counts_all = false; ///< Every pixel lies in a bin, so `conclude` gets at least one.
     bool pools_frames = false;
     std::function<engine::Tally(const Bins&, const Position& at)> conclude = {};
 };

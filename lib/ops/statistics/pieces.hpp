@@ -2,6 +2,8 @@
 
 #include "engine/step.hpp"
 
+#include <climg/error.hpp>
+
 // The host's side of cl_kernels/statistics/pieces.cl.
 
 namespace climg::statistics {
@@ -39,5 +41,12 @@ private:
     Index pixels_; ///< That a work-item takes from a piece.
     Index resident_groups_;
 };
+
+/// The host indexes with what these kernels find, so nonsense from a broken driver must stop here.
+inline void expect_possible(bool possible) {
+    if (!possible) {
+        throw DeviceError("the pixels were miscounted: the device is faulty, or the image changed");
+    }
+}
 
 } // namespace climg::statistics

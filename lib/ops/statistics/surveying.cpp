@@ -1,5 +1,7 @@
 #include "ops/statistics/surveying.hpp"
 
+#include "core/pixel.hpp"
+#include "ops/statistics/keys.hpp"
 #include "ops/statistics/pieces.hpp"
 #include "ops/statistics/words.hpp"
 
@@ -30,7 +32,13 @@ void survey_on_device(engine::Fold& fold, const device::Tuning& tuning, PixelTyp
                 std::int32_t{surveying.exponent ? surveying.exponent(tile.window.origin) : 0}});
         std::vector<Survey> records(static_cast<std::size_t>(groups.count[2]));
         launch.read(launch.scratch(), 0, std::as_writable_bytes(std::span(records)));
-        return merged(records);
+        engine::Tally tally = merged(records);
+        const Survey total = unpack<Survey>(tally).front();
+        expect_possible(std::cmp_less_equal(total.finite, tile.shape().pixels()) &&
+                        (total.finite == 0 ? is_float(type)
+                                           : total.least <= total.most &&
+                                                 total.most <= Keys(type).numbers().last));
+        return tally;
     };
     fold.scratch = [pieces](const Shape& part) {
         return static_cast<std::size_t>(pieces.sharers(part.pixels())) * sizeof(Survey);

@@ -68,6 +68,7 @@ Counting count_many_integers(ThresholdMethod method, const Keys& keys,
     };
     return {.binnings = [=](const Position& at) { return std::vector{binning(at)}; },
             .most_bins = std::size_t{1} << most_bits,
+            .counts_all = true,
             .conclude =
                 [=](const Bins& bins, const Position& at) {
                     return integer_level(method, bins, binning(at).shift, keys).packed();
