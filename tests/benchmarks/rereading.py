@@ -44,12 +44,13 @@ def run(program, words, source):
     with tempfile.NamedTemporaryFile("r") as log:
         trace = ["strace", "-f", "-qq", "-o", log.name, "-P", source, "--seccomp-bpf"]
         trace += ["-e", "trace=read,pread64,readv,preadv,mmap", "-e", "signal=none"]
-        start = time.perf_counter()
-        done = subprocess.run([*trace, *command], capture_output=True, text=True, check=False)
-        seconds = time.perf_counter() - start
+        subprocess.run([*trace, *command], capture_output=True, check=False)
         calls = log.read()
     if "mmap" in calls:
         sys.exit("the file was mapped, so its reads cannot be counted")
+    start = time.perf_counter()
+    done = subprocess.run(command, capture_output=True, text=True, check=False)
+    seconds = time.perf_counter() - start
     count = sum(map(int, re.findall(r"= (\d+)$", calls, re.MULTILINE)))
     return Reading(count / source.stat().st_size, seconds, done.stderr * bool(done.returncode))
 
@@ -70,7 +71,7 @@ def files(targets, program, folder):
     refusal = run(program, "maximum --radius=1 --memory=1K", stack).errors
     offered = re.search(r"(\d+) bytes", refusal)[1]
     least = check("maximum at least memory", f"maximum --radius=1 --memory={offered}", stack, 2)
-    targets.report("maximum at least memory, seconds", least.seconds, 60, f"in {offered} bytes")
+    targets.report("maximum at least memory, seconds", least.seconds, 30, f"in {offered} bytes")
 
     stack = write_pages(stack, (128, 512, 512), rowsperstrip=512, **deflated)
     check("maximum of radius 5", "maximum --radius=5 --memory=16M", stack, 2)

@@ -45,7 +45,7 @@ def test_every_operation_runs_with_no_options(clbench, stack):
         assert "cpu-path" in clbench(name, stack, "--device", "reference", *BRIEF).stdout
 
 
-@pytest.mark.parametrize(("name", "result"), [("summarize", "a table"), ("concatenate", "2x")])
+@pytest.mark.parametrize(("name", "result"), [("summarize", "a table"), ("concatenate", "3x")])
 def test_tables_and_several_images_are_verified_and_timed(clbench, stack, name, result):
     output = clbench(name, stack, *BRIEF).stdout
     assert f" -> {result}" in output and "resident" in output

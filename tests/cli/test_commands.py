@@ -264,7 +264,7 @@ def test_bad_usage_exits_with_2_and_names_the_cause(climg, stack, line, cause):
 
 def test_every_example_in_the_help_runs(climg, stack):
     overview = climg("--help").stdout
-    commands = re.findall(r"^  (?!climg )([a-z-]+)  ", overview, re.MULTILINE)
+    commands = re.findall(r"^  (?!climg )([a-z][a-z-]+)  ", overview, re.MULTILINE)
     assert {"tophat", "affine", "pipe", "convert", "info"} <= set(commands)
     for page in [overview, *(climg(command, "--help").stdout for command in commands)]:
         lines = re.findall(r"^\s*climg (.*)", page.partition("Examples:")[2], re.MULTILINE)

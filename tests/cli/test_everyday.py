@@ -77,7 +77,7 @@ def test_a_table_is_printed_or_saved(climg, cells, tmp_path):
         climg("summarize", "cells.tif", name, "--percentiles", "50")
     assert rows_of((tmp_path / "table.csv").read_text()) == rows
     saved = json.loads((tmp_path / "table.json").read_text())
-    assert [row["mean"] for row in saved] == [float(row["mean"]) for row in rows]
+    assert saved["mean"] == [float(row["mean"]) for row in rows]
     assert "--overwrite" in climg.error("summarize", "cells.tif", "table.csv")
 
 
@@ -101,7 +101,7 @@ def test_many_files_give_one_table_in_which_their_names_stay_text(climg, stack, 
         ("concatenate cells.tif nan.tif out.tif", "4x5"),
         ("threshold nan.tif out.tif", "nothing but NaN"),
         ("threshold-level nan.tif out.csv", "nothing but NaN"),
-        ("pipe cells.tif out.tif summarize threshold", "last"),
+        ("pipe cells.tif out.tif summarize threshold", "no step can follow it"),
         ("rescale cells.tif out.tif --range 5,1", "the lower one first"),
     ],
 )

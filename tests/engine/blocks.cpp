@@ -53,7 +53,7 @@ TEST_CASE("a sink gets whole blocks") {
     ON_BOTH_PATHS(context);
     CountingSource source(noise({.z = 10, .y = 100, .x = 100}, PixelType::uint16));
     ChunkedSink sink;
-    context.run(Maximum{.footprint = box(1)}, source, sink, {.memory = 100'000});
+    context.run(Maximum{.footprint = box(1)}, source, sink, {.memory = 200'000});
     CHECK(source.reads > 2);
     CHECK(sink.blocks == 3 * 5 * 4);
 }

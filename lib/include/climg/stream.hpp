@@ -44,8 +44,8 @@ public:
     /// The most memory that writing takes, which a run asks after open().
     [[nodiscard]] virtual std::size_t working_memory() const { return 0; }
 
-    /// The natural block, as for a Source, which a run asks after open(). It writes whole blocks
-    /// where the budget allows.
+    /// The natural block, as for a Source, which a run asks after open(). It prefers tiles of
+    /// whole blocks, but a small budget may split them.
     [[nodiscard]] virtual Shape block() const { return {}; }
 };
 

@@ -166,9 +166,11 @@ class Chunked:
             grid = self.grid.resized(sizes)
             return grid.count(window_under(grid))
 
-        best = self.grid.largest
-        while (better := min([best, *self._reshapings(best)], key=cost)) != best:
-            best = better
+        # The list grows as it is read, so of equally good shapes the nearest comes first.
+        shapes = [self.grid.largest]
+        for sizes in shapes:
+            shapes += [new for new in self._reshapings(sizes) if new not in shapes]
+        best = min(shapes, key=cost)
         array = self.array
         for sizes in (tuple(map(max, best, self.grid.largest)), best):
             chunks = self.chunks_like(self.grid.resized(sizes), self.placement)
@@ -180,12 +182,15 @@ class Chunked:
         grid = self.grid
         free = [place for place in range(5) if len(self._axes[place]) == 1]
         for longer, shorter in itertools.permutations(free, 2):
+            if sizes[longer] < grid.largest[longer] or sizes[shorter] > grid.largest[shorter]:
+                continue  # That would only undo an earlier step.
             new = list(sizes)
             new[longer], new[shorter] = 2 * sizes[longer], math.ceil(sizes[shorter] / 2)
             joined = math.prod(map(max, new, grid.largest)) / math.prod(grid.largest)
+            among = math.prod(grid.counts[a] for a in free if new[a] > grid.largest[a])
             is_new = sizes[longer] < grid.shape[longer] and sizes[shorter] > 1
             # One task holds all the chunks that are joined, which must stay a small share.
-            if is_new and joined <= 2 * math.sqrt(math.prod(grid.counts)):
+            if is_new and joined <= 2 * math.sqrt(among):
                 yield tuple(new)
 
 
