@@ -21,6 +21,7 @@ FENCED = re.compile(r"^ *```(\S*)\n(.*?)^ *```$", re.MULTILINE | re.DOTALL)
 # The files that a page takes its reader to have, with the range of their pixels.
 READERS_FILES = {
     "climg.md": {"stack.tif": (0, 4096)},
+    "everyday.md": {"stack.tif": (0, 4096)},
     "files.md": {"stack.tif": (0, 4096)},
     "expressions.md": {"stack.tif": (0, 4096), "dark.tif": (90, 110), "flat.tif": (3000, 3500)},
 }
