@@ -30,15 +30,13 @@ struct CLIMG_API Shape {
 
     [[nodiscard]] constexpr Index pixels() const { return t * c * z * y * x; }
 
-    constexpr Index& operator[](Axis axis) { return this->*member(axis); }
-    constexpr Index operator[](Axis axis) const { return this->*member(axis); }
+    constexpr Index& operator[](Axis axis) { return this->*members[static_cast<int>(axis)]; }
+    constexpr Index operator[](Axis axis) const { return this->*members[static_cast<int>(axis)]; }
     friend constexpr bool operator==(const Shape&, const Shape&) = default;
 
 private:
-    static constexpr Index Shape::*member(Axis axis) {
-        constexpr Index Shape::*members[]{&Shape::t, &Shape::c, &Shape::z, &Shape::y, &Shape::x};
-        return members[static_cast<int>(axis)];
-    }
+    // Not a local array: GCC 12 can read one of those before it has filled it.
+    static constexpr Index Shape::*members[]{&Shape::t, &Shape::c, &Shape::z, &Shape::y, &Shape::x};
 };
 
 /// The index of a pixel: `Position{.y = 3, .x = 4}`.
@@ -49,16 +47,13 @@ struct Position {
     Index y = 0;
     Index x = 0;
 
-    constexpr Index& operator[](Axis axis) { return this->*member(axis); }
-    constexpr Index operator[](Axis axis) const { return this->*member(axis); }
+    constexpr Index& operator[](Axis axis) { return this->*members[static_cast<int>(axis)]; }
+    constexpr Index operator[](Axis axis) const { return this->*members[static_cast<int>(axis)]; }
     friend constexpr bool operator==(const Position&, const Position&) = default;
 
 private:
-    static constexpr Index Position::*member(Axis axis) {
-        constexpr Index Position::*members[]{&Position::t, &Position::c, &Position::z, &Position::y,
-                                             &Position::x};
-        return members[static_cast<int>(axis)];
-    }
+    static constexpr Index Position::*members[]{&Position::t, &Position::c, &Position::z,
+                                                &Position::y, &Position::x};
 };
 
 /// The distance in bytes between neighbours along each axis. It may be negative, or zero in inputs.
