@@ -105,5 +105,7 @@ TEST_CASE("between them, the cases meet every pixel type, border and order") {
     }
     CHECK(types.size() == all_pixel_types.size());
     CHECK(values["border"].size() == all_borders.size());
-    CHECK(values["order"].size() == 6);
+    for (int order = 0; order <= 5; ++order) {
+        CHECK(values["order"].contains(text(order)));
+    }
 }
