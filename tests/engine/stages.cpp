@@ -53,7 +53,9 @@ TEST_CASE("the budget changes no bit of a run in stages, and is kept") {
         context.reset_statistics();
         context.run(operation, source, sink, {.memory = memory});
         CHECK(difference(sink.image, expected) == same);
-        CHECK(context.statistics().peak_bytes_held <= memory);
+        // Where the device has memory of its own, it and the host each have the whole budget.
+        CHECK(context.statistics().peak_bytes_held <=
+              (context.device().shares_memory ? 1 : 2) * memory);
     }
 }
 

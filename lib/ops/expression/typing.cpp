@@ -11,19 +11,19 @@ using enum PixelType;
 
 /// The values of an integer type, or of an operator on two. Doubles are fine enough to tell which
 /// types hold them.
-struct Range {
+struct Limits {
     double low = 0;
     double high = 0;
 };
 
-Range range_of(PixelType type) {
+Limits range_of(PixelType type) {
     return dispatch(type, []<class T>(T) {
-        return Range{static_cast<double>(std::numeric_limits<T>::lowest()),
-                     static_cast<double>(std::numeric_limits<T>::max())};
+        return Limits{static_cast<double>(std::numeric_limits<T>::lowest()),
+                      static_cast<double>(std::numeric_limits<T>::max())};
     });
 }
 
-Range range_of(Opcode code, const Range& a, const Range& b) {
+Limits range_of(Opcode code, const Limits& a, const Limits& b) {
     if (code == Opcode::add) {
         return {a.low + b.low, a.high + b.high};
     }
@@ -33,7 +33,8 @@ Range range_of(Opcode code, const Range& a, const Range& b) {
     return {std::min(a.low * b.high, a.high * b.low), std::max(a.low * b.low, a.high * b.high)};
 }
 
-std::optional<PixelType> first_holding(const Range& range, std::initializer_list<PixelType> types) {
+std::optional<PixelType> first_holding(const Limits& range,
+                                       std::initializer_list<PixelType> types) {
     for (const PixelType type : types) {
         if (range_of(type).low <= range.low && range.high <= range_of(type).high) {
             return type;
@@ -161,7 +162,7 @@ Operand FormulaWriter::arithmetic(Opcode code, const Operand& a, const Operand& 
         return binary(code, float_type(a, b), float_type(a, b), a, b);
     }
     if (size_of(a.type) < 8 && size_of(b.type) < 8) {
-        const Range range = range_of(code, range_of(a.type), range_of(b.type));
+        const Limits range = range_of(code, range_of(a.type), range_of(b.type));
         const PixelType type = first_holding(range, {int16, int32, int64}).value_or(uint64);
         return binary(code, type, type, a, b);
     }

@@ -4,6 +4,8 @@
 #include "ops/statistics/pieces.hpp"
 #include "ops/statistics/tables.hpp"
 
+#include <algorithm>
+
 namespace climg::statistics {
 namespace {
 
