@@ -36,7 +36,7 @@ ops::Value to_value(const ops::Parameter& parameter, nb::handle value);
 Spacing to_spacing(nb::handle spacing);
 
 /// A dict with a NumPy array for each column.
-nb::dict to_columns(const Table& table);
+nb::typed<nb::dict, nb::str, nb::any> to_columns(const Table& table);
 
 /// The axis of the image that each axis of an array is, a byte for each. No two are the same.
 using Places = nb::bytes;

@@ -99,9 +99,8 @@ void run_into(const PythonContext& self, const Steps& steps, const Arrays& array
     });
 }
 
-nb::typed<nb::dict, nb::str, nb::any> measure(const PythonContext& self, const Steps& steps,
-                                              const Arrays& arrays, const Places& places,
-                                              nb::handle spacing) {
+auto measure(const PythonContext& self, const Steps& steps, const Arrays& arrays,
+             const Places& places, nb::handle spacing) {
     const Operation operation = to_operation(steps);
     const Inputs inputs(arrays, operation.arity(), places, spacing);
     return to_columns(interruptibly([&](const RunOptions& options) {

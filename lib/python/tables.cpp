@@ -17,7 +17,7 @@ template <class T> nb::object to_column(const nb::module_& numpy, const std::vec
 
 } // namespace
 
-nb::dict to_columns(const Table& table) {
+nb::typed<nb::dict, nb::str, nb::any> to_columns(const Table& table) {
     const nb::module_ numpy = nb::module_::import_("numpy");
     nb::dict columns;
     for (const Column& column : table.columns()) {

@@ -158,8 +158,7 @@ class Chunked:
         would grow with the square of their number. Thicker and shorter chunks avoid that. Thin
         chunks are first joined and then cut, and each of those steps is one task for each chunk.
         """
-        pieces = self.grid.pieces(window_under(self.grid))
-        if not any(itertools.islice(filter(is_partial, pieces), _MOST_PARTS, None)):
+        if sum(map(is_partial, self.grid.pieces(window_under(self.grid)))) <= _MOST_PARTS:
             return self
 
         def cost(sizes: Shape) -> int:

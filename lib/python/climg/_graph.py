@@ -28,6 +28,7 @@ from climg._tasks import Action, Part, Work
 Kind = _core.StageKind
 Task = tuple[Any, ...]
 
+_ORIGIN: Shape = (0,) * 5
 _FIVE_AXES = placement_at(tuple(range(5)))
 # How many partial results one task of a tree merges.
 _FAN_IN = 8
@@ -50,7 +51,7 @@ class Graph:
         self._stages = self._schedule.stages
         self._name = name_of(job, settings, arrays)
         self._folds: dict[int, tuple[Grid, Delayed]] = {}
-        self._layer: dict[Key | str, Task] = {}
+        self._layer: dict[Any, Task] = {}
 
     def array(self, placement: Placement) -> Any:
         """The resulting image."""
@@ -61,7 +62,7 @@ class Graph:
     def table(self) -> Any:
         end = len(self._stages)
         self._add_stages_before(end)
-        everything = {fold: ((0,) * 5, grid.shape) for fold, (grid, _) in self._folds.items()}
+        everything = {fold: (_ORIGIN, grid.shape) for fold, (grid, _) in self._folds.items()}
         self._layer[self._name] = self._task(end, everything, _tasks.tabulate, [])
         return Delayed(self._name, self._close_layer(self._name))
 
@@ -108,7 +109,7 @@ class Graph:
             return self._on_pixels(number, "compute", whole)
         firsts = np.cumsum([0, *slabs]).tolist()
         states = [self._on_pixels(number, "gather", box) for box in map(slab, firsts, slabs)]
-        last = self._tree(number, {}, partial(_tasks.merge, whole), states)
+        last = self._tree(number, partial(_tasks.merge, whole), states)
         return self._task(number, {}, partial(_tasks.finish, whole), last)
 
     def _add_fold(self, number: int) -> None:
@@ -117,7 +118,7 @@ class Graph:
         pools = self._stages[number].pools_frames
         tallies: dict[Shape, list[Task]] = {}
         for index in indices(grid):
-            group = (0 if pools else index[T], index[C], 0, 0, 0)
+            group: Shape = (0 if pools else index[T], index[C], 0, 0, 0)
             tallies.setdefault(group, []).append(self._on_pixels(number, "tally", grid.box(index)))
         groups = Grid(
             [
@@ -127,26 +128,22 @@ class Graph:
         )
         for group, parts in tallies.items():
             findings = self._schedule.findings(number, groups.box(group))
-            last = self._tree(number, {}, _tasks.add, parts)
+            last = self._tree(number, _tasks.add, parts)
             self._layer[(name, *group)] = self._task(number, findings, _tasks.conclude, last)
         self._folds[number] = groups, Delayed(name, self._close_layer(name))
 
-    def _tree(
-        self, number: int, findings: dict[int, Box], merge: Action, tasks: list[Task]
-    ) -> list[Key]:
+    def _tree(self, number: int, merge: Action, tasks: list[Task]) -> list[Key]:
         """Merges results, a few at a time and in order, until only a few are left."""
         keys = [self._add(number, "part", task) for task in tasks]
         while len(keys) > _FAN_IN:
             runs = [keys[first : first + _FAN_IN] for first in range(0, len(keys), _FAN_IN)]
-            keys = [
-                self._add(number, "merge", self._task(number, findings, merge, r)) for r in runs
-            ]
+            keys = [self._add(number, "merge", self._task(number, {}, merge, r)) for r in runs]
         return keys
 
     def _grid_for(self, number: int) -> Grid:
         """The regions of a stage's tasks. They follow the source that has the most chunks."""
         stage = self._stages[number]
-        read = self._schedule.windows(number, ((0,) * 5, stage.domain))
+        read = self._schedule.windows(number, (_ORIGIN, stage.domain))
         leader = max(read, key=lambda source: self._images[source].grid.count(read[source]))
 
         def regions_under(source: Grid) -> Grid:
