@@ -8,6 +8,7 @@
 // SLOTS      a power of two
 // CROWDED    whether there may be more bins than slots
 // BY_EDGES   whether a table gives each bin's first key; otherwise a bin has 2^shift keys
+// BY_VALUE   whether each value of the type has a bin, which spares a CPU a quarter of its time
 
 #include "statistics/pieces.cl"
 
@@ -79,7 +80,7 @@ INLINE uint find_bin(global const ulong* edges, uint bins, WORD key, Distance gu
 #else
 
 #define BINS int shift
-#define bin_of(key) ((uint)((key - first) >> shift))
+#define bin_of(key) ((uint)(BY_VALUE ? key : (key - first) >> shift))
 
 #endif
 
@@ -108,7 +109,7 @@ KERNEL count(int4 first_group, int groups, global const PIXEL* input, long4 size
     uint2 range = 0;
 #define COUNT(index, pixel)                                                                        \
     const WORD key = key_of(pixel);                                                                \
-    if (key - first <= span) {                                                                     \
+    if (BY_VALUE || key - first <= span) {                                                         \
         count_one(slots, totals, &range, bin_of(key));                                             \
     }
     visit_share(first_group, groups, input, size, place, COUNT);

@@ -38,7 +38,7 @@ INLINE long start_of(Piece piece, long4 place) {
 // Says VISIT(index, pixel) for this work-item's share of a piece.
 #if GROUP == 1
 #define visit_piece(pixels, count, VISIT)                                                          \
-    for (int i = 0; i < (count); ++i) {                                                            \
+    UNROLL_BY(8) for (int i = 0; i < (count); ++i) {                                               \
         VISIT(i, (pixels)[i]);                                                                     \
     }
 #else

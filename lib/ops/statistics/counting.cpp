@@ -82,7 +82,8 @@ public:
                            std::size_t{tuning.group > 1 ? 4096U : 65536U}});
         program_.define("SLOTS", slots_)
             .define("CROWDED", counting.most_bins > slots_)
-            .define("BY_EDGES", counting.has_edges);
+            .define("BY_EDGES", counting.has_edges)
+            .define("BY_VALUE", counting.counts_all && Keys(type).are_few());
     }
 
     Counts operator()(const device::Launcher& launch, const device::Tile& tile,

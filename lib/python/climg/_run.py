@@ -71,10 +71,21 @@ def run_named(
     gives_mask: bool = False,
 ) -> Any:
     """The body of every generated function that gives an image."""
+    # The usual two cases come first, since the rest would add microseconds to every call.
+    image: Any = images[0] if len(images) == 1 else None
+    if type(image) is np.ndarray and image.dtype != BOOL:
+        job = Job((step,), placement_of(image.ndim, axes), spacing, gives_mask)
+        if not job.placement.merges:
+            return run_on_host(job, context_for(device), images, image.shape, out)
+    elif type(image) is DeviceArray and device is None and not image._boolean:
+        placement = image._placement if axes is None else placement_of(image.ndim, axes)
+        if not placement.merges:
+            job = Job((step,), placement, spacing, gives_mask)
+            operand = image._image_as(placement, image._shape, spacing)
+            return run_on_device(job, image._context, [operand], image._shape, out)
+
     job, images = _job_for(step, images, axes, spacing, gives_mask)
-    first = images[0]
-    is_boolean = first._boolean if type(first) is DeviceArray else first.dtype == BOOL
-    if is_boolean and not gives_mask and _stays_boolean(job, images):
+    if not gives_mask and _stays_boolean(job, images):
         # Overshoot and fill values must not leave other bytes in a bool.
         job = job._replace(steps=(step, AS_BOOLEAN), boolean=True)
     return run(job, images, out, device)
@@ -105,6 +116,8 @@ def _resident_operand(job: Job, image: DeviceArray, context: _core.Context) -> _
         raise ValueError(
             f"the call is on {context.device.name}, but the image is on {image.device.name}"
         )
+    if job.placement is image._placement and job.spacing is None:
+        return image._image
     shape = (1,) * (len(job.placement.places) - len(image._shape)) + image._shape
     return image._image_as(job.placement, shape, job.spacing)
 
@@ -112,35 +125,32 @@ def _resident_operand(job: Job, image: DeviceArray, context: _core.Context) -> _
 def _job_for(
     step: Step, images: list[Any], axes: str | None, spacing: Spacing, boolean: bool
 ) -> tuple[Job, list[Any]]:
-    if len(images) == 1:
-        image, placement = _placed(images[0], axes)
-        images = [image]
-    else:
-        images, placement = _placed_together(images, axes)
+    images, placement = _placed(images, axes)
     job = Job((step,), placement, spacing, boolean)
     if placement.merges:
         _check_frames(job, images)
     return job, images
 
 
-def _placed(image: Any, axes: str | None) -> tuple[Any, Placement]:
-    if type(image) is np.ndarray:
-        return image, placement_of(image.ndim, axes)
-    if isinstance(image, DeviceArray):
-        return image, image._placement if axes is None else placement_of(image.ndim, axes)
-    names, image = names_of(image), as_array(image)
-    return image, placement_from(names, image.shape, axes)
-
-
-def _placed_together(images: list[Any], axes: str | None) -> tuple[list[Any], Placement]:
+def _placed(images: list[Any], axes: str | None) -> tuple[list[Any], Placement]:
     """The array that says most about its axes decides. Others may lack the first axes."""
     if not images:
         raise ValueError("got no images; expected at least one")
     images = [image if names_of(image) else as_array(image) for image in images]
     leader = max(images, key=lambda i: (i.ndim, bool(names_of(i)), type(i) is DeviceArray))
-    images = list(map(as_array, arranged_by_name(images)[0]))
-    padded = [i if type(i) is DeviceArray else i[(None,) * (leader.ndim - i.ndim)] for i in images]
-    return padded, _placed(leader, axes)[1]
+    if isinstance(leader, DeviceArray) and axes is None:
+        placement = leader._placement
+    else:
+        placement = placement_from(names_of(leader), leader.shape, axes)
+    if len(images) > 1:
+        images = arranged_by_name(images)[0]
+    return [_padded(as_array(image), leader.ndim) for image in images], placement
+
+
+def _padded(image: Any, ndim: int) -> Any:
+    """A resident array cannot be indexed, so it gains its axes in `_resident_operand`."""
+    is_whole = image.ndim == ndim or isinstance(image, DeviceArray)
+    return image if is_whole else image[(None,) * (ndim - image.ndim)]
 
 
 def _check_frames(job: Job, images: list[Any]) -> None:
@@ -157,9 +167,10 @@ def _check_frames(job: Job, images: list[Any]) -> None:
 
 def _stays_boolean(job: Job, images: list[Any]) -> bool:
     name, arguments = job.steps[0]
-    parameters = _core.find_entry(name).parameters
     return (
         all(image.dtype == BOOL for image in images)
-        and all(arguments[p.name] is None for p in parameters if p.is_pixel_type)
+        and all(
+            arguments[p.name] is None for p in _core.find_entry(name).parameters if p.is_pixel_type
+        )
         and job.describe(images, images[0].shape)[2] == np.uint8
     )
