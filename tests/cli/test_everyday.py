@@ -4,6 +4,7 @@ import csv
 import io
 import json
 import os
+import re
 import shlex
 
 import numpy as np
@@ -46,6 +47,16 @@ def test_a_mask_is_the_same_at_any_budget(climg, cells):
         )
         expected = (smooth > int(row["level"])).astype(np.uint8)
         assert_array_equal(tifffile.imread("mask.tif"), expected, strict=True)
+
+
+@pytest.mark.parametrize("steps", [["project --axis y"], ["threshold", "summarize"]], ids=str)
+def test_the_budget_that_a_refusal_offers_is_enough(climg, noise, steps):
+    tifffile.imwrite(
+        "in.tif", noise((3, 200, 130)), imagej=True, compression="zlib", rowsperstrip=3
+    )
+    line = ["pipe", "in.tif", "out.csv" if "summarize" in steps else "out.tif", *steps]
+    offered = re.search(r"needs (\d+) bytes", climg.error(*line, "--memory=1K"))[1]
+    assert climg(*line, f"--memory={offered}").stderr == ""
 
 
 def test_channels_keep_their_names_when_they_are_picked_and_joined(climg, cells):

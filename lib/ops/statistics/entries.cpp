@@ -47,7 +47,11 @@ Entry threshold_entry() {
             .build = build,
             .accuracy = always(Accuracy::exact),
             .benchmarks = {{{"method", "otsu"}}, {{"level", "100"}}},
-            .examples = {{}, {{"level", "41.5"}}, {{"method", "li"}}, {{"method", "triangle"}}},
+            .examples = {{},
+                         {{"level", "11.5"}},
+                         {{"level", "20"}},
+                         {{"method", "li"}},
+                         {{"method", "triangle"}}},
             .inputs = {spots_to_threshold()},
             .result = Result::mask};
 }
