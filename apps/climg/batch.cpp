@@ -80,29 +80,23 @@ public:
 
     /// Writes the job's image. `count` follows the file's name before the progress bar.
     void run(const Job& job, const std::string& count) {
-        std::vector<TiffSource> sources = begin(job);
+        std::vector<TiffSource> sources = open(job);
         const ImageInfo result = task_.operation.output(infos_of(sources));
         if (!io::ome_can_hold(result) && io::ome_can_hold(sources.front().info())) {
             print_notice(text("the result is ", result.type,
                               ", which tifffile opens but Fiji does ",
                               "not; --type chooses another"));
         }
-        with_caches_if_room(job, sources, [&](std::size_t cache_bytes) {
-            write(sources, job, job.output.filename().string() + count, cache_bytes);
-        });
+        write(sources, job, job.output.filename().string() + count);
         print_summary(job, text(result.shape, ' ', result.type));
     }
 
     [[nodiscard]] Table measure(const Job& job, const std::string& count) {
-        std::vector<TiffSource> sources = begin(job);
+        std::vector<TiffSource> sources = open(job);
         Activities activities(job.inputs.front().filename().string() + count);
-        Table table;
-        with_caches_if_room(job, sources, [&](std::size_t) {
-            table = context_.measure(task_.operation,
-                                     std::vector<AnyImage>(sources.begin(), sources.end()),
-                                     {.progress = activities.progress_of("")});
-        });
-        return table;
+        return context_.measure(task_.operation,
+                                std::vector<AnyImage>(sources.begin(), sources.end()),
+                                {.progress = activities.progress_of("")});
     }
 
     /// Of the job that was run or measured last.
@@ -117,34 +111,15 @@ public:
     }
 
 private:
-    [[nodiscard]] std::vector<TiffSource> open(const Job& job, std::size_t cache_bytes,
-                                               const Log& log) const {
+    [[nodiscard]] std::vector<TiffSource> open(const Job& job) {
+        start_ = std::chrono::steady_clock::now();
         TiffReadOptions options = settings_.reading;
-        options.memory = cache_bytes / job.inputs.size();
-        options.log = log;
+        options.memory = cache_bytes_ / job.inputs.size();
         std::vector<TiffSource> sources;
         sources.reserve(job.inputs.size());
         for (const fs::path& path : job.inputs) {
             sources.emplace_back(path, options);
         }
-        return sources;
-    }
-
-    /// Caches grow with the budget. They must give way, or the budget that a refusal offers would
-    /// again be too small.
-    void with_caches_if_room(const Job& job, std::vector<TiffSource>& sources,
-                             const std::function<void(std::size_t cache_bytes)>& work) const {
-        try {
-            work(cache_bytes_);
-        } catch (const OutOfMemory&) {
-            sources = open(job, 0, {});
-            work(0);
-        }
-    }
-
-    [[nodiscard]] std::vector<TiffSource> begin(const Job& job) {
-        start_ = std::chrono::steady_clock::now();
-        std::vector<TiffSource> sources = open(job, cache_bytes_, settings_.reading.log);
         if (!told_of_z_ && sources.front().z_is_assumed() &&
             ops::mixes_slices(task_.operation, infos_of(sources))) {
             told_of_z_ = true;
@@ -153,12 +128,11 @@ private:
         return sources;
     }
 
-    void write(std::vector<TiffSource>& sources, const Job& job, const std::string& label,
-               std::size_t cache_bytes) const {
+    void write(std::vector<TiffSource>& sources, const Job& job, const std::string& label) const {
         Activities activities(label);
         TiffSink sink(job.output, {.compression = settings_.compression,
                                    .overwrite = settings_.overwrite,
-                                   .memory = cache_bytes,
+                                   .memory = cache_bytes_,
                                    .progress = activities.progress_of(": compressing")});
         std::optional<Preview> preview;
         if (!job.preview.empty()) {
@@ -169,7 +143,7 @@ private:
                      {.progress = activities.progress_of("")});
         if (preview) {
             sources.clear();
-            TiffSource result(job.output, {.memory = cache_bytes});
+            TiffSource result(job.output, {.memory = cache_bytes_});
             preview->add(result, activities.progress_of(": previewing"));
             preview->commit();
         }

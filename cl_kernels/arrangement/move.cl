@@ -48,8 +48,8 @@ INLINE long along(int2 place, long2 strides) {
 
 #if GROUP == 1
 
-INLINE void move_row(global const PIXEL* restrict input, long from, global PIXEL* restrict output,
-                     long to, int count) {
+INLINE void move_row(global const PIXEL* input, long from, global PIXEL* output, long to,
+                     int count) {
     for (int x = 0; x < count; ++x) {
         output[x * to] = input[x * from];
     }

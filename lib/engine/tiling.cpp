@@ -239,9 +239,12 @@ private:
                              std::numeric_limits<std::size_t>::max());
         }
         const std::size_t needed = smallest.bytes + constraints_.reserved;
+        // The very least would be of no use: its tiles have a few pixels and take minutes, and a
+        // source's cache may grow with the budget.
+        const std::size_t offered = needed + needed / 2 + (std::size_t{256} << 10);
         throw NoTileFits(text("the memory budget is ", format_bytes(constraints_.budget),
-                              "; the smallest tile needs ", needed, " bytes (",
-                              format_bytes(needed), ')'),
+                              "; a tile of a useful size needs ", offered, " bytes (",
+                              format_bytes(offered), ')'),
                          needed);
     }
 

@@ -46,7 +46,7 @@ class NoTileFits : public OutOfMemory {
 public:
     NoTileFits(const std::string& words, std::size_t budget) : OutOfMemory(words), needed(budget) {}
 
-    /// The budget that would do, or the largest number if none would.
+    /// The least budget that would do, or the largest number if none would.
     std::size_t needed;
 };
 
