@@ -98,7 +98,9 @@ void add_non_finite(Image& image, std::uint64_t seed, bool infinities) {
         if constexpr (std::is_floating_point_v<T>) {
             using Limits = std::numeric_limits<T>;
             const auto pixels = image.pixels<T>();
-            std::fill_n(pixels.begin(), pixels.size() / 8, Limits::quiet_NaN());
+            // No frame is all NaN, since that would have no threshold.
+            const Shape& shape = image.shape();
+            std::fill_n(pixels.begin(), shape.z * shape.y * shape.x / 8, Limits::quiet_NaN());
             for (std::size_t i = 0; i <= pixels.size() / 64; ++i) {
                 pixels[random() % pixels.size()] = Limits::quiet_NaN();
             }
