@@ -99,7 +99,8 @@ Argument::Argument(const Tile& tile)
     buffer_ = tile.buffer;
     // Half of the range is left for groups that overhang the tile.
     constexpr Index narrow = Index{1} << 30;
-    wide_ = std::max(tile.shape().z * tile.strides.z, tile.shape().y * tile.strides.y) > narrow;
+    wide_ = std::max(tile.shape().z * tile.strides.z, tile.shape().y * tile.strides.y) > narrow ||
+            gap_between_frames(tile) != 0;
 }
 
 Argument::Argument(const Scalar& value, PixelType type)

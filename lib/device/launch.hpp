@@ -39,7 +39,8 @@ public:
     /// A number as a pixel of a type that is only known at run time.
     Argument(const Scalar& value, PixelType type);
 
-    /// Whether it is a tile with too many pixels in a volume for 32-bit offsets.
+    /// Whether it is a tile with too many pixels in a volume for 32-bit offsets, or with gaps
+    /// between frames.
     [[nodiscard]] bool is_wide() const { return wide_; }
     [[nodiscard]] const Buffer* buffer() const { return buffer_; }
     [[nodiscard]] std::span<const std::byte> table() const { return table_; }
