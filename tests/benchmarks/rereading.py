@@ -70,8 +70,8 @@ def files(targets, program, folder):
     stack = write_pages(stack, (20, 1024, 1024), rowsperstrip=1024, **deflated)
     refusal = run(program, "maximum --radius=1 --memory=1K", stack).errors
     offered = re.search(r"(\d+) bytes", refusal)[1]
-    least = check("maximum at least memory", f"maximum --radius=1 --memory={offered}", stack, 2)
-    targets.report("maximum at least memory, seconds", least.seconds, 30, f"in {offered} bytes")
+    least = check("maximum in offered memory", f"maximum --radius=1 --memory={offered}", stack, 2)
+    targets.report("maximum in offered memory, seconds", least.seconds, 30, f"in {offered} bytes")
 
     stack = write_pages(stack, (128, 512, 512), rowsperstrip=512, **deflated)
     check("maximum of radius 5", "maximum --radius=5 --memory=16M", stack, 2)
