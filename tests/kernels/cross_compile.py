@@ -65,8 +65,8 @@ def amd(program: Program) -> int:
     (library,) = Path("/usr/lib").glob("*/amdgcn/bitcode")
     target = ["-target", "amdgcn-amd-amdhsa", "-mcpu=gfx906", f"--rocm-device-lib-path={library}"]
     assembly = run(*CLANG, *target, "-w", "-O3", "-S", "-o", "-", program.path)
-    (spilled,) = re.findall(r"\.vgpr_spill_count: +(\d+)", assembly)
-    return int(spilled)
+    # There is a count for each kernel of the program.
+    return max(map(int, re.findall(r"\.vgpr_spill_count: +(\d+)", assembly)))
 
 
 def apple(program: Program) -> int:
