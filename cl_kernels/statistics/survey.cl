@@ -52,7 +52,7 @@ INLINE ulong term_of(PIXEL pixel, int exponent) {
 
 INLINE void add_term(Survey* survey, ulong term) {
     add_wide(survey->sum, term, 0);
-    const bool small = !PIXEL_IS_FLOAT && PIXEL_BITS <= 32;
+    const bool small = PIXEL_IS_FLOAT ? false : PIXEL_BITS <= 32;
     survey->squares[2] += add_wide(survey->squares, term * term, small ? 0 : mul_hi(term, term));
 }
 
