@@ -90,7 +90,10 @@ TEST_CASE("a run in stages recovers from one fault in any of them") {
     CAPTURE(profile.name, use, fault);
     const Simulation simulation(profile);
     const Branch mask = Branch::input() | kept(filter) | Threshold{};
-    const Operation staged = combine(flood(), {mask | Minimum{.footprint = box({0, 1})}, mask});
+    // The sweep's time goes with the square of a run's calls, so this flood takes long strides. It
+    // settles in its third round, which is the first that may leave tiles out.
+    const Operation staged =
+        combine(flood({4, 12}), {mask | Minimum{.footprint = box({0, 1})}, mask});
     const Tally tally =
         sweep(use, fault, false, staged, sample({.y = 24, .x = 128}, PixelType::uint8));
     CHECK(tally.strikes > 0);

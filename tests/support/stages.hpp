@@ -27,12 +27,12 @@ inline climg::Operation repeated(const climg::Operation& round,
     });
 }
 
-/// Grows the first image by a pixel, but never above the second.
-inline climg::Operation flood_once() {
+/// Grows the first image by a box, but never above the second.
+inline climg::Operation flood_once(const climg::PerAxis<climg::Length>& radius = {1, 1}) {
     using namespace climg;
-    return Operation(Maximum{.footprint = box({1, 1})}) | Calc{min(input(0), input(1))};
+    return Operation(Maximum{.footprint = box(radius)}) | Calc{min(input(0), input(1))};
 }
 
-inline climg::Operation flood() {
-    return repeated(flood_once());
+inline climg::Operation flood(const climg::PerAxis<climg::Length>& radius = {1, 1}) {
+    return repeated(flood_once(radius));
 }
