@@ -2,7 +2,6 @@
 #include "ops/morphology/compound.hpp"
 #include "python/binding.hpp"
 
-#include <nanobind/stl/map.h>
 #include <nanobind/stl/vector.h>
 
 #include <algorithm>
