@@ -5,6 +5,9 @@ add_custom_target(clbench_commit
           -P ${CMAKE_CURRENT_SOURCE_DIR}/results/commit.cmake
   BYPRODUCTS commit.cpp
   VERBATIM)
+# A new commit then compiles nothing else.
+set_source_files_properties(${CMAKE_CURRENT_BINARY_DIR}/commit.cpp
+                            PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 
 file(READ report/report.css report_style)
 set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS report/report.css)

@@ -9,7 +9,7 @@
 namespace climg::apps {
 namespace {
 
-constexpr Index longest_side = 512;
+constexpr Index preview_side = 512;
 constexpr Index gap = 8;
 constexpr std::uint8_t background = 64;
 
@@ -100,7 +100,7 @@ Preview::Preview(std::filesystem::path path, bool overwrite)
 void Preview::add(Source& source, const Progress& progress) {
     const std::vector<Colour> colours = colours_of(source.info());
     const std::vector<Image> views =
-        thumbnails(source, longest_side, std::ssize(colours), progress);
+        thumbnails(source, preview_side, std::ssize(colours), progress);
     Position corner;
     if (!panels_.empty()) {
         corner.x = panels_.back().corner.x + panels_.back().colours.shape().x + gap;
