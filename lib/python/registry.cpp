@@ -2,6 +2,7 @@
 #include "ops/morphology/compound.hpp"
 #include "python/binding.hpp"
 
+#include <nanobind/stl/map.h> // Converts Entry::examples.
 #include <nanobind/stl/vector.h>
 
 #include <algorithm>
