@@ -26,7 +26,9 @@ std::string placeholder(Kind kind) {
     case Kind::lengths: return "Z,Y,X";
     case Kind::matrix: return "ROWS|FILE";
     case Kind::mask: return "TIFF";
+    case Kind::names:
     case Kind::list: return "A,B,...";
+    case Kind::table: return "CSV";
     case Kind::selection: return "FROM:TO:STEP";
     case Kind::text: return "TEXT";
     case Kind::flag:

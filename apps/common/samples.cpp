@@ -51,6 +51,9 @@ Image sample(ops::Sample::Content content, const ImageInfo& info, std::uint64_t 
     std::mt19937_64 random(seed);
     const double brightest = size_of(info.type) == 1 ? 120 : 4000;
     const auto value = [&](Index ball) {
+        if (content == Content::markers) {
+            return random() % 16 == 0 ? static_cast<double>(ball) : 0;
+        }
         if (content != Content::spots) {
             return static_cast<double>(content == Content::mask ? std::min<Index>(ball, 1) : ball);
         }
@@ -70,7 +73,7 @@ Image sample(ops::Sample::Content content, const ImageInfo& info, std::uint64_t 
 }
 
 std::vector<ImageInfo> sample_infos(const ops::Entry& entry, const ops::Arguments& arguments,
-                                    const ImageInfo& first) {
+                                    const ImageInfo& first, std::size_t turn) {
     std::vector<ImageInfo> infos;
     for (const ops::InputImage* input : entry.images(arguments)) {
         ImageInfo& info = infos.emplace_back(first);
@@ -86,7 +89,7 @@ std::vector<ImageInfo> sample_infos(const ops::Entry& entry, const ops::Argument
             info.rgb = false;
         }
         if (!suits.types.empty()) {
-            info.type = suits.types.front();
+            info.type = suits.types[turn % suits.types.size()];
         }
     }
     return infos;

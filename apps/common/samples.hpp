@@ -16,9 +16,10 @@ Image noise(const ImageInfo& info, std::uint64_t seed);
 /// Pixels of any content. For one shape and seed, the objects of all contents are the same.
 Image sample(ops::Sample::Content content, const ImageInfo& info, std::uint64_t seed);
 
-/// What each image of a run is, given the first. The arguments must be complete.
+/// What each image of a run is, given the first. The arguments must be complete. Where an
+/// input lists its types, `turn` picks one.
 std::vector<ImageInfo> sample_infos(const ops::Entry& entry, const ops::Arguments& arguments,
-                                    const ImageInfo& first);
+                                    const ImageInfo& first, std::size_t turn = 0);
 
 /// Puts NaN into a stretch and a few other pixels of a float image, and both infinities too if
 /// asked.

@@ -44,6 +44,12 @@ INLINE WORD flip_for(bool maximum) {
     return (KEY)((maximum ? NOTHING : 0) ^ lift);
 }
 
+// The keys of floats run from 0 for -infinity to this one for infinity. NaN lies above.
+#define INFINITE_KEY ((KEY)(NOTHING - 2 * MANTISSA))
+
+#define key_of(pixel) to_keys(pixel, flip_for(false))
+#define pixel_of(key) to_pixels(key, flip_for(false))
+
 #if PIXEL_IS_FLOAT
 
 INLINE Keys spread_top_bit(Keys bits) {

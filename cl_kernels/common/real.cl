@@ -3,6 +3,7 @@
 // INPUT, OUTPUT   the pixel types, with OUTPUT_IS_FLOAT
 // REAL            float or double
 // HAS_FMA         whether the hardware fuses multiply-adds
+// NEVER_FUSE      defined where a result must not depend on that
 
 #include "common/base.cl"
 
@@ -10,7 +11,7 @@ typedef REAL Real;
 typedef VECTOR(REAL) Reals;
 
 // Always fused or never, so that every tile rounds alike.
-#if HAS_FMA
+#if HAS_FMA && !defined(NEVER_FUSE)
 #define multiply_add(a, b, c) fma(a, b, c)
 #else
 #define multiply_add(a, b, c) ((a) * (b) + (c))

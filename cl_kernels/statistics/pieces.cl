@@ -9,12 +9,6 @@
 
 #define PIECE (GROUP * PIXELS)
 
-// The keys of floats run from 0 for -infinity to this one for infinity. NaN lies above.
-#define INFINITE_KEY ((KEY)(NOTHING - 2 * MANTISSA))
-
-#define key_of(pixel) to_keys(pixel, flip_for(false))
-#define pixel_of(key) to_pixels(key, flip_for(false))
-
 // A tile comes as a size (pixels, rows, planes, volumes) and a place (its first pixel's offset, and
 // the strides of the last three).
 typedef struct {

@@ -52,6 +52,13 @@ constexpr Position operator+(Position a, const Position& b) {
     return a;
 }
 
+constexpr Position operator-(Position a, const Position& b) {
+    for (const Axis axis : all_axes) {
+        a[axis] -= b[axis];
+    }
+    return a;
+}
+
 inline Zyx<Index> extents(const Shape& shape) {
     return {shape.z, shape.y, shape.x};
 }

@@ -60,4 +60,17 @@ template <class Visit> void for_each_contiguous(const Region& region, Index pixe
     }
 }
 
+/// One frame of one channel.
+inline Shape volume_of(const Shape& image) {
+    return {.z = image.z, .y = image.y, .x = image.x};
+}
+
+/// The parts of a region that each lie in one frame and channel, in order.
+inline std::vector<Region> volumes_in(const Region& region) {
+    std::vector<Region> volumes;
+    for_each_contiguous(region, volume_of(region.shape).pixels(),
+                        [&](const Region& volume) { volumes.push_back(volume); });
+    return volumes;
+}
+
 } // namespace climg

@@ -1,5 +1,7 @@
 #pragma once
 
+#include "core/axes.hpp"
+
 #include <climg/image.hpp>
 
 namespace climg {
@@ -16,6 +18,13 @@ template <class View> struct BasicWindow {
     View pixels;
     Position origin;
     Shape whole;
+
+    [[nodiscard]] Region region() const { return {origin, pixels.shape()}; }
+
+    /// The part that holds a region of the whole image. The window must not wrap.
+    [[nodiscard]] BasicWindow crop(const Region& part) const {
+        return {pixels.crop({part.origin - origin, part.shape}), part.origin, whole};
+    }
 };
 
 using InputWindow = BasicWindow<ConstImageView>;

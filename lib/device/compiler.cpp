@@ -24,7 +24,7 @@ cl::Program build(Device& device, const Program& program, bool wide_offsets) {
     device.device.getInfo(CL_DEVICE_SINGLE_FP_CONFIG, &floats);
     const std::string source = text(
         "#define HAS_DOUBLE ", device.info.has_double, "\n#define HAS_FMA ",
-        (floats & CL_FP_FMA) != 0, "\n#define WIDE_OFFSETS ", wide_offsets, '\n', program.source());
+        (floats & CL_FP_FMA) != 0, "\n#define ALWAYS_ATOMIC ", device.quirks.detects_races, "\n#define WIDE_OFFSETS ", wide_offsets, '\n', program.source());
 
     const auto start = std::chrono::steady_clock::now();
     cl_int status = CL_SUCCESS;

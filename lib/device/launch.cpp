@@ -170,4 +170,13 @@ void Launcher::read(const Buffer& from, std::size_t offset, std::span<std::byte>
     device_.counters->add(&Statistics::bytes_downloaded, to.size());
 }
 
+void Launcher::write(std::span<const std::byte> from, const Buffer& to, std::size_t offset) const {
+    Queue& queue = device_.queue(Lane::compute);
+    queue.perform("write a result", [&](cl_command_queue native, cl_event* event) {
+        return clEnqueueWriteBuffer(native, handle(to), CL_TRUE, offset, from.size(), from.data(),
+                                    0, nullptr, event);
+    });
+    device_.counters->add(&Statistics::bytes_uploaded, from.size());
+}
+
 } // namespace climg::device

@@ -87,6 +87,8 @@ public:
 
     /// Waits for the kernels, and fills `to` with a buffer's bytes from `offset` on.
     void read(const Buffer& from, std::size_t offset, std::span<std::byte> to) const;
+    /// The other way round.
+    void write(std::span<const std::byte> from, const Buffer& to, std::size_t offset) const;
 
     void launch(const Program& program, const char* kernel, const Groups& groups,
                 std::span<const Argument> arguments) const;

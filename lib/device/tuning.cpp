@@ -39,6 +39,7 @@ Quirks quirks_of(const DeviceInfo& device) {
     quirks.thread_safe = device.platform != "Oclgrind";
     // Its calls use thread-local objects, which die before exit handlers run.
     quirks.callable_at_exit = device.platform != "Oclgrind";
+    quirks.detects_races = device.platform == "Oclgrind";
     if (device.name.starts_with("llvmpipe")) {
         quirks.largest_group = 32;
         quirks.loop_limit = 65535;

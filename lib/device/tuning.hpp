@@ -41,6 +41,8 @@ struct Quirks {
     bool thread_safe = true;
     /// Whether an exit handler may wait for the device.
     bool callable_at_exit = true;
+    /// Whether it reports a plain access to a word that others change, even a harmless one.
+    bool detects_races = false;
 };
 
 Quirks quirks_of(const DeviceInfo& device);

@@ -5,24 +5,54 @@
 namespace climg::engine {
 namespace {
 
-/// Calls `visit` for each part of a region that lies in one volume, and that 32 bits can count.
-template <class Visit> void for_each_part(const Region& region, Visit visit) {
-    const Shape& shape = region.shape;
-    for_each_contiguous(region, std::min(shape.z * shape.y * shape.x, Index{1} << 31), visit);
+Region domain_of(const Fold& fold, const Shape& image) {
+    const Grid blocks{image, fold.block.value_or(Shape{})};
+    return fold.within.value_or(blocks.under({.shape = image}));
 }
 
-InputWindow part_of(const InputWindow& window, const Region& part) {
-    Region within = part;
-    for (const Axis axis : all_axes) {
-        within.origin[axis] -= window.origin[axis];
+/// Goes from the regions that a fold's step is asked for to the parts that the fold gets.
+struct Parts {
+    Position offset;
+    Shape image;
+    std::optional<Shape> block;
+
+    [[nodiscard]] Region window(Region region) const {
+        region.origin = region.origin + offset;
+        if (!block) {
+            return region;
+        }
+        for (const Axis axis : spatial_axes) {
+            region.origin[axis] *= (*block)[axis];
+            region.shape[axis] =
+                std::min(region.shape[axis] * (*block)[axis], image[axis] - region.origin[axis]);
+        }
+        return with_seams(region);
     }
-    return {window.pixels.crop(within), part.origin, window.whole};
-}
+
+    /// Calls `visit(part, window)`. Each lies in one volume, and 32 bits can count its pixels.
+    template <class Visit> void for_each(const Region& region, Visit visit) const {
+        const Shape& shape = region.shape;
+        const Index most = block ? 1 : std::min(shape.z * shape.y * shape.x, Index{1} << 31);
+        for_each_contiguous(region, most, [&](const Region& part) {
+            visit(Region{part.origin + offset, part.shape}, window(part));
+        });
+    }
+};
 
 } // namespace
 
+Region with_seams(Region region) {
+    for (const Axis axis : spatial_axes) {
+        if (region.origin[axis] > 0) {
+            --region.origin[axis];
+            ++region.shape[axis];
+        }
+    }
+    return region;
+}
+
 Finding::Finding(Fold fold) : fold_(std::move(fold)) {
-    const Shape& shape = fold_.inputs.front()->info.shape;
+    const Shape shape = domain_of(fold_, fold_.inputs.front()->info.shape).shape;
     pixels_each_ = (fold_.pools_frames ? shape.t : 1) * shape.z * shape.y * shape.x;
     fold_.inputs.clear();
 }
@@ -42,7 +72,7 @@ void Finding::add(const Region& part, Tally tally) {
     }
     open.pixels += part.shape.pixels();
     if (open.pixels == pixels_each_) {
-        results_[key] = fold_.conclude ? fold_.conclude(open.total, at) : std::move(open.total);
+        results_[key] = fold_.conclude ? fold_.conclude(std::move(open.total), at) : std::move(open.total);
         open_.erase(key);
     }
 }
@@ -54,30 +84,36 @@ void Finding::clear() {
 
 Step fold_step(const Fold& fold, Nodes inputs,
                const std::function<void(const Region& part, Tally)>& take) {
-    Step step{.inputs = {inputs.begin(), inputs.end()},
-              .output = {.shape = inputs.front()->info.shape}};
-    step.on_device = [take, tally = fold.on_device](const device::Launcher& launch, Tiles tiles,
-                                                    const device::Tile& output) {
-        for_each_part(output.window, [&](const Region& part) {
-            std::vector<device::Tile> parts;
+    const Shape& image = inputs.front()->info.shape;
+    const Region domain = domain_of(fold, image);
+    const Parts parts{domain.origin, image, fold.block};
+    Step step{.inputs = {inputs.begin(), inputs.end()}, .output = {.shape = domain.shape}};
+    if (fold.block || fold.within) {
+        step.needs = [parts](std::size_t, const Region& region) { return parts.window(region); };
+    }
+    step.on_device = [=, tally = fold.on_device](const device::Launcher& launch, Tiles tiles,
+                                                 const device::Tile& output) {
+        parts.for_each(output.window, [&](const Region& part, const Region& window) {
+            std::vector<device::Tile> cropped;
             for (const device::Tile& tile : tiles) {
-                parts.push_back(tile.crop(part));
+                cropped.push_back(tile.crop(window));
             }
-            take(part, tally(launch, parts));
+            take(part, tally(launch, cropped));
         });
     };
-    step.on_host = [take, tally = fold.on_host](InputWindows windows, const OutputWindow& output) {
-        for_each_part({output.origin, output.pixels.shape()}, [&](const Region& part) {
-            std::vector<InputWindow> parts;
-            for (const InputWindow& window : windows) {
-                parts.push_back(part_of(window, part));
+    step.on_host = [=, tally = fold.on_host](InputWindows windows, const OutputWindow& output) {
+        parts.for_each(output.region(), [&](const Region& part, const Region& window) {
+            std::vector<InputWindow> cropped;
+            for (const InputWindow& input : windows) {
+                cropped.push_back(input.crop(window));
             }
-            take(part, tally(parts));
+            take(part, tally(cropped));
         });
     };
     if (fold.scratch) {
-        step.scratch = [scratch = fold.scratch](const Shape&, const Shape& output) {
-            return scratch({.z = output.z, .y = output.y, .x = output.x});
+        step.scratch = [scratch = fold.scratch, block = fold.block](const Shape&,
+                                                                    const Shape& output) {
+            return scratch(block.value_or(volume_of(output)));
         };
     }
     return step;

@@ -17,6 +17,12 @@ struct Fold {
     std::vector<const Node*> inputs = {};
     /// Whether all frames of a channel make one result.
     bool pools_frames = false;
+    /// If set, the parts are exactly these blocks of each volume, with their seams: see
+    /// with_seams(). Otherwise they are whatever suits the budget.
+    std::optional<Shape> block = {};
+    /// The part of the domain to visit, if not all. The domain has a pixel for each block, or
+    /// without blocks is the inputs' shape.
+    std::optional<Region> within = {};
 
     /// These tally a part of one volume, of at most 2^31 pixels. Its window says which part. They
     /// may read the findings of earlier folds.
@@ -29,8 +35,12 @@ struct Fold {
     std::function<void(Tally& total, const Tally& part)> merge = {};
     /// Turns the total of the volume at `at.t` and `at.c` into what later steps need, such as a
     /// histogram into a level. If unset, they get the total. It may throw InvalidArgument.
-    std::function<Tally(const Tally& total, const Position& at)> conclude = {};
+    std::function<Tally(Tally total, const Position& at)> conclude = {};
 };
+
+/// A region and the last pixels before it along z, y and x. Any two pixels that touch then lie
+/// together in at least one block of a grid.
+Region with_seams(Region region);
 
 /// The results of a fold. They are there by the time that any later step runs, but not while it
 /// is planned.
@@ -71,7 +81,7 @@ private:
 };
 
 /// The step that runs a fold on each region that it is asked for, and hands `take` the tally of
-/// each part. It writes no pixels.
+/// each part of the domain. It writes no pixels.
 Step fold_step(const Fold& fold, Nodes inputs,
                const std::function<void(const Region& part, Tally)>& take);
 

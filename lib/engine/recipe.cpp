@@ -111,9 +111,22 @@ Operation make_measurement(std::size_t arity, std::function<void(Planner&, Nodes
 }
 
 void Recipe::check_arity(std::size_t images) const {
-    if (images != arity_) {
-        throw InvalidArgument(text("got ", images, " images; the operation takes ", arity_));
+    if (images > arity_ || images + optional_ < arity_) {
+        throw InvalidArgument(text("got ", images, " images; the operation takes ",
+                                   optional_ > 0 ? text(arity_ - optional_, " to ") : "", arity_));
     }
+}
+
+Operation with_arity(const Operation& operation, std::size_t arity, std::size_t optional) {
+    const auto plan = [operation](Planner& planner, Nodes inputs) -> const Node& {
+        return Recipe::of(operation).plan(planner, inputs);
+    };
+    return Recipe::wrap({arity, plan, operation.gives_table(), optional});
+}
+
+const Node& apply(Planner& planner, const Operation& operation,
+                  std::initializer_list<const Node*> inputs) {
+    return Recipe::of(operation).plan(planner, {inputs.begin(), inputs.size()});
 }
 
 void refuse_table_as_input() {
@@ -169,13 +182,16 @@ Operation operator|(const Operation& first, const Operation& second) {
     if (first.gives_table()) {
         engine::refuse_table_as_input();
     }
-    const std::size_t taken = first.arity();
+    const std::size_t arity = first.arity() + second.arity() - 1;
+    // Only the last images of the whole pipeline can be left out.
+    const std::size_t optional = engine::Recipe::of(second.arity() > 1 ? second : first).optional();
     const auto plan = [=](engine::Planner& planner, engine::Nodes inputs) -> const engine::Node& {
+        const std::size_t taken = std::min(first.arity(), inputs.size());
         std::vector rest{&engine::Recipe::of(first).plan(planner, inputs.first(taken))};
         rest.insert(rest.end(), inputs.begin() + static_cast<std::ptrdiff_t>(taken), inputs.end());
         return engine::Recipe::of(second).plan(planner, rest);
     };
-    return engine::Recipe::wrap({taken + second.arity() - 1, plan, second.gives_table()});
+    return engine::Recipe::wrap({arity, plan, second.gives_table(), optional});
 }
 
 } // namespace climg

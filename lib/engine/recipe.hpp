@@ -1,6 +1,7 @@
 #pragma once
 
 #include "engine/fold.hpp"
+#include "engine/room.hpp"
 #include "engine/step.hpp"
 
 #include <climg/context.hpp>
@@ -20,6 +21,7 @@ namespace climg::engine {
 struct Target {
     const device::Tuning* tuning = nullptr; ///< Null for the CPU path.
     bool doubles = true;                    ///< Whether work may be done in double.
+    Room room = {};
 
     /// The type that pixels have in tiles: float32 stands in for float64 without doubles.
     [[nodiscard]] PixelType stored(PixelType type) const {
@@ -35,6 +37,7 @@ public:
     [[nodiscard]] const Target& target() const { return target_; }
     [[nodiscard]] const device::Tuning* tuning() const { return target_.tuning; }
     [[nodiscard]] PixelType stored(PixelType type) const { return target_.stored(type); }
+    [[nodiscard]] Room& room() { return target_.room; }
 
     /// The type to compute in: float32, or float64 if that is wanted and to be had.
     [[nodiscard]] PixelType real(bool wants_double);
@@ -94,20 +97,23 @@ public:
     /// Adds the steps, and returns the node of the result. Throws InvalidArgument.
     using Plan = std::function<const Node&(Planner&, Nodes inputs)>;
 
-    Recipe(std::size_t arity, Plan plan, bool gives_table = false)
-        : arity_(arity), plan_(std::move(plan)), gives_table_(gives_table) {}
+    Recipe(std::size_t arity, Plan plan, bool gives_table = false, std::size_t optional = 0)
+        : arity_(arity), optional_(optional), plan_(std::move(plan)), gives_table_(gives_table) {}
 
     static const Recipe& of(const Operation& operation) { return *operation.recipe_; }
     static Operation wrap(Recipe recipe);
 
     [[nodiscard]] std::size_t arity() const { return arity_; }
     [[nodiscard]] bool gives_table() const { return gives_table_; }
+    /// How many of the last images a run may leave out.
+    [[nodiscard]] std::size_t optional() const { return optional_; }
     /// Throws InvalidArgument unless it takes this many images.
     void check_arity(std::size_t images) const;
     const Node& plan(Planner& planner, Nodes inputs) const { return plan_(planner, inputs); }
 
 private:
     std::size_t arity_;
+    std::size_t optional_;
     Plan plan_;
     bool gives_table_;
 };
@@ -128,6 +134,13 @@ Operation make_operation(Parameters parameters,
 
 /// An operation that gives a table. `plan` adds its folds, and calls Planner::tabulate().
 Operation make_measurement(std::size_t arity, std::function<void(Planner&, Nodes inputs)> plan);
+
+/// The same operation, of whose `arity` images a run may leave out the last `optional`.
+Operation with_arity(const Operation& operation, std::size_t arity, std::size_t optional = 0);
+
+/// Adds the steps of another operation, and returns its result.
+const Node& apply(Planner& planner, const Operation& operation,
+                  std::initializer_list<const Node*> inputs);
 
 [[noreturn]] void refuse_table_as_input();
 

@@ -87,30 +87,42 @@ Planner Runtime::run_variants(const Operation& operation, std::span<const ImageI
             report_progress(options, furthest);
         });
     }
-    Allowance memory;
+    Allowance memory = allowance(options);
+    Room room(memory.budget);
     const std::vector<const device::Tuning*> tunings = candidates(options.variant);
-    for (auto tuning = tunings.begin();; ++tuning) {
-        Planner planned = plan(operation, {.tuning = *tuning, .doubles = doubles_}, infos);
+    auto tuning = tunings.begin();
+    for (bool first = true;; first = false) {
+        Planner planned = plan(operation, {*tuning, doubles_, room}, infos);
         if (planned.wants_double() && !doubles_) {
             fall_back_to_float();
         }
-        if (tuning == tunings.begin()) {
+        if (first) {
             job.output = make_output(planned.nodes().back().info);
             job.inputs.assign(inputs.begin(), inputs.end()); // Which that may have replaced.
-            memory = allowance(options);
+            memory = allowance(options);                     // And made smaller.
             for (const std::string& words : planned.notices()) {
                 notice(words);
             }
         }
+        const std::optional<Room> smaller = planned.room().smaller();
         try {
             run_plan(site, planned, job, memory);
             return planned;
-        } catch (const DriverFault& fault) {
-            if (*tuning == tunings.back()) {
-                std::rethrow_exception(fault.cause);
+        } catch (const NoTileFits&) {
+            if (!smaller) {
+                throw;
             }
-            notice(text("the ", (*tuning)->name,
-                        " kernels failed, so plainer ones are used: ", fault.what()));
+            room = *smaller;
+        } catch (const DriverFault& fault) {
+            if (fault.lacks_memory && smaller) {
+                room = *smaller;
+            } else if (*tuning == tunings.back()) {
+                std::rethrow_exception(fault.cause);
+            } else {
+                notice(text("the ", (*tuning)->name,
+                            " kernels failed, so plainer ones are used: ", fault.what()));
+                ++tuning;
+            }
             counters_->add(&Statistics::retries);
         }
     }

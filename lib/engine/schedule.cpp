@@ -142,11 +142,12 @@ Region volumes_for(const Region& region, const Shape& result, const Shape& input
     return window;
 }
 
-Schedule::Schedule(const Operation& operation, std::span<const ImageInfo> inputs) {
+Schedule::Schedule(const Operation& operation, std::span<const ImageInfo> inputs,
+                   const Room& room) {
     // A tuning changes no window, and without doubles no filter is longer.
     static const device::Tuning any = device::tunings_for({.local_memory = 32768}).back();
-    const Planner on_device = plan(operation, {.tuning = &any}, inputs);
-    const Planner on_host = plan(operation, {}, inputs);
+    const Planner on_device = plan(operation, {.tuning = &any, .room = room}, inputs);
+    const Planner on_host = plan(operation, {.room = room}, inputs);
     const std::vector<const Node*> nodes = stage_nodes(on_host);
     for (std::size_t number = 0; number < nodes.size(); ++number) {
         const Stage& stage = stages_.emplace_back(describe_stage(on_device, number));
@@ -193,8 +194,10 @@ std::map<std::size_t, Region> Schedule::findings(std::size_t stage, const Region
     const Windows windows = windows_for(probes.lineage, region);
     std::map<std::size_t, Region> found;
     for (const auto& [fold, input] : probes.folds) {
-        const Region all{.shape = stages_[fold].domain};
-        found[fold] = input ? unless_empty(windows[*input]).value_or(all) : all;
+        Region& volumes = found[fold] = {.shape = stages_[fold].domain};
+        if (const auto window = input ? unless_empty(windows[*input]) : std::nullopt) {
+            volumes = volumes_for(*window, volumes.shape, volumes.shape);
+        }
     }
     return found;
 }

@@ -9,7 +9,7 @@
 // over processes. A Schedule says what each part needs, and a Task (engine/task.hpp) computes one.
 //
 // Both name a stage by its number, and each plans for its own device. So an operation must have the
-// same stages for every Target, however its other steps differ.
+// same stages for every Target with the same room, however its other steps differ.
 
 namespace climg::engine {
 
@@ -50,7 +50,7 @@ public:
     };
 
     /// Throws InvalidArgument as a run would.
-    Schedule(const Operation& operation, std::span<const ImageInfo> inputs);
+    Schedule(const Operation& operation, std::span<const ImageInfo> inputs, const Room& room);
 
     /// The last is the result, unless that is a table.
     [[nodiscard]] const std::vector<Stage>& stages() const { return stages_; }

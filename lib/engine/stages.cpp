@@ -115,7 +115,8 @@ private:
         for (const Step& step : plan_.steps()) {
             for (const Node* input : step.inputs) {
                 readings[input->id] += step.loop ? many_rounds : 1;
-                read_whole[input->id] = read_whole[input->id] || step.finding || step.loop;
+                read_whole[input->id] = read_whole[input->id] || step.loop ||
+                                        (step.finding && !step.finding->fold().within);
             }
         }
         for (const Node& node : plan_.nodes()) {

@@ -74,6 +74,10 @@ struct Step {
     /// output's. on_device finds them in Launcher::scratch(), and on_host allocates them itself.
     std::function<std::size_t(const Shape& input, const Shape& output)> scratch = {};
 
+    /// For a step that works on whole blocks of a volume, however little of one it is asked for:
+    /// see engine/room.hpp. Tiles follow these blocks, and never outnumber them.
+    std::optional<Shape> block = {};
+
     /// For a step that reduces an axis.
     std::shared_ptr<const Slabs> slabs = {};
     /// For a step that skips planes of its input, which then need not be read: engine/picking.hpp.

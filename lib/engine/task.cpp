@@ -36,33 +36,6 @@ const Node& column_of(Planner& planner, const Node& image, Region region, Axis a
     return region_of(planner, image, region);
 }
 
-/// A fold on one region of its inputs, which still sees where its parts lie in the whole image. It
-/// concludes nothing.
-Fold fold_within(Planner& planner, Fold fold, Nodes inputs, const Region& region) {
-    for (const Node* input : inputs) {
-        fold.inputs.push_back(&region_of(planner, *input, region));
-    }
-    const Position offset = region.origin;
-    const Shape whole = inputs.front()->info.shape;
-    fold.on_device = [=, tally = fold.on_device](const device::Launcher& launch, Tiles tiles) {
-        std::vector parts(tiles.begin(), tiles.end());
-        for (device::Tile& part : parts) {
-            part.window.origin = part.window.origin + offset;
-            part.whole = whole;
-        }
-        return tally(launch, parts);
-    };
-    fold.on_host = [=, tally = fold.on_host](InputWindows windows) {
-        std::vector<InputWindow> parts;
-        for (const InputWindow& window : windows) {
-            parts.push_back({window.pixels, window.origin + offset, whole});
-        }
-        return tally(parts);
-    };
-    fold.conclude = nullptr;
-    return fold;
-}
-
 /// The same tallies, for volumes that are `t` frames and `c` channels further on.
 Finding::Tallies renumbered(const Finding::Tallies& tallies, const Fold& fold, Index t, Index c) {
     Finding::Tallies moved;
@@ -87,10 +60,10 @@ public:
 
 } // namespace
 
-Task::Task(Context context, Operation operation, std::vector<ImageInfo> inputs, std::size_t stage,
-           Findings findings)
+Task::Task(Context context, Operation operation, std::vector<ImageInfo> inputs,
+           const Room& room, std::size_t stage, Findings findings)
     : context_(std::move(context)), operation_(std::move(operation)), inputs_(std::move(inputs)),
-      stage_(stage), findings_(std::move(findings)),
+      room_(room), stage_(stage), findings_(std::move(findings)),
       plan_(plan_for(Access::runtime(context_).target(), findings_)) {}
 
 std::map<std::size_t, ImageInfo> Task::sources() const {
@@ -160,12 +133,12 @@ Finding::Tallies Task::tally(const Region& region, const Sources& sources,
     Finding::Tallies totals;
     const auto build = [&](Planner& part, Nodes nodes) {
         const Planner whole = plan_beside(part);
-        const Step step = graft_stage(part, whole, stage_, nodes);
-        const auto finding =
-            part.fold(fold_within(part, step_in(whole).finding->fold(), step.inputs, region));
-        part.tabulate([&, finding] {
-            totals =
-                renumbered(finding->results(), finding->fold(), region.origin.t, region.origin.c);
+        Fold fold = step_in(whole).finding->fold();
+        fold.inputs = graft_stage(part, whole, stage_, nodes).inputs;
+        fold.within = region;
+        fold.conclude = nullptr;
+        part.tabulate([&, finding = part.fold(std::move(fold))] {
+            totals = finding->results();
             return Table();
         });
     };
@@ -191,7 +164,7 @@ Finding::Tallies Task::add(std::vector<Finding::Tallies> parts) const {
 Finding::Tallies Task::conclude(Finding::Tallies totals) const {
     if (const auto& conclusion = step_in(plan_).finding->fold().conclude) {
         for (auto& [volume, total] : totals) {
-            total = conclusion(total, {.t = volume.first, .c = volume.second});
+            total = conclusion(std::move(total), {.t = volume.first, .c = volume.second});
         }
     }
     return totals;
@@ -201,7 +174,8 @@ Table Task::table() const {
     return plan_.table()();
 }
 
-Planner Task::plan_for(const Target& target, const Findings& findings) const {
+Planner Task::plan_for(Target target, const Findings& findings) const {
+    target.room = room_;
     Planner whole = plan(operation_, target, inputs_);
     const std::vector<const Node*> nodes = stage_nodes(whole);
     for (const auto& [fold, results] : findings) {

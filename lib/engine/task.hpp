@@ -15,9 +15,10 @@ public:
     /// One for each of sources(). They are read only within Schedule::windows().
     using Sources = std::vector<std::reference_wrapper<Source>>;
 
-    /// The operation and inputs are the schedule's. For a table, `stage` is the number of stages.
-    Task(Context context, Operation operation, std::vector<ImageInfo> inputs, std::size_t stage,
-         Findings findings);
+    /// The operation, inputs and room are the schedule's. For a table, `stage` is the number of
+    /// stages.
+    Task(Context context, Operation operation, std::vector<ImageInfo> inputs, const Room& room,
+         std::size_t stage, Findings findings);
 
     /// The numbers of the stage's sources, and what their images are on this device.
     [[nodiscard]] std::map<std::size_t, ImageInfo> sources() const;
@@ -54,7 +55,7 @@ public:
 private:
     using Build = std::function<const Node&(Planner&, const Planner& whole, Nodes sources)>;
 
-    [[nodiscard]] Planner plan_for(const Target& target, const Findings& findings) const;
+    [[nodiscard]] Planner plan_for(Target target, const Findings& findings) const;
     /// The whole plan for the target of `part`, to which it passes on its notices.
     [[nodiscard]] Planner plan_beside(Planner& part) const;
     [[nodiscard]] const Step& step_in(const Planner& whole) const;
@@ -65,6 +66,7 @@ private:
     Context context_;
     Operation operation_;
     std::vector<ImageInfo> inputs_;
+    Room room_;
     std::size_t stage_;
     Findings findings_;
     Planner plan_; ///< For the context's first choice of variant.

@@ -36,6 +36,17 @@ public:
                 }
             }
         }
+        for (const Step& step : plan.steps()) {
+            if (step.block) {
+                const Grid blocks{volume_of(step.output.shape), *step.block};
+                most_tiles_ = std::min(most_tiles_, blocks.count());
+                for (const Axis axis : spatial_axes) {
+                    if (blocks.whole[axis] == whole[axis] && blocks.block[axis] > 1) {
+                        grain_[axis] = blocks.block[axis];
+                    }
+                }
+            }
+        }
     }
 
     /// Shrinks the tile step by step. The steps do not depend on the budget, so the budget that an
@@ -139,7 +150,7 @@ private:
     /// The next smaller tile. Frames and then channels go first, since they need no overlap.
     /// A `contiguous` tile is one piece of the image's memory or file, and so the quickest to copy.
     [[nodiscard]] std::optional<Demand> shrink(const Demand& demand, bool contiguous) const {
-        const auto cut = [&](Axis axis) {
+        const auto cut = [&](Axis axis) -> std::optional<Demand> {
             Grid grid = demand.grid;
             const Index count = grid.count(axis) + std::max<Index>(grid.count(axis) / 2, 1);
             Index length = std::min(divide_up(grid.whole[axis], count), grid.block[axis] - 1);
@@ -147,7 +158,8 @@ private:
                 length = std::max(length - length % grain_[axis], grain_[axis]);
             }
             grid.block[axis] = length;
-            return estimate(grid);
+            const Index in_a_volume = Grid{volume_of(grid.whole), volume_of(grid.block)}.count();
+            return in_a_volume <= most_tiles_ ? std::optional(estimate(grid)) : std::nullopt;
         };
         for (const Axis axis : all_axes) {
             if (demand.grid.block[axis] > 1 && (contiguous || axis < Axis::z)) {
@@ -162,10 +174,10 @@ private:
         std::optional<Demand> best;
         double lowest_price = std::numeric_limits<double>::infinity();
         for (const Axis axis : spatial_axes) {
-            if (demand.grid.block[axis] > 1) {
-                Demand candidate = cut(axis);
-                const double saved = std::log(demand.tile_bytes() / candidate.tile_bytes());
-                const double price = std::log(candidate.work / demand.work) / std::max(saved, 1e-9);
+            if (auto candidate = demand.grid.block[axis] > 1 ? cut(axis) : std::nullopt) {
+                const double saved = std::log(demand.tile_bytes() / candidate->tile_bytes());
+                const double price =
+                    std::log(candidate->work / demand.work) / std::max(saved, 1e-9);
                 if (price < lowest_price - 1e-6) {
                     lowest_price = price;
                     best = std::move(candidate);
@@ -252,6 +264,7 @@ private:
     const Constraints& constraints_;
     Shape grain_;                ///< Tiles are multiples of it for as long as they can be.
     std::vector<Blocks> costly_; ///< Of the sources that cannot remember all that they decode.
+    Index most_tiles_ = std::numeric_limits<Index>::max(); ///< To a volume: see Step::block.
 };
 
 } // namespace

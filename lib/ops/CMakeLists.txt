@@ -1,8 +1,10 @@
-target_sources(climg_ops PRIVATE arguments.cpp entries.cpp inquiries.cpp matrix_text.cpp registry.cpp)
+target_sources(climg_ops PRIVATE
+  arguments.cpp entries.cpp inquiries.cpp matrix_text.cpp registry.cpp table_text.cpp)
 add_subdirectory(arrangement)
 add_subdirectory(convolution)
 add_subdirectory(expression)
 add_subdirectory(geometry)
 add_subdirectory(morphology)
 add_subdirectory(projection)
+add_subdirectory(segmentation)
 add_subdirectory(statistics)

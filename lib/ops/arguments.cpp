@@ -4,6 +4,7 @@
 #include "core/text.hpp"
 #include "core/units.hpp"
 #include "ops/matrix_text.hpp"
+#include "ops/table_text.hpp"
 
 #include <climg/error.hpp>
 
@@ -87,6 +88,14 @@ std::vector<double> parse_numbers(std::string_view name, std::string_view words)
         numbers.push_back(*number);
     }
     return numbers;
+}
+
+std::vector<std::string> parse_names(std::string_view words) {
+    std::vector<std::string> names;
+    for (const std::string_view name : split(words, ',')) {
+        names.emplace_back(trim(name));
+    }
+    return names;
 }
 
 /// Whatever is neither an index nor a slice is a name, since a channel's may hold a colon.
@@ -183,6 +192,8 @@ Value parse_value(const Parameter& parameter, std::string_view words) {
     case Kind::matrix: return parse_matrix(words);
     case Kind::list: return parse_numbers(name, words);
     case Kind::selection: return parse_selection(word);
+    case Kind::names: return parse_names(word);
+    case Kind::table: return parse_table(words);
     case Kind::text: return std::string(words);
     case Kind::mask: break;
     }

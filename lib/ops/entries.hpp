@@ -14,6 +14,7 @@ std::vector<Entry> arrangement_entries();
 std::vector<Entry> expression_entries();
 std::vector<Entry> geometry_entries();
 std::vector<Entry> morphology_entries();
+std::vector<Entry> segmentation_entries();
 std::vector<Entry> statistics_entries();
 Entry gaussian_entry();
 Entry project_entry();

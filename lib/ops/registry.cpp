@@ -52,6 +52,7 @@ const std::vector<Entry>& registry() {
         add("Filters", {gaussian_entry()});
         add("Projection", {project_entry()});
         add("Statistics and thresholds", statistics_entries());
+        add("Segmentation", segmentation_entries());
         return all;
     }();
     return entries;

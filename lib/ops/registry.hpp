@@ -38,6 +38,7 @@ struct Sample {
         spots,  ///< Bright objects on a dark, noisy background. Values lie from 0 to 4000 at most.
         mask,   ///< 1 on those objects, and 0 between them.
         labels, ///< A number on each of them, and 0 between them.
+        markers, ///< That number on a few pixels of each.
     };
     /// What the suite may put among the pixels of floats.
     enum class Specials { none, nan, nan_and_infinity };
@@ -90,6 +91,9 @@ struct Entry {
     /// In the order that a run takes them.
     std::vector<InputImage> inputs = {{}};
     Result result = Result::intensities;
+    /// Whether its labels are those of objects in its input's intensities. `climg` can then measure
+    /// them in the same command.
+    bool finds_objects = false;
     /// The heading that help lists it under, such as "Morphology". registry() sets it.
     std::string family = {};
     /// For an operation whose first parameter is a formula. It is `build`, but with any images and

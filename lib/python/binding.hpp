@@ -37,6 +37,8 @@ Spacing to_spacing(nb::handle spacing);
 
 /// A dict with a NumPy array for each column.
 nb::typed<nb::dict, nb::str, nb::any> to_columns(const Table& table);
+/// The other way, for arrays of int64, uint64, float64 or str.
+Table to_table(const nb::dict& columns);
 
 /// The axis of the image that each axis of an array is, a byte for each. No two are the same.
 using Places = nb::bytes;

@@ -22,6 +22,8 @@ ANNOTATIONS = {
     _core.Kind.MASK: "ArrayLike",
     _core.Kind.LIST: "float | Sequence[float]",
     _core.Kind.SELECTION: "int | slice | str",
+    _core.Kind.NAMES: "str | Sequence[str]",
+    _core.Kind.TABLE: "Columns",
     _core.Kind.TEXT: "str",
 }
 
@@ -57,6 +59,7 @@ from climg._job import Spacing
 from climg._pixels import type_name
 from climg._resident import DeviceArray
 from climg._run import Lazy, LazyT, measure_named, run_named
+from climg._tables import Columns, as_columns
 
 __all__ = {names}
 '''
@@ -150,6 +153,8 @@ def argument(parameter: _core.Parameter) -> str:
     name = parameter.name
     if parameter.kind is _core.Kind.MASK:
         return f"None if {name} is None else as_footprint({name})"
+    if parameter.kind is _core.Kind.TABLE:
+        return f"as_columns({name})"
     return f"type_name({name})" if parameter.is_pixel_type else name
 
 

@@ -43,6 +43,8 @@ void bind_parameters(nb::module_& module) {
         .value("MASK", Kind::mask)
         .value("LIST", Kind::list)
         .value("SELECTION", Kind::selection)
+        .value("NAMES", Kind::names)
+        .value("TABLE", Kind::table)
         .value("TEXT", Kind::text);
     nb::class_<ops::Parameter>(module, "Parameter")
         .def_ro("name", &ops::Parameter::name)

@@ -110,13 +110,13 @@ template <class Make> nb::object array_from(const Make& make) {
 }
 
 void open_task(Task* self, nb::handle context, const Steps& steps, std::vector<ImageInfo> inputs,
-               std::size_t stage, const std::vector<std::pair<std::size_t, Packed>>& findings) {
+               const engine::Room& room, std::size_t stage, const std::vector<std::pair<std::size_t, Packed>>& findings) {
     Task::Findings known;
     for (const auto& [fold, results] : findings) {
         known[fold].merge(unpack(results));
     }
     new (self)
-        Task(context_of(context), to_operation(steps), std::move(inputs), stage, std::move(known));
+        Task(context_of(context), to_operation(steps), std::move(inputs), room, stage, std::move(known));
 }
 
 template <auto Member>
@@ -165,10 +165,15 @@ void bind_schedules(nb::module_& module) {
         .def_ro("sources", &Stage::sources)
         .def_prop_ro("axis", [](const Stage& stage) { return static_cast<int>(stage.axis); })
         .def_ro("pools_frames", &Stage::pools_frames);
+    nb::class_<engine::Room>(module, "Room")
+        .def("__init__", [](engine::Room* self, std::size_t bytes, const Five& chunk) {
+            new (self) engine::Room(bytes, from_five<Shape>(chunk));
+        });
     nb::class_<Schedule>(module, "Schedule")
         .def("__init__",
-             [](Schedule* self, const Steps& steps, const std::vector<ImageInfo>& inputs) {
-                 new (self) Schedule(to_operation(steps), inputs);
+             [](Schedule* self, const Steps& steps, const std::vector<ImageInfo>& inputs,
+                const engine::Room& room) {
+                 new (self) Schedule(to_operation(steps), inputs, room);
              })
         .def_prop_ro("stages", &Schedule::stages, nb::rv_policy::copy)
         .def("windows",

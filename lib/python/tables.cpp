@@ -15,7 +15,24 @@ template <class T> nb::object to_column(const nb::module_& numpy, const std::vec
     }
 }
 
+template <class T> std::vector<T> from_column(nb::handle array) {
+    return nb::cast<std::vector<T>>(array.attr("tolist")());
+}
+
 } // namespace
+
+Table to_table(const nb::dict& columns) {
+    std::vector<Column> table;
+    for (const auto [name, array] : columns) {
+        const auto kind = nb::cast<std::string>(array.attr("dtype").attr("kind"));
+        table.push_back({nb::cast<std::string>(name),
+                         kind == "i"   ? Column::Values(from_column<std::int64_t>(array))
+                         : kind == "u" ? Column::Values(from_column<std::uint64_t>(array))
+                         : kind == "f" ? Column::Values(from_column<double>(array))
+                                       : Column::Values(from_column<std::string>(array))});
+    }
+    return Table(std::move(table));
+}
 
 nb::typed<nb::dict, nb::str, nb::any> to_columns(const Table& table) {
     const nb::module_ numpy = nb::module_::import_("numpy");

@@ -47,6 +47,13 @@ Index to_index(nb::handle number, std::string_view name) {
     return saturate<Index>(value);
 }
 
+std::string to_name(nb::handle word, std::string_view name) {
+    if (!is_text(word)) {
+        wrong_kind(word, name, "names");
+    }
+    return nb::cast<std::string>(word);
+}
+
 Length to_length(nb::handle length, std::string_view name) {
     if (!is_text(length)) {
         return to_double(length, name);
@@ -141,6 +148,8 @@ ops::Value to_value(const ops::Parameter& parameter, nb::handle value) {
     case Kind::list: return to_list(value, name, to_double);
     case Kind::mask: return to_mask(value, name);
     case Kind::selection: return to_selection(value, name);
+    case Kind::names: return to_list(value, name, to_name);
+    case Kind::table: return to_table(nb::cast<nb::dict>(value));
     default:
         wrong_kind(value, name, parameter.choices.empty() ? "text" : join(parameter.choices, ", "));
     }

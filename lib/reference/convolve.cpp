@@ -16,17 +16,17 @@ constexpr Index strip = 1024;
 constexpr Index sums_worth_a_thread = Index{1} << 16;
 
 /// Adds `weight` times a row of pixels to the sums.
-template <class T> void add(std::span<double> sums, double weight, const void* pixels) {
-    for (const auto* pixel = static_cast<const T*>(pixels); double& sum : sums) {
-        sum += weight * static_cast<double>(*pixel++);
+template <class T, class Real> void add(std::span<Real> sums, Real weight, const void* pixels) {
+    for (const auto* pixel = static_cast<const T*>(pixels); Real& sum : sums) {
+        sum += weight * static_cast<Real>(*pixel++);
     }
 }
 
-template <class T> double load(const void* pixel) {
-    return static_cast<double>(*static_cast<const T*>(pixel));
+template <class T, class Real> Real load(const void* pixel) {
+    return static_cast<Real>(*static_cast<const T*>(pixel));
 }
 
-struct Convolution {
+template <class Real> struct Convolution {
     /// The pixel `offset` along the axis from one of the whole image, or null for the fill value.
     [[nodiscard]] const std::byte* neighbour(Position at, Index offset) const {
         at[axis] = fold(at[axis] + offset, input.whole[axis], border);
@@ -42,36 +42,36 @@ struct Convolution {
 
     [[nodiscard]] Index radius() const { return std::ssize(weights) / 2; }
 
-    [[nodiscard]] double weight(Index offset) const {
-        return weights[static_cast<std::size_t>(radius() + offset)];
+    [[nodiscard]] Real weight(Index offset) const {
+        return static_cast<Real>(weights[static_cast<std::size_t>(radius() + offset)]);
     }
 
-    void along_row(const Position& at, std::vector<double>& line, std::span<double> sums) const {
-        const auto read = dispatch(input.pixels.type(), []<class T>(T) { return load<T>; });
+    void along_row(const Position& at, std::vector<Real>& line, std::span<Real> sums) const {
+        const auto read = dispatch(input.pixels.type(), []<class T>(T) { return load<T, Real>; });
         line.resize(sums.size() + weights.size() - 1);
-        for (Index offset = -radius(); double& value : line) {
+        for (Index offset = -radius(); Real& value : line) {
             const std::byte* pixel = neighbour(at, offset++);
             value = pixel ? read(pixel) : fill;
         }
         for (Index offset = -radius(); offset <= radius(); ++offset) {
-            add<double>(sums, weight(offset), line.data() + radius() + offset);
+            add<Real>(sums, weight(offset), line.data() + radius() + offset);
         }
     }
 
-    void across_rows(const Position& at, std::vector<double>& line, std::span<double> sums) const {
-        const auto add_row = dispatch(input.pixels.type(), []<class T>(T) { return add<T>; });
+    void across_rows(const Position& at, std::vector<Real>& line, std::span<Real> sums) const {
+        const auto add_row = dispatch(input.pixels.type(), []<class T>(T) { return add<T, Real>; });
         line.resize(sums.size(), fill);
         for (Index offset = -radius(); offset <= radius(); ++offset) {
             const std::byte* row = neighbour(at, offset);
             row ? add_row(sums, weight(offset), row)
-                : add<double>(sums, weight(offset), line.data());
+                : add<Real>(sums, weight(offset), line.data());
         }
     }
 
     Axis axis;
     std::span<const double> weights;
     Border border;
-    double fill;
+    Real fill;
     const InputWindow& input;
 };
 
@@ -83,16 +83,12 @@ Index grain(const Shape& shape) {
     return sums_worth_a_thread / std::min(shape.x, strip);
 }
 
-} // namespace
-
-void convolve(Axis axis, std::span<const double> weights, Border border, double fill,
-              const InputWindow& input, const OutputWindow& output) {
-    const Convolution convolution{axis, weights, border, fill, input};
+template <class Real> void run(const Convolution<Real>& convolution, const OutputWindow& output) {
     const Shape& shape = output.pixels.shape();
     const Index across = divide_up(shape.x, strip);
     parallel_for(strips_in(shape), grain(shape), [&](Index begin, Index end) {
-        std::vector<double> line;
-        std::vector<double> sums;
+        std::vector<Real> line;
+        std::vector<Real> sums;
         for (Index task = begin; task < end; ++task) {
             Region part{.origin = row_position(shape, task / across)};
             part.origin.x = task % across * strip;
@@ -102,11 +98,22 @@ void convolve(Axis axis, std::span<const double> weights, Border border, double 
                 at[each] += output.origin[each];
             }
             sums.assign(static_cast<std::size_t>(part.shape.x), 0);
-            axis == Axis::x ? convolution.along_row(at, line, sums)
+            convolution.axis == Axis::x ? convolution.along_row(at, line, sums)
                             : convolution.across_rows(at, line, sums);
             copy_serially({sums.data(), part.shape}, output.pixels.crop(part));
         }
     });
+}
+
+} // namespace
+
+void convolve(Axis axis, std::span<const double> weights, Border border, double fill,
+              const InputWindow& input, const OutputWindow& output, PixelType real) {
+    if (real == PixelType::float32) {
+        run<float>({axis, weights, border, static_cast<float>(fill), input}, output);
+    } else {
+        run<double>({axis, weights, border, fill, input}, output);
+    }
 }
 
 std::size_t convolve_scratch(Axis axis, Index radius, const Shape& output_tile) {

@@ -10,25 +10,22 @@ namespace climg::reference {
 namespace {
 
 template <class T> Survey survey_span(std::span<const T> pixels, std::optional<int> exponent) {
-    // The factor may be beyond what one double holds.
-    const int digits = 62 - exponent.value_or(0);
-    const std::array factors{std::ldexp(1.0, digits / 2), std::ldexp(1.0, digits - digits / 2)};
+    const Terms terms(exponent.value_or(0));
     Survey found;
     for (const T pixel : pixels) {
         const Key key = to_key(pixel);
-        Key term = key;
         if constexpr (std::is_floating_point_v<T>) {
             if (!std::isfinite(pixel)) {
                 found.below += pixel < 0;
                 found.above += pixel > 0;
                 continue;
             }
-            term = to_key(saturate<std::int64_t>(pixel * factors[0] * factors[1]));
         }
         ++found.finite;
         found.least = std::min(found.least, key);
         found.most = std::max(found.most, key);
         if (exponent) {
+            const Key term = terms(pixel);
             found.sum += term;
             found.squares += __uint128_t{term} * term;
         }

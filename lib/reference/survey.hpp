@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/pixel.hpp"
 #include "reference/keys.hpp"
 #include "reference/natural.hpp"
 
@@ -24,6 +25,27 @@ struct Survey {
     Natural<3> squares = {};
 
     Survey& operator+=(const Survey& other);
+};
+
+/// Gives finite pixels their terms.
+class Terms {
+public:
+    explicit Terms(int exponent) {
+        // The factor may be beyond what one double holds.
+        const int digits = 62 - exponent;
+        factors_ = {std::ldexp(1.0, digits / 2), std::ldexp(1.0, digits - digits / 2)};
+    }
+
+    template <Pixel T> Key operator()(T pixel) const {
+        if constexpr (std::is_floating_point_v<T>) {
+            return to_key(saturate<std::int64_t>(pixel * factors_[0] * factors_[1]));
+        } else {
+            return to_key(pixel);
+        }
+    }
+
+private:
+    std::array<double, 2> factors_{};
 };
 
 /// Takes the sums only if there is an exponent, whose value integers ignore.

@@ -13,7 +13,7 @@ TEST_CASE("a kept image is a stage, and a loop is one that takes whole volumes")
     using Kind = engine::Schedule::Stage::Kind;
     const Image image = noise({.t = 3, .y = 20, .x = 30}, PixelType::uint8);
     const Operation operation = kept(Flip{Axis::x}) | repeated(Maximum{.footprint = box(1)}, 3);
-    const engine::Schedule schedule(operation, {&image.info(), 1});
+    const engine::Schedule schedule(operation, {&image.info(), 1}, {});
     std::vector<Kind> kinds;
     for (const auto& stage : schedule.stages()) {
         kinds.push_back(stage.kind);
@@ -25,7 +25,7 @@ TEST_CASE("a kept image is a stage, and a loop is one that takes whole volumes")
 
     ON_BOTH_PATHS(context);
     CountingSource flipped(context.run(Flip{Axis::x}, image));
-    const engine::Task task(context, operation, {image.info()}, 2, {});
+    const engine::Task task(context, operation, {image.info()}, {}, 2, {});
     const Image whole = context.run(operation, image);
     CHECK(difference(task.compute(frame, {flipped}), whole.view().crop(frame)) == same);
     CHECK(flipped.pixels_read == frame.shape.pixels());

@@ -30,3 +30,10 @@ def cpu_path(device):
 @pytest.fixture
 def stack():
     return np.random.default_rng(1).integers(0, 4096, (6, 20, 31), np.uint16)
+
+
+@pytest.fixture(params=["device", "device-in-tiles", "cpu-path", "cpu-path-in-tiles"])
+def everywhere(request, device):
+    """For images of some thousand pixels, which this budget cuts into tiles."""
+    memory = 24 << 10 if request.param.endswith("tiles") else None
+    climg.select_device("reference" if request.param.startswith("cpu") else None, memory=memory)

@@ -10,9 +10,12 @@
 #include <climg/gaussian.hpp>
 #include <climg/geometry.hpp>
 #include <climg/histogram.hpp>
+#include <climg/labels.hpp>
+#include <climg/measure.hpp>
 #include <climg/morphology.hpp>
 #include <climg/project.hpp>
 #include <climg/rescale.hpp>
+#include <climg/segmentation.hpp>
 #include <climg/summarize.hpp>
 #include <climg/table.hpp>
 #include <climg/threshold.hpp>

@@ -19,7 +19,7 @@ public:
     /// The operation that returns its input.
     Operation();
 
-    /// How many images a run takes.
+    /// How many images a run takes. Some operations, such as Measure, can do without the last.
     [[nodiscard]] std::size_t arity() const;
 
     /// Whether the result is a Table, from Context::measure, and not an image.

@@ -31,7 +31,8 @@ const engine::Node& add_convolution(engine::Planner& planner, const Convolution&
     if (planner.tuning() == nullptr) {
         step.on_host = [convolution](engine::InputWindows inputs, const OutputWindow& output) {
             reference::convolve(convolution.axis, convolution.weights, convolution.border,
-                                saturate<double>(convolution.fill), inputs.front(), output);
+                                saturate<double>(convolution.fill), inputs.front(), output,
+                                convolution.real);
         };
         step.scratch = [axis, taps](const Shape&, const Shape& output) {
             return reference::convolve_scratch(axis, taps / 2, output);
@@ -52,6 +53,9 @@ const engine::Node& add_convolution(engine::Planner& planner, const Convolution&
         .define("REAL", convolution.real)
         .define("TAPS", taps)
         .define("RUN", run);
+    if (!convolution.may_fuse) {
+        program.define("NEVER_FUSE", 1);
+    }
     if (along_x) {
         program.define("ITEMS_X", items_x);
     }

@@ -18,9 +18,15 @@ struct Convolution {
     Border padded_border = Border::mirror;
     PixelType real = PixelType::float32; ///< From Planner::real().
     PixelType output = PixelType::float32;
+    /// Whether a device that can may round each product and sum once, and not twice.
+    bool may_fuse = true;
 };
 
 const engine::Node& add_convolution(engine::Planner& planner, const Convolution& convolution,
                                     const engine::Node& input);
+
+/// A Gaussian to float32 that gives the same bits on every device and on the CPU path. Work that
+/// goes on to compare pixels needs that, or labels would depend on the device.
+Operation reproducible_gaussian(PerAxis<Length> sigma);
 
 } // namespace climg::ops

@@ -40,7 +40,8 @@ std::vector<double> weights_of(double sigma, double truncate) {
     return weights;
 }
 
-const Node& plan(Planner& planner, const Gaussian& gaussian, const Node& input) {
+const Node& add_gaussian(Planner& planner, const Gaussian& gaussian, const Node& input,
+                         bool reproducible) {
     if (gaussian.sigma.empty()) {
         throw InvalidArgument("sigma has no values; expected one, y,x or z,y,x");
     }
@@ -50,8 +51,8 @@ const Node& plan(Planner& planner, const Gaussian& gaussian, const Node& input) 
     require_not_negative(gaussian.truncate, "truncate");
     const Border border = filter_border(gaussian.border);
     const PixelType type = result_type(input.info.type, gaussian.type);
-    const PixelType real = planner.real(planner.tuning() == nullptr ||
-                                        needs_double(input.info.type) || needs_double(type));
+    const PixelType real = planner.real(!reproducible && (planner.tuning() == nullptr ||
+                                        needs_double(input.info.type) || needs_double(type)));
 
     std::vector<ops::Convolution> passes;
     const Zyx<Length> sigmas = spread(gaussian.sigma, input.info.shape, {}, "sigma");
@@ -64,7 +65,8 @@ const Node& plan(Planner& planner, const Gaussian& gaussian, const Node& input) 
                               .weights = std::move(weights),
                               .border = border,
                               .fill = gaussian.fill,
-                              .real = real});
+                              .real = real,
+                              .may_fuse = !reproducible});
         }
     }
     const Node* image = &input;
@@ -86,7 +88,16 @@ Operation build_gaussian(const ops::Arguments& arguments) {
 } // namespace
 
 Gaussian::operator Operation() const {
-    return engine::make_operation(*this, plan);
+    return engine::make_operation(1, [*this](Planner& planner, engine::Nodes inputs) -> const Node& {
+        return add_gaussian(planner, *this, *inputs.front(), false);
+    });
+}
+
+Operation ops::reproducible_gaussian(PerAxis<Length> sigma) {
+    const Gaussian gaussian{.sigma = std::move(sigma), .type = PixelType::float32};
+    return engine::make_operation(1, [=](Planner& planner, engine::Nodes inputs) -> const Node& {
+        return add_gaussian(planner, gaussian, *inputs.front(), true);
+    });
 }
 
 ops::Entry ops::gaussian_entry() {

@@ -2,7 +2,7 @@
 
 #include "core/pixel.hpp"
 #include "ops/statistics/pieces.hpp"
-#include "ops/statistics/tables.hpp"
+#include "reference/remap.hpp"
 
 #include <algorithm>
 
@@ -11,11 +11,7 @@ namespace {
 
 /// All of a window if one rule serves it, and otherwise each of its volumes.
 std::vector<Region> parts_by_rule(const Remapping& remapping, const Region& window) {
-    const Shape& shape = window.shape;
-    std::vector<Region> parts;
-    for (const Position& volume : volumes_of(shape)) {
-        parts.push_back({window.origin + volume, {.z = shape.z, .y = shape.y, .x = shape.x}});
-    }
+    const std::vector<Region> parts = volumes_in(window);
     const auto differ = [&](const Region& a, const Region& b) {
         return remapping.settings(a.origin) != remapping.settings(b.origin);
     };
@@ -31,13 +27,9 @@ const engine::Node& add_remapping(engine::Planner& planner, const engine::Node& 
     step.output.type = remapping.type;
     if (planner.tuning() == nullptr) {
         step.on_host = [remapping](engine::InputWindows inputs, const OutputWindow& output) {
-            for (const Region& part :
-                 parts_by_rule(remapping, {output.origin, output.pixels.shape()})) {
-                const Region within{
-                    {.t = part.origin.t - output.origin.t, .c = part.origin.c - output.origin.c},
-                    part.shape};
-                remapping.on_host(part.origin, inputs.front().pixels.crop(within),
-                                  output.pixels.crop(within));
+            for (const Region& part : parts_by_rule(remapping, output.region())) {
+                remapping.on_host(part.origin, inputs.front().crop(part).pixels,
+                                  output.crop(part).pixels);
             }
         };
         return planner.add(std::move(step));
@@ -62,6 +54,20 @@ const engine::Node& add_remapping(engine::Planner& planner, const engine::Node& 
         }
     };
     return planner.add(std::move(step));
+}
+
+const engine::Node& add_mask(engine::Planner& planner, const engine::Node& input,
+                     const std::function<KeyRange(const Position&)>& foreground) {
+    Remapping remapping{.type = PixelType::uint8, .is_mask = true};
+    remapping.settings = [foreground](const Position& at) {
+        const KeyRange keys = foreground(at);
+        return Remapping::Settings{keys.first, keys.last};
+    };
+    remapping.on_host = [foreground](const Position& at, const ConstImageView& from,
+                                     const ImageView& to) {
+        reference::mask(foreground(at), from, to);
+    };
+    return add_remapping(planner, input, remapping);
 }
 
 } // namespace climg::statistics

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "engine/recipe.hpp"
+#include "ops/statistics/keys.hpp"
 
 namespace climg::statistics {
 
@@ -19,5 +20,9 @@ struct Remapping {
 
 const engine::Node& add_remapping(engine::Planner& planner, const engine::Node& input,
                                   const Remapping& remapping);
+
+/// A mask of the pixels whose keys lie in their volume's range.
+const engine::Node& add_mask(engine::Planner& planner, const engine::Node& input,
+                             const std::function<KeyRange(const Position&)>& foreground);
 
 } // namespace climg::statistics

@@ -17,16 +17,6 @@ struct Findings {
     std::vector<double> percentiles;
 };
 
-/// The exponent that the terms of these floats are measured by. See Survey.
-int exponent_of(const Survey& survey, const Keys& keys) {
-    const double least_normal = keys.type() == PixelType::float32
-                                    ? std::numeric_limits<float>::min()
-                                    : std::numeric_limits<double>::min();
-    return std::ilogb(survey.finite == 0 ? 1
-                                         : std::max({-keys.real(survey.least),
-                                                     keys.real(survey.most), least_normal}));
-}
-
 /// From bins that each have one key.
 Survey survey_of(const Bins& bins) {
     Survey survey{.least = bins.front().at, .most = bins.back().at};

@@ -1,7 +1,6 @@
 #include "ops/statistics/surveying.hpp"
 
 #include "core/pixel.hpp"
-#include "ops/statistics/keys.hpp"
 #include "ops/statistics/pieces.hpp"
 #include "ops/statistics/words.hpp"
 
@@ -47,8 +46,8 @@ void survey_on_device(engine::Fold& fold, const device::Tuning& tuning, PixelTyp
 
 } // namespace
 
-std::shared_ptr<const engine::Finding>
-add_surveying(engine::Planner& planner, const engine::Node& input, const Surveying& surveying) {
+engine::Fold surveying_fold(const engine::Planner& planner, const engine::Node& input,
+                            const Surveying& surveying) {
     engine::Fold fold{.inputs = {&input}, .pools_frames = surveying.pools_frames};
     fold.merge = [](engine::Tally& total, const engine::Tally& part) {
         total = merged({unpack<Survey>(total).front(), unpack<Survey>(part).front()});
@@ -62,11 +61,25 @@ add_surveying(engine::Planner& planner, const engine::Node& input, const Surveyi
                 window.pixels, exponent ? std::optional(exponent(window.origin)) : std::nullopt)});
         };
     }
-    return planner.fold(std::move(fold));
+    return fold;
+}
+
+std::shared_ptr<const engine::Finding>
+add_surveying(engine::Planner& planner, const engine::Node& input, const Surveying& surveying) {
+    return planner.fold(surveying_fold(planner, input, surveying));
 }
 
 Survey survey_at(const engine::Finding& finding, const Position& at) {
     return unpack<Survey>(finding.at(at.t, at.c)).front();
+}
+
+int exponent_of(const Survey& survey, const Keys& keys) {
+    const double least_normal = keys.type() == PixelType::float32
+                                    ? std::numeric_limits<float>::min()
+                                    : std::numeric_limits<double>::min();
+    return std::ilogb(survey.finite == 0 ? 1
+                                         : std::max({-keys.real(survey.least),
+                                                     keys.real(survey.most), least_normal}));
 }
 
 } // namespace climg::statistics

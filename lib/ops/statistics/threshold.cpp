@@ -3,7 +3,6 @@
 #include "ops/statistics/remapping.hpp"
 #include "ops/statistics/surveying.hpp"
 #include "ops/statistics/tables.hpp"
-#include "reference/remap.hpp"
 
 #include <climg/threshold.hpp>
 
@@ -156,20 +155,6 @@ std::shared_ptr<const engine::Finding> add_levels(Planner& planner, const Node& 
     return add_counting(planner, input,
                         is_float(keys.type()) ? count_floats(method, input.info, keys, surveys)
                                               : count_many_integers(method, keys, surveys));
-}
-
-const Node& add_mask(Planner& planner, const Node& input,
-                     const std::function<KeyRange(const Position&)>& foreground) {
-    Remapping remapping{.type = PixelType::uint8, .is_mask = true};
-    remapping.settings = [foreground](const Position& at) {
-        const KeyRange keys = foreground(at);
-        return Remapping::Settings{keys.first, keys.last};
-    };
-    remapping.on_host = [foreground](const Position& at, const ConstImageView& from,
-                                     const ImageView& to) {
-        reference::mask(foreground(at), from, to);
-    };
-    return add_remapping(planner, input, remapping);
 }
 
 const Node& plan_threshold(Planner& planner, const Threshold& threshold, const Node& input) {

@@ -46,8 +46,8 @@ class Graph:
     def __init__(self, job: Job, arrays: Sequence[Any], settings: Settings) -> None:
         self._images = {n: Chunked(array, job.placement) for n, array in enumerate(arrays)}
         inputs = tuple((i.grid.shape, type_of(i.array.dtype)) for i in self._images.values())
-        self._work = Work(job, inputs, settings)
-        self._schedule = _core.Schedule(job.steps, self._work.infos())
+        self._work = Work(job, inputs, self._images[0].grid.largest, settings)
+        self._schedule = _core.Schedule(job.steps, self._work.infos(), self._work.room())
         self._stages = self._schedule.stages
         self._name = name_of(job, settings, arrays)
         self._folds: dict[int, tuple[Grid, Delayed]] = {}

@@ -24,10 +24,15 @@ class Work(NamedTuple):
 
     job: Job
     inputs: tuple[tuple[Shape, int], ...]  # The shape and type of each image.
+    chunk: Shape  # The largest of the first image.
     settings: Settings
 
     def infos(self) -> list[_core.Info]:
         return [_core.Info(shape, type, self.job.spacing) for shape, type in self.inputs]
+
+    def room(self) -> _core.Room:
+        """Every worker must plan alike, so this cannot depend on the memory that one finds."""
+        return _core.Room(self.settings.memory // 4 or 512 << 20, self.chunk)
 
 
 class Part(NamedTuple):
@@ -42,7 +47,7 @@ def perform(work: Work, stage: int, folds: list[int], action: Action, *values: A
     """The first values are findings: one from each of the stages `folds`."""
     context = worker_context(work.settings)
     findings = list(zip(folds, values, strict=False))
-    task = _core.Task(context, work.job.steps, work.infos(), stage, findings)
+    task = _core.Task(context, work.job.steps, work.infos(), work.room(), stage, findings)
     result = action(task, values[len(folds) :])
     report(context)
     return result

@@ -1,0 +1,295 @@
+#include "ops/segmentation/columns.hpp"
+
+#include "ops/statistics/tables.hpp"
+
+#include <numbers>
+
+namespace climg::segmentation {
+namespace {
+
+using reference::Record;
+using Exact = reference::Natural<4>;
+using Covariance = Zyx<Zyx<double>>;
+
+constexpr double not_a_number = std::numeric_limits<double>::quiet_NaN();
+
+template <class Wide> double to_double(Wide number) {
+    // The conversion from 128 bits is a library call.
+    const auto narrow = static_cast<std::int64_t>(number);
+    return static_cast<Wide>(narrow) == number && (narrow >= 0 || Wide(-1) < 0)
+               ? static_cast<double>(narrow)
+               : static_cast<double>(number);
+}
+
+/// The covariance of two values over `count` pixels, from the sums of each and of their products.
+/// The subtraction is exact, so it loses nothing.
+double covariance(Index count, __uint128_t a, __uint128_t b, const Exact& products) {
+    const auto n = static_cast<double>(count);
+    if (((a | b) >> 63 | products.words[1] | products.words[2]) == 0) {
+        const __uint128_t scaled = __uint128_t{products.words[0]} * static_cast<std::uint64_t>(count);
+        return to_double(static_cast<__int128_t>(scaled - a * b)) / (n * n);
+    }
+    const Exact scaled = Exact(static_cast<__uint128_t>(count)) * products;
+    const Exact both = Exact(a) * Exact(b);
+    return (scaled < both ? -(both - scaled).to_double() : (scaled - both).to_double()) / (n * n);
+}
+
+/// Jacobi's rotations, which keep an eigenvalue of 0 exactly 0 where it belongs to an axis.
+Zyx<double> eigenvalues(Covariance m) {
+    constexpr int sweeps = 6;
+    for (int turn = 0; turn < 3 * sweeps; ++turn) {
+        const auto r = static_cast<std::size_t>(turn % 3);
+        const std::size_t p = (r + 1) % 3;
+        const std::size_t q = (r + 2) % 3;
+        if (std::abs(m[p][q]) > 1e-20 * (m[p][p] + m[q][q])) {
+            const double cotangent = (m[q][q] - m[p][p]) / (2 * m[p][q]);
+            const double tangent = std::copysign(1, cotangent) /
+                                   (std::abs(cotangent) + std::sqrt(cotangent * cotangent + 1));
+            const double cosine = 1 / std::sqrt(tangent * tangent + 1);
+            m[p][p] -= tangent * m[p][q];
+            m[q][q] += tangent * m[p][q];
+            m[p][q] = m[q][p] = 0;
+            const double rp = m[r][p];
+            m[r][p] = m[p][r] = cosine * (rp - tangent * m[r][q]);
+            m[r][q] = m[q][r] = cosine * (m[r][q] + tangent * rp);
+        }
+    }
+    Zyx<double> values{std::max(m[0][0], 0.0), std::max(m[1][1], 0.0), std::max(m[2][2], 0.0)};
+    std::sort(values.begin(), values.end());
+    return values;
+}
+
+__uint128_t sum_along(const ObjectRows& rows, const Record& object, std::size_t axis) {
+    return object.number(rows.objects.layout.centroid + 3 * static_cast<int>(axis), 3);
+}
+
+/// The ellipsoid, or in a plane the ellipse, that has the object's second moments.
+ObjectRows::Ellipsoid ellipsoid_of(const ObjectRows& rows, const Record& object) {
+    Covariance m{};
+    int field = rows.objects.layout.moments;
+    for (std::size_t a = 0; a < 3; ++a) {
+        for (std::size_t b = a; b < 3; ++b, field += 4) {
+            m[a][b] = m[b][a] = rows.voxel.sides[a] * rows.voxel.sides[b] *
+                                covariance(rows.objects.voxels(object), sum_along(rows, object, a),
+                                           sum_along(rows, object, b), object.number(field, 4));
+        }
+    }
+    const auto [least, middle, most] = eigenvalues(m);
+    if (rows.image.z > 1) {
+        return {std::sqrt(20 * most), std::sqrt(20 * least)};
+    }
+    const double quarter = (m[1][2] > 0 ? 1 : -1) * std::numbers::pi / 4;
+    return {.major = 4 * std::sqrt(most),
+            .minor = 4 * std::sqrt(middle),
+            .eccentricity = most > 0 ? std::sqrt(1 - middle / most) : 0,
+            .orientation =
+                m[1][1] == m[2][2] ? quarter : std::atan2(2 * m[1][2], m[1][1] - m[2][2]) / 2};
+}
+
+double perimeter_of(const ObjectRows& rows, const Record& object) {
+    const auto strokes = [&](int kind) {
+        return to_double(object.number(rows.objects.layout.strokes + 2 * kind, 2));
+    };
+    constexpr double root = std::numbers::sqrt2;
+    return has_square_pixels(rows.voxel)
+               ? rows.voxel.sides[2] * (strokes(0) + strokes(1) * root + strokes(2) * (1 + root) / 2)
+               : not_a_number;
+}
+
+/// An object's intensities. A NaN among them spoils every value, as in NumPy.
+class Intensities {
+public:
+    Intensities(const ObjectRows& rows, std::size_t row)
+        : rows_(rows), layout_(rows.objects.layout), object_(rows.records[row]),
+          count_(rows.objects.voxels(object_)), floats_(is_float(rows.keys.type())),
+          unit_(floats_ ? rows.exponents[row] - 62 : 0) {}
+
+    [[nodiscard]] Scalar min() const { return has_nan() ? not_a_number : rows_.keys.value(least()); }
+    [[nodiscard]] Scalar max() const { return has_nan() ? not_a_number : rows_.keys.value(most()); }
+
+    /// A double unless it is exact.
+    [[nodiscard]] Scalar sum() const {
+        const __int128_t sum = signed_sum();
+        if (rows_.keys.type() == PixelType::uint64 && sum == static_cast<std::uint64_t>(sum)) {
+            return static_cast<std::uint64_t>(sum);
+        }
+        if (!floats_ && sum == static_cast<std::int64_t>(sum)) {
+            return static_cast<std::int64_t>(sum);
+        }
+        return is_finite() ? scaled(to_double(sum)) : sum_of_extremes();
+    }
+
+    [[nodiscard]] double mean() const {
+        return is_finite() ? scaled(to_double(signed_sum()) / static_cast<double>(count_))
+                           : sum_of_extremes();
+    }
+
+    [[nodiscard]] double deviation() const {
+        const int words = std::min(layout_.words - layout_.squares, 6);
+        Exact squares(object_.number(layout_.squares, std::min(words, 4)));
+        squares.words[2] = static_cast<std::uint64_t>(object_.number(layout_.squares + 4, words - 4));
+        return is_finite() ? scaled(std::sqrt(covariance(count_, terms(), terms(), squares)))
+                           : not_a_number;
+    }
+
+private:
+    [[nodiscard]] reference::Key key(int field) const {
+        return static_cast<reference::Key>(object_.number(field, layout_.key_words));
+    }
+    [[nodiscard]] reference::Key least() const {
+        return ~key(layout_.extremes) & (~reference::Key{0} >> (64 - 32 * layout_.key_words));
+    }
+    [[nodiscard]] reference::Key most() const { return key(layout_.extremes + layout_.key_words); }
+
+    [[nodiscard]] bool has_nan() const { return floats_ && !rows_.keys.numbers().holds(most()); }
+    [[nodiscard]] bool is_finite() const {
+        return !floats_ || (rows_.keys.finite().holds(least()) && rows_.keys.finite().holds(most()));
+    }
+    [[nodiscard]] double sum_of_extremes() const {
+        return saturate<double>(min()) + saturate<double>(max());
+    }
+
+    [[nodiscard]] __uint128_t terms() const {
+        return object_.number(layout_.sum, layout_.squares - layout_.sum);
+    }
+    [[nodiscard]] __int128_t signed_sum() const {
+        return static_cast<__int128_t>(terms() - static_cast<__uint128_t>(count_) * rows_.term_of_zero);
+    }
+    [[nodiscard]] double scaled(double terms) const {
+        return floats_ ? std::ldexp(terms, unit_) : terms;
+    }
+
+    const ObjectRows& rows_;
+    const reference::Layout& layout_;
+    const Record& object_;
+    Index count_;
+    bool floats_;
+    int unit_;
+};
+
+/// A column from a function of a row's number.
+template <class Value> auto each_row(const ObjectRows& rows, Value value) {
+    std::vector<std::invoke_result_t<Value, const ObjectRows&, std::size_t>> values;
+    values.reserve(rows.records.size());
+    for (std::size_t row = 0; row < rows.records.size(); ++row) {
+        values.push_back(value(rows, row));
+    }
+    return values;
+}
+
+template <class Value> auto of_objects(Value value) {
+    return [value](const ObjectRows& rows) -> Column::Values {
+        return each_row(rows, [&](const ObjectRows&, std::size_t row) {
+            return value(rows, rows.records[row]);
+        });
+    };
+}
+
+auto of_ellipsoids(double ObjectRows::Ellipsoid::*member) {
+    return [member](const ObjectRows& rows) -> Column::Values {
+        return each_row(rows, [&](const ObjectRows&, std::size_t row) {
+            return rows.ellipsoids[row].*member;
+        });
+    };
+}
+
+template <auto Member> Column::Values of_intensities(const ObjectRows& rows) {
+    auto values = each_row(rows, [](const ObjectRows& all, std::size_t row) {
+        return (Intensities(all, row).*Member)();
+    });
+    if constexpr (std::is_same_v<decltype(values), std::vector<Scalar>>) {
+        const bool exact = std::none_of(values.begin(), values.end(), [](const Scalar& value) {
+            return std::holds_alternative<double>(value.value());
+        });
+        return statistics::column_for(exact ? rows.keys.type() : PixelType::float64, values);
+    } else {
+        return values;
+    }
+}
+
+std::vector<ObjectColumn> make_object_columns() {
+    using Ellipsoid = ObjectRows::Ellipsoid;
+    using Rows = const ObjectRows&;
+    constexpr reference::Features box{.box = true};
+    constexpr reference::Features moments{.centroid = true, .moments = true};
+    constexpr reference::Features extremes{.extremes = true};
+    constexpr reference::Features sums{.extremes = true, .sums = true};
+
+    std::vector<ObjectColumn> columns;
+    const auto add_for_axes = [&](std::string_view name, reference::Features needs, auto value) {
+        for (std::size_t axis = 0; axis < 3; ++axis) {
+            columns.push_back({text(name, '_', letter(spatial_axes[axis])), needs,
+                               of_objects([=](Rows rows, const Record& object) {
+                                   return value(rows, object, axis);
+                               })});
+        }
+    };
+    const auto voxels = [](Rows rows, const Record& object) { return rows.objects.voxels(object); };
+    const auto area = [=](Rows rows, const Record& object) {
+        const auto [depth, height, width] = rows.voxel.sides;
+        return static_cast<double>(voxels(rows, object)) * (depth * height * width);
+    };
+    columns.push_back({"voxels", {}, of_objects(voxels)});
+    columns.push_back({"area", {}, of_objects(area)});
+    add_for_axes("centroid", {.centroid = true}, [=](Rows rows, const Record& object, std::size_t axis) {
+        return to_double(sum_along(rows, object, axis)) / static_cast<double>(voxels(rows, object)) *
+               rows.voxel.sides[axis];
+    });
+    add_for_axes("start", box, [](Rows rows, const Record& object, std::size_t axis) {
+        return rows.objects.start(object, static_cast<int>(axis));
+    });
+    add_for_axes("stop", box, [](Rows rows, const Record& object, std::size_t axis) {
+        return rows.objects.stop(object, static_cast<int>(axis));
+    });
+    const auto touches_border = [](Rows rows, const Record& object) {
+        return std::int64_t{rows.objects.touches_border(object, rows.image)};
+    };
+    const auto unit = [](Rows rows) -> Column::Values {
+        return std::vector(rows.records.size(), to_string(rows.voxel.unit));
+    };
+    columns.insert(columns.end(),
+                   {{"axis_major", moments, of_ellipsoids(&Ellipsoid::major)},
+                    {"axis_minor", moments, of_ellipsoids(&Ellipsoid::minor)},
+                    {"touches_border", box, of_objects(touches_border)},
+                    {"unit", {}, unit},
+                    {"perimeter", {.strokes = true}, of_objects(perimeter_of), true},
+                    {"eccentricity", moments, of_ellipsoids(&Ellipsoid::eccentricity), true},
+                    {"orientation", moments, of_ellipsoids(&Ellipsoid::orientation), true},
+                    {"intensity_mean", sums, of_intensities<&Intensities::mean>},
+                    {"intensity_std", sums, of_intensities<&Intensities::deviation>},
+                    {"intensity_min", extremes, of_intensities<&Intensities::min>},
+                    {"intensity_max", extremes, of_intensities<&Intensities::max>},
+                    {"intensity_sum", sums, of_intensities<&Intensities::sum>}});
+    return columns;
+}
+
+} // namespace
+
+ObjectRows::ObjectRows(Objects found, const Shape& shape, const VoxelSize& size, PixelType intensity)
+    : objects(std::move(found)), image(shape), voxel(size), keys(intensity),
+      term_of_zero(is_float(intensity) ? reference::Key{1} << 63 : keys.from(0).first) {
+    for (const Position& volume : statistics::volumes_of(image)) {
+        const std::vector<Record> more = objects.in(volume);
+        records.insert(records.end(), more.begin(), more.end());
+        frames.resize(records.size(), volume.t);
+        channels.resize(records.size(), volume.c);
+        exponents.resize(records.size(), objects.exponent(volume));
+    }
+    if (objects.layout.moments != 0) {
+        ellipsoids = each_row(*this, [](const ObjectRows& rows, std::size_t row) {
+            return ellipsoid_of(rows, rows.records[row]);
+        });
+    }
+}
+
+bool has_square_pixels(const VoxelSize& voxel) {
+    // Files store a voxel size with six or seven digits.
+    return std::abs(voxel.sides[1] / voxel.sides[2] - 1) < 1e-5;
+}
+
+const std::vector<ObjectColumn>& object_columns() {
+    static const std::vector<ObjectColumn> columns = make_object_columns();
+    return columns;
+}
+
+} // namespace climg::segmentation

@@ -1,0 +1,288 @@
+#include "ops/entries.hpp"
+
+#include "core/pixel.hpp"
+#include "engine/recipe.hpp"
+
+#include <climg/labels.hpp>
+#include <climg/measure.hpp>
+#include <climg/segmentation.hpp>
+
+namespace climg::ops {
+namespace {
+
+using Content = Sample::Content;
+
+Parameter connectivity_parameter(int fallback) {
+    return {.name = "connectivity",
+            .kind = Parameter::Kind::integer,
+            .help = "Which pixels touch: 1 across faces only, 2 also edges, 3 also corners",
+            .fallback = text(fallback),
+            .range = {1, 3}};
+}
+
+int connectivity_from(const Arguments& arguments) {
+    return static_cast<int>(get<Index>(arguments, "connectivity"));
+}
+
+Parameter lengths_parameter(std::string name, std::string help, std::string fallback) {
+    return {.name = std::move(name),
+            .kind = Parameter::Kind::lengths,
+            .help = std::move(help),
+            .fallback = std::move(fallback),
+            .range = not_negative};
+}
+
+InputImage mask_input(std::string name = "mask", std::string help = {}) {
+    return {.name = std::move(name),
+            .help = std::move(help),
+            .sample = {.content = Content::mask, .specials = Sample::Specials::nan}};
+}
+
+InputImage labels_input(std::string name = "labels", std::string help = {}) {
+    using enum PixelType;
+    return {.name = std::move(name),
+            .help = std::move(help),
+            .sample = {.content = Content::labels,
+                       .specials = Sample::Specials::none,
+                       .types = {uint32, uint16, uint32, int32, uint32, int64}}};
+}
+
+/// What is thresholded on the way, and so must hold numbers.
+InputImage picture_input() {
+    return {.sample = {.content = Content::spots, .specials = Sample::Specials::none}};
+}
+
+Entry label_entry() {
+    return {.name = "label",
+            .summary = "Numbers the connected objects of a mask, from 1 in each frame and channel.",
+            .parameters = {connectivity_parameter(Label{}.connectivity)},
+            .build = [](const Arguments& arguments) { return Label{connectivity_from(arguments)}; },
+            .examples = {{}, {{"connectivity", "1"}}, {{"connectivity", "2"}}},
+            .inputs = {mask_input()},
+            .result = Result::labels};
+}
+
+Entry fill_holes_entry() {
+    return {.name = "fill_holes",
+            .summary = "Adds to a mask all background that it encloses.",
+            .parameters = {},
+            .build = [](const Arguments&) { return FillHoles{}; },
+            .examples = {{}},
+            .inputs = {mask_input()},
+            .result = Result::mask};
+}
+
+Entry distance_entry() {
+    return {.name = "distance",
+            .summary = "Gives each pixel of a mask its distance to the nearest 0.",
+            .parameters = {},
+            .build = [](const Arguments&) { return Distance{}; },
+            .examples = {{}},
+            .inputs = {mask_input()}};
+}
+
+Entry expand_labels_entry() {
+    return {.name = "expand_labels",
+            .summary = "Grows each object into the background, until it meets another.",
+            .parameters = {lengths_parameter("distance", "How far, in pixels or with a unit such as 2um", "1")},
+            .build = [](const Arguments& arguments) {
+                return ExpandLabels{get<PerAxis<Length>>(arguments, "distance")};
+            },
+            .benchmarks = {{{"distance", "10"}}},
+            .examples = {{{"distance", "0.5um"}}, {{"distance", "20"}}, {{"distance", "2.3,3.14159"}}},
+            .inputs = {labels_input()},
+            .result = Result::labels};
+}
+
+Entry filter_labels_entry() {
+    const auto size = [](std::string name, std::string help) {
+        return Parameter{.name = std::move(name),
+                         .kind = Parameter::Kind::integer,
+                         .help = std::move(help),
+                         .range = not_negative};
+    };
+    const auto build = [](const Arguments& arguments) {
+        return FilterLabels{find<Index>(arguments, "min_size").value_or(0),
+                            find<Index>(arguments, "max_size"), get<bool>(arguments, "clear_border")};
+    };
+    return {.name = "filter_labels",
+            .summary = "Drops objects by their size or at the border, and numbers the rest from 1.",
+            .parameters = {size("min_size", "The fewest voxels of an object that stays"),
+                           size("max_size", "The most voxels of an object that stays"),
+                           {"clear_border", Parameter::Kind::flag,
+                            "Drop the objects that touch the image's border", "false"}},
+            .build = build,
+            .benchmarks = {{{"min_size", "50"}}},
+            .examples = {{{"min_size", "9"}, {"max_size", "200"}}, {{"clear_border", "true"}}},
+            .inputs = {labels_input()},
+            .result = Result::labels};
+}
+
+Entry outlines_entry() {
+    return {.name = "outlines",
+            .summary = "Keeps only the pixels of each object that touch something else.",
+            .parameters = {connectivity_parameter(Outlines{}.connectivity)},
+            .build = [](const Arguments& arguments) { return Outlines{connectivity_from(arguments)}; },
+            .examples = {{}, {{"connectivity", "3"}}},
+            .inputs = {labels_input()},
+            .result = Result::labels};
+}
+
+Entry paint_entry() {
+    const auto build = [](const Arguments& arguments) {
+        return Paint{get<Table>(arguments, "table"), get<std::string>(arguments, "column"),
+                     Choices(all_pixel_types).get(arguments, "type")};
+    };
+    const std::string table = "label,area\n1,2.5\n3,-70\n4,1000\n";
+    return {.name = "paint",
+            .summary = "Gives each object its value from a table.",
+            .parameters = {{.name = "table",
+                            .kind = Parameter::Kind::table,
+                            .help = "A table with a column 'label', such as measure gives",
+                            .required = true},
+                           {.name = "column",
+                            .kind = Parameter::Kind::text,
+                            .help = "The column that has the values",
+                            .required = true},
+                           any_type_parameter("Of the result", Paint{}.type)},
+            .build = build,
+            .benchmarks = {{{"table", table}, {"column", "area"}}},
+            .examples = {{{"table", table}, {"column", "area"}},
+                         {{"table", table + "4000000000,7\n"}, {"column", "area"}, {"type", "int16"}}},
+            .inputs = {labels_input()}};
+}
+
+Entry reconstruct_entry() {
+    const Choices<ReconstructMethod> methods{{"dilation", ReconstructMethod::dilation},
+                                             {"erosion", ReconstructMethod::erosion}};
+    const auto build = [methods](const Arguments& arguments) {
+        return Reconstruct{methods.get(arguments, "method"), connectivity_from(arguments)};
+    };
+    return {.name = "reconstruct",
+            .summary = "Spreads the values of a seed image for as far as a second image lets them.",
+            .parameters = {methods.parameter("method", "Whether the seed rises or falls",
+                                             Reconstruct{}.method),
+                           connectivity_parameter(Reconstruct{}.connectivity)},
+            .build = build,
+            .examples = {{}, {{"method", "erosion"}, {"connectivity", "1"}}, {{"connectivity", "2"}}},
+            .inputs = {{.name = "seed"}, {.name = "mask", .help = "The values that the seed never passes"}}};
+}
+
+Entry maxima_entry() {
+    const auto build = [](const Arguments& arguments) {
+        const auto prominence = find<Scalar>(arguments, "prominence");
+        return Maxima{prominence ? std::optional(saturate<double>(*prominence)) : std::nullopt,
+                      connectivity_from(arguments)};
+    };
+    return {.name = "maxima",
+            .summary = "Makes a mask of the peaks, with all of each flat top.",
+            .parameters = {{.name = "prominence",
+                            .help = "How far a peak must stand above the way to any higher one",
+                            .range = positive},
+                           connectivity_parameter(Maxima{}.connectivity)},
+            .build = build,
+            .benchmarks = {{}, {{"prominence", "100"}}},
+            .examples = {{}, {{"prominence", "20.5"}, {"connectivity", "1"}}},
+            .inputs = {{.sample = {.content = Content::spots}}},
+            .result = Result::mask};
+}
+
+Entry watershed_entry() {
+    InputImage markers = labels_input("markers", "Labels where the flood starts");
+    markers.sample.content = Content::markers;
+    InputImage mask = mask_input("mask", "Where the flood may go, if not everywhere");
+    mask.count = InputImage::Count::optional;
+    mask.sample.types = {PixelType::uint8};
+    const auto build = [](const Arguments& arguments) {
+        return engine::with_arity(Watershed{connectivity_from(arguments)},
+                                  2 + static_cast<std::size_t>(get<Index>(arguments, "mask")));
+    };
+    return {.name = "watershed",
+            .summary = "Floods an image from labelled markers, lowest parts first.",
+            .parameters = {connectivity_parameter(Watershed{}.connectivity)},
+            .build = build,
+            .benchmarks = {{{"mask", "1"}}},
+            .examples = {{{"mask", "1"}}, {{"connectivity", "3"}}},
+            .inputs = {{.sample = {.content = Content::spots}}, markers, mask},
+            .result = Result::labels};
+}
+
+Entry voronoi_otsu_entry() {
+    const auto build = [](const Arguments& arguments) {
+        return VoronoiOtsu{get<PerAxis<Length>>(arguments, "spot_sigma"),
+                           get<PerAxis<Length>>(arguments, "outline_sigma")};
+    };
+    return {.name = "voronoi_otsu",
+            .summary = "Labels bright objects by growing their peaks within Otsu's mask.",
+            .parameters = {lengths_parameter("spot_sigma", "The blur in which each object has one peak", "2"),
+                           lengths_parameter("outline_sigma", "The blur before the threshold", "2")},
+            .build = build,
+            .benchmarks = {{{"spot_sigma", "4"}, {"outline_sigma", "1"}}},
+            .examples = {{{"spot_sigma", "1"}, {"outline_sigma", "1"}}},
+            .inputs = {picture_input()},
+            .result = Result::labels,
+            .finds_objects = true};
+}
+
+Entry segment_entry() {
+    const auto build = [](const Arguments& arguments) {
+        return Segment{get<PerAxis<Length>>(arguments, "diameter"),
+                       find<Selection>(arguments, "channel").value_or(Slice{})};
+    };
+    return {.name = "segment",
+            .summary = "Finds and labels bright, round objects such as nuclei, even if they touch.",
+            .parameters = {{.name = "diameter",
+                            .kind = Parameter::Kind::lengths,
+                            .help = "Of a typical object, in pixels or with a unit such as 12um",
+                            .required = true,
+                            .range = positive},
+                           {"channel", Parameter::Kind::selection,
+                            "The channel to look in, such as DAPI or 0, if not each by itself"}},
+            .build = build,
+            .benchmarks = {{{"diameter", "8"}}},
+            .examples = {{{"diameter", "0.7um"}, {"channel", "c0"}}},
+            .inputs = {picture_input()},
+            .result = Result::labels,
+            .finds_objects = true};
+}
+
+Entry measure_entry() {
+    const auto build = [](const Arguments& arguments) {
+        const auto columns = find<std::vector<std::string>>(arguments, "columns");
+        return engine::with_arity(Measure{columns.value_or(std::vector<std::string>())},
+                                  1 + static_cast<std::size_t>(get<Index>(arguments, "intensity")));
+    };
+    const InputImage intensity{
+        .name = "intensity",
+        .help = "The image whose values to measure within each object",
+        .count = InputImage::Count::optional,
+        .sample = {.types = {PixelType::float32, PixelType::uint16, PixelType::int64, PixelType::float64, PixelType::int8}}};
+    return {.name = "measure",
+            .summary = "Tabulates the size, place, shape and brightness of each labelled object.",
+            .parameters = {{"columns", Parameter::Kind::names,
+                            "The columns to give, such as area,centroid,intensity_mean, if not all"}},
+            .build = build,
+            .benchmarks = {{{"intensity", "1"}}, {{"columns", "area"}}},
+            .examples = {{{"intensity", "1"}},
+                         {{"columns", "voxels,stop"}},
+                         {{"intensity", "1"}, {"columns", "intensity,centroid_y"}},
+                         {{"intensity", "1"}, {"columns", "intensity_max,intensity_std"}}},
+            .inputs = {labels_input(), intensity},
+            .result = Result::table};
+}
+
+} // namespace
+
+std::vector<Entry> segmentation_entries() {
+    std::vector<Entry> entries{segment_entry(),       voronoi_otsu_entry(),  label_entry(),
+                               fill_holes_entry(),    distance_entry(),      maxima_entry(),
+                               reconstruct_entry(),   watershed_entry(),     expand_labels_entry(),
+                               filter_labels_entry(), outlines_entry(),      measure_entry(),
+                               paint_entry()};
+    for (Entry& entry : entries) {
+        entry.accuracy = entry.result == Result::table ? always(Accuracy::ieee) : always(Accuracy::exact);
+    }
+    return entries;
+}
+
+} // namespace climg::ops
