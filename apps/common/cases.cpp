@@ -156,7 +156,8 @@ std::string describe(const ops::Entry& entry, const Case& checked) {
 std::vector<Image> make_inputs(const ops::Entry& entry, const Case& checked, bool in_float) {
     using Specials = ops::Sample::Specials;
     const ops::Arguments arguments = entry.complete(entry.parse(checked.example));
-    const std::vector<ImageInfo> infos = sample_infos(entry, arguments, checked.input, checked.seed);
+    const std::vector<ImageInfo> infos =
+        sample_infos(entry, arguments, checked.input, checked.seed);
     std::vector<Image> images;
     for (const ops::InputImage* input : entry.images(arguments)) {
         const ops::Sample& suits = input->sample;

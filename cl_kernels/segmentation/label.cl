@@ -267,7 +267,8 @@ KERNEL paint(int4 first_group, global const PIXEL* input, Tile input_tile, globa
         if (wanted == 0) {
             continue;
         }
-        const uint16 lanes = (uint16)1 << (uint16)(0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15);
+        const uint16 lanes = (uint16)1
+                             << (uint16)(0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15);
         uint16 low = nothing;
         uint16 high = nothing;
         const uint starts = forest.starts[word];

@@ -37,7 +37,8 @@ KERNEL summits(int4 first_group, global uchar* output, Tile output_tile, global 
     for_own_pixels(at) {
         global const PIXEL* pixel = pixel_at(input, from, at);
         const bool is_nan = PIXEL_IS_FLOAT && rank_of(*pixel, 0) == NOTHING;
-        *pixel_at(output, to, at) = !is_nan && !has_lower_neighbour(pixel, from, at, flip_for(true));
+        *pixel_at(output, to, at) =
+            !is_nan && !has_lower_neighbour(pixel, from, at, flip_for(true));
     }
 }
 
@@ -51,10 +52,11 @@ KERNEL first_steps(int4 first_group, global uint* output, Tile output_tile,
     for_own_pixels(at) {
         const uchar role = *pixel_at(roles, cast, at);
         *pixel_at(output, to, at) =
-            role == 0                                                                    ? BARRED
-            : role == 2                                                                  ? 0
-            : has_lower_neighbour(pixel_at(levels, from, at), from, at, flip_for(false)) ? 1
-                                                                                         : UNREACHED;
+            role == 0   ? BARRED
+            : role == 2 ? 0
+            : has_lower_neighbour(pixel_at(levels, from, at), from, at, flip_for(false))
+                ? 1
+                : UNREACHED;
     }
 }
 

@@ -87,9 +87,9 @@ KERNEL clear(int4 first_group, global uint* table, long words) {
 typedef struct {
     uint label;
     uint count;
-    uint2 ends;    // the first and last place on the line
-    uint2 places;  // the sums of the places, and of their squares
-    uint strokes;  // a count in each byte
+    uint2 ends;   // the first and last place on the line
+    uint2 places; // the sums of the places, and of their squares
+    uint strokes; // a count in each byte
     WORD least;
     WORD most;
     ulong sum[2];
@@ -197,7 +197,8 @@ KERNEL measure(int4 first_group, global const LABEL* labels, Tile label_tile,
                 if (own.label != 0) {
                     hand_in(&own, start, nearby, table, size);
                 }
-                const Stretch fresh = {now, 0, (uint2)i, (uint2)0, 0, NOTHING, 0, {0, 0}, {0, 0, 0}};
+                const Stretch fresh = {now,     0, (uint2)i, (uint2)0, 0,
+                                       NOTHING, 0, {0, 0},   {0, 0, 0}};
                 own = fresh;
             }
             if (now == 0) {

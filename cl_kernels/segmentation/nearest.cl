@@ -36,7 +36,7 @@ typedef VECTOR(COST) Costs;
 #define is_zero(WIDE, pixels) ((pixels) & (WIDE(INPUT))(INPUT)~SIGN_OF_ZERO) == (WIDE(INPUT))0
 #define cost_of(WIDE, pixels)                                                                      \
     (WIDE(JOIN(convert_, COST))(is_zero(WIDE, pixels)) != 0                                        \
-         ? (WIDE(COST))(SOURCES == ZEROS ? 0 : NOWHERE)                                                \
+         ? (WIDE(COST))(SOURCES == ZEROS ? 0 : NOWHERE)                                            \
          : (WIDE(COST))(SOURCES == ZEROS ? NOWHERE : 0))
 #endif
 #define SCALAR(type) type
@@ -78,8 +78,8 @@ INLINE Nearest search(Line line, int p, int2 range) {
     int2 ends = (int2)(start + 1, start);
     for (bool more = range.x != NONE; more;) {
         UNROLL for (int i = 0; i < 2 * BATCH; ++i) {
-            const int q = i < BATCH ? max(ends.x - 1 - i, range.x)
-                                    : min(ends.y + 1 + i - BATCH, range.y);
+            const int q =
+                i < BATCH ? max(ends.x - 1 - i, range.x) : min(ends.y + 1 + i - BATCH, range.y);
             const COST cost = cost_of(SCALAR, line.pixels[q * line.stride]) + toll(line, q - p);
             if (cost < best.cost || (cost == best.cost && q < best.at)) {
                 best.cost = cost;
@@ -104,7 +104,8 @@ INLINE Anchors anchors_of(global int* scratch, Line line, Window to, int volume,
     const int3 size = along != 0 ? (int3)divide_up(line.length, SPACING) : to.size;
     const long3 place = convert_long3(along != 0 ? (int3)0 : at - to.origin);
     Anchors anchors;
-    anchors.found = scratch + (((long)volume * size.z + place.z) * size.y + place.y) * size.x + place.x;
+    anchors.found =
+        scratch + (((long)volume * size.z + place.z) * size.y + place.y) * size.x + place.x;
     anchors.stride = (along.z * (long)size.y + along.y) * size.x + along.x;
     return anchors;
 }
@@ -129,7 +130,8 @@ KERNEL anchor(int4 first_group, global const INPUT* input, Tile input_tile, glob
     const int volume = group.z / size.z;
     const Window from = window_of(input_tile, volume);
     const long first = (long)group.x * COLUMNS;
-    for (long i = first + this_item(); i < min(first + COLUMNS, (long)size.x * size.y); i += GROUP) {
+    for (long i = first + this_item(); i < min(first + COLUMNS, (long)size.x * size.y);
+         i += GROUP) {
         const int y = i >> 31 == 0 ? (int)((uint)i / (uint)size.x) : (int)(i / size.x);
         const int3 place = (int3)((int)(i - (long)y * size.x), y, group.z - volume * size.z);
         const int p = part_along(place, along) * apart;
@@ -189,7 +191,8 @@ INLINE Costs search_near(Line line, int p, int near, int count, bool along_x, bo
 }
 
 // `reach` is how many neighbours to try first, and whether there are anchors to go on with. Costs
-// above `limit` count as NOWHERE. `labels` is read only for that result, and has the input's window.
+// above `limit` count as NOWHERE. `labels` is read only for that result, and has the input's
+// window.
 KERNEL nearest(int4 first_group, global const INPUT* input, Tile input_tile, global int* scratch,
                global OUTPUT* output, Tile output_tile, global const uint* labels, Tile label_tile,
                int4 axis, COST weight, int2 reach, COST limit, float unit) {
@@ -204,8 +207,8 @@ KERNEL nearest(int4 first_group, global const INPUT* input, Tile input_tile, glo
             const int count = min(block.size.x - x, LANES);
             const Line line = line_through(input, from, at, along, weight);
             const int p = part_along(at - from.origin, along);
-            const bool inside = count == LANES && p >= reach.x &&
-                                p + along.x * (LANES - 1) + reach.x < line.length;
+            const bool inside =
+                count == LANES && p >= reach.x && p + along.x * (LANES - 1) + reach.x < line.length;
             const Costs tagged = inside ? search_near(line, p, reach.x, LANES, false, true)
                                         : search_near(line, p, reach.x, count, along.x, false);
 
@@ -221,8 +224,9 @@ KERNEL nearest(int4 first_group, global const INPUT* input, Tile input_tile, glo
                         const int3 pixel = at + (int3)(lane, 0, 0);
                         const Anchors anchors =
                             anchors_of(scratch, line, to, block.volume, pixel, along);
-                        const Nearest found = search(line_through(input, from, pixel, along, weight),
-                                                     own, range_for(anchors, line, own, SPACING));
+                        const Nearest found =
+                            search(line_through(input, from, pixel, along, weight), own,
+                                   range_for(anchors, line, own, SPACING));
                         costs[lane] = found.cost;
                         shifts[lane] = found.at - own;
                     }
@@ -241,9 +245,9 @@ KERNEL nearest(int4 first_group, global const INPUT* input, Tile input_tile, glo
 #else
             const Costs best = load_lanes(costs);
 #if RESULT == ROOTS
-            const VECTOR(float) values =
-                VECTOR(convert_int)(best > limit) != 0 ? (VECTOR(float))INFINITY
-                                                       : sqrt(VECTOR(convert_float)(best)) * unit;
+            const VECTOR(float) values = VECTOR(convert_int)(best > limit) != 0
+                                             ? (VECTOR(float))INFINITY
+                                             : sqrt(VECTOR(convert_float)(best)) * unit;
 #else
             const Costs values = best > limit ? (Costs)NOWHERE : best;
 #endif

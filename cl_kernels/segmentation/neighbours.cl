@@ -24,15 +24,15 @@ INLINE bool touches(int n) {
 
 // Runs a statement for each neighbour `n` that has its bit in `some`.
 #define for_neighbours(n, some)                                                                    \
-    UNROLL for (int n = DEEP ? 0 : 9; n < (DEEP ? 27 : 18); ++n) if (touches(n) &&                 \
-                                                                     ((some) >> n & 1) != 0)
+    UNROLL for (int n = DEEP ? 0 : 9; n < (DEEP ? 27 : 18);                                        \
+                ++n) if (touches(n) && ((some) >> n & 1) != 0)
 
 // A bit for each neighbour that the window holds.
 INLINE uint neighbours_in(Window window, int3 at) {
     at -= window.origin;
     const uint3 first = (uint3)(0x1249249, 0x01c0e07, 0x00001ff);
-    const uint3 absent =
-        (first & as_uint3(at == 0)) | (first << (uint3)(2, 6, 18) & as_uint3(at == window.size - 1));
+    const uint3 absent = (first & as_uint3(at == 0)) |
+                         (first << (uint3)(2, 6, 18) & as_uint3(at == window.size - 1));
     return ~(absent.x | absent.y | absent.z);
 }
 

@@ -22,9 +22,10 @@ std::string first_error(const std::string& log) {
 cl::Program build(Device& device, const Program& program, bool wide_offsets) {
     cl_device_fp_config floats = 0;
     device.device.getInfo(CL_DEVICE_SINGLE_FP_CONFIG, &floats);
-    const std::string source = text(
-        "#define HAS_DOUBLE ", device.info.has_double, "\n#define HAS_FMA ",
-        (floats & CL_FP_FMA) != 0, "\n#define ALWAYS_ATOMIC ", device.quirks.detects_races, "\n#define WIDE_OFFSETS ", wide_offsets, '\n', program.source());
+    const std::string source =
+        text("#define HAS_DOUBLE ", device.info.has_double, "\n#define HAS_FMA ",
+             (floats & CL_FP_FMA) != 0, "\n#define ALWAYS_ATOMIC ", device.quirks.detects_races,
+             "\n#define WIDE_OFFSETS ", wide_offsets, '\n', program.source());
 
     const auto start = std::chrono::steady_clock::now();
     cl_int status = CL_SUCCESS;

@@ -72,7 +72,8 @@ void Finding::add(const Region& part, Tally tally) {
     }
     open.pixels += part.shape.pixels();
     if (open.pixels == pixels_each_) {
-        results_[key] = fold_.conclude ? fold_.conclude(std::move(open.total), at) : std::move(open.total);
+        results_[key] =
+            fold_.conclude ? fold_.conclude(std::move(open.total), at) : std::move(open.total);
         open_.erase(key);
     }
 }

@@ -60,8 +60,8 @@ public:
 
 } // namespace
 
-Task::Task(Context context, Operation operation, std::vector<ImageInfo> inputs,
-           const Room& room, std::size_t stage, Findings findings)
+Task::Task(Context context, Operation operation, std::vector<ImageInfo> inputs, const Room& room,
+           std::size_t stage, Findings findings)
     : context_(std::move(context)), operation_(std::move(operation)), inputs_(std::move(inputs)),
       room_(room), stage_(stage), findings_(std::move(findings)),
       plan_(plan_for(Access::runtime(context_).target(), findings_)) {}

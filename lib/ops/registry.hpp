@@ -34,10 +34,10 @@ enum class Result {
 /// Images that suit an input. The conformance suite and `clbench` make theirs from this.
 struct Sample {
     enum class Content {
-        noise,  ///< Over the whole range of an integer type. Floats lie within 1000 of zero.
-        spots,  ///< Bright objects on a dark, noisy background. Values lie from 0 to 4000 at most.
-        mask,   ///< 1 on those objects, and 0 between them.
-        labels, ///< A number on each of them, and 0 between them.
+        noise,   ///< Over the whole range of an integer type. Floats lie within 1000 of zero.
+        spots,   ///< Bright objects on a dark, noisy background. Values lie from 0 to 4000 at most.
+        mask,    ///< 1 on those objects, and 0 between them.
+        labels,  ///< A number on each of them, and 0 between them.
         markers, ///< That number on a few pixels of each.
     };
     /// What the suite may put among the pixels of floats.

@@ -110,13 +110,14 @@ template <class Make> nb::object array_from(const Make& make) {
 }
 
 void open_task(Task* self, nb::handle context, const Steps& steps, std::vector<ImageInfo> inputs,
-               const engine::Room& room, std::size_t stage, const std::vector<std::pair<std::size_t, Packed>>& findings) {
+               const engine::Room& room, std::size_t stage,
+               const std::vector<std::pair<std::size_t, Packed>>& findings) {
     Task::Findings known;
     for (const auto& [fold, results] : findings) {
         known[fold].merge(unpack(results));
     }
-    new (self)
-        Task(context_of(context), to_operation(steps), std::move(inputs), room, stage, std::move(known));
+    new (self) Task(context_of(context), to_operation(steps), std::move(inputs), room, stage,
+                    std::move(known));
 }
 
 template <auto Member>

@@ -17,7 +17,7 @@ constexpr Index sums_worth_a_thread = Index{1} << 16;
 
 /// Adds `weight` times a row of pixels to the sums.
 template <class T, class Real> void add(std::span<Real> sums, Real weight, const void* pixels) {
-    for (const auto* pixel = static_cast<const T*>(pixels); Real& sum : sums) {
+    for (const auto* pixel = static_cast<const T*>(pixels); Real & sum : sums) {
         sum += weight * static_cast<Real>(*pixel++);
     }
 }
@@ -49,7 +49,7 @@ template <class Real> struct Convolution {
     void along_row(const Position& at, std::vector<Real>& line, std::span<Real> sums) const {
         const auto read = dispatch(input.pixels.type(), []<class T>(T) { return load<T, Real>; });
         line.resize(sums.size() + weights.size() - 1);
-        for (Index offset = -radius(); Real& value : line) {
+        for (Index offset = -radius(); Real & value : line) {
             const std::byte* pixel = neighbour(at, offset++);
             value = pixel ? read(pixel) : fill;
         }
@@ -63,8 +63,7 @@ template <class Real> struct Convolution {
         line.resize(sums.size(), fill);
         for (Index offset = -radius(); offset <= radius(); ++offset) {
             const std::byte* row = neighbour(at, offset);
-            row ? add_row(sums, weight(offset), row)
-                : add<Real>(sums, weight(offset), line.data());
+            row ? add_row(sums, weight(offset), row) : add<Real>(sums, weight(offset), line.data());
         }
     }
 
@@ -99,7 +98,7 @@ template <class Real> void run(const Convolution<Real>& convolution, const Outpu
             }
             sums.assign(static_cast<std::size_t>(part.shape.x), 0);
             convolution.axis == Axis::x ? convolution.along_row(at, line, sums)
-                            : convolution.across_rows(at, line, sums);
+                                        : convolution.across_rows(at, line, sums);
             copy_serially({sums.data(), part.shape}, output.pixels.crop(part));
         }
     });

@@ -9,8 +9,8 @@
 
 namespace climg::reference {
 
-/// Filters along one spatial axis, in the type `real`. The middle weight is that of the pixel itself.
-/// The input must hold its neighbours, after the border has folded them into the image.
+/// Filters along one spatial axis, in the type `real`. The middle weight is that of the pixel
+/// itself. The input must hold its neighbours, after the border has folded them into the image.
 void convolve(Axis axis, std::span<const double> weights, Border border, double fill,
               const InputWindow& input, const OutputWindow& output,
               PixelType real = PixelType::float64);

@@ -97,23 +97,27 @@ void look_around(Look look, int connectivity, std::span<const InputWindow> input
     const Position shift = output.origin - inputs.front().origin;
     parallel_for(shape.pixels() / shape.x, divide_up(pixels_per_thread, shape.x),
                  [&](Index begin, Index end) {
-        for (Index row = begin; row < end; ++row) {
-            for (Position at = row_position(shape, row); at.x < shape.x; ++at.x) {
-                const Position from = at + shift;
-                switch (look) {
-                case Look::summits: pixel_at<bool>(to, at) = surroundings.is_summit(from); break;
-                case Look::first_steps:
-                    pixel_at<std::uint32_t>(to, at) = surroundings.first_steps(from);
-                    break;
-                case Look::parents:
-                    pixel_at<std::uint8_t>(to, at) =
-                        static_cast<std::uint8_t>(surroundings.parent(from));
-                    break;
-                case Look::strokes: pixel_at<Stroke>(to, at) = surroundings.stroke(from); break;
-                }
-            }
-        }
-    });
+                     for (Index row = begin; row < end; ++row) {
+                         for (Position at = row_position(shape, row); at.x < shape.x; ++at.x) {
+                             const Position from = at + shift;
+                             switch (look) {
+                             case Look::summits:
+                                 pixel_at<bool>(to, at) = surroundings.is_summit(from);
+                                 break;
+                             case Look::first_steps:
+                                 pixel_at<std::uint32_t>(to, at) = surroundings.first_steps(from);
+                                 break;
+                             case Look::parents:
+                                 pixel_at<std::uint8_t>(to, at) =
+                                     static_cast<std::uint8_t>(surroundings.parent(from));
+                                 break;
+                             case Look::strokes:
+                                 pixel_at<Stroke>(to, at) = surroundings.stroke(from);
+                                 break;
+                             }
+                         }
+                     }
+                 });
 }
 
 } // namespace climg::reference

@@ -33,8 +33,8 @@ public:
     /// In the order of their apexes.
     void add(Index apex, std::uint64_t cost) {
         Parabola next{apex, cost, 0};
-        while (!parabolas_.empty() &&
-               height(next, parabolas_.back().first) < height(parabolas_.back(), parabolas_.back().first)) {
+        while (!parabolas_.empty() && height(next, parabolas_.back().first) <
+                                          height(parabolas_.back(), parabolas_.back().first)) {
             parabolas_.pop_back();
         }
         if (!parabolas_.empty()) {

@@ -25,8 +25,8 @@ struct NearestPass {
     Holds result = Holds::costs;
     PixelType cost_type = PixelType::uint32;
     std::uint64_t nowhere = 0; ///< The cost where there is nothing to be near to.
-    std::uint64_t limit = 0; ///< Higher costs become `nowhere`.
-    float unit = 1;          ///< The distance that has a cost of 1.
+    std::uint64_t limit = 0;   ///< Higher costs become `nowhere`.
+    float unit = 1;            ///< The distance that has a cost of 1.
 };
 
 /// The inputs have one window, which is the output's except along the axis.

@@ -87,7 +87,8 @@ void add_places(const Layout& layout, const Draft& record, const Position& first
 template <class T>
 void add_intensities(const Layout& layout, const Draft& record, const std::byte* first, Index count,
                      const Terms& terms) {
-    for (const T pixel : std::span(reinterpret_cast<const T*>(first), static_cast<std::size_t>(count))) {
+    for (const T pixel :
+         std::span(reinterpret_cast<const T*>(first), static_cast<std::size_t>(count))) {
         const Key key = to_key(pixel);
         record.raise(layout.extremes, layout.key_words, ~key);
         record.raise(layout.extremes + layout.key_words, layout.key_words, key);
@@ -102,9 +103,8 @@ void add_intensities(const Layout& layout, const Draft& record, const std::byte*
 } // namespace
 
 Features& Features::operator|=(const Features& other) {
-    return *this = {box || other.box,         centroid || other.centroid,
-                    moments || other.moments, strokes || other.strokes,
-                    extremes || other.extremes, sums || other.sums};
+    return *this = {box || other.box,         centroid || other.centroid, moments || other.moments,
+                    strokes || other.strokes, extremes || other.extremes, sums || other.sums};
 }
 
 Layout::Layout(const Features& features, PixelType intensity)
@@ -166,7 +166,8 @@ Records measure(const Layout& layout, std::span<const InputWindow> inputs, int e
     const Ranks ranks(labels.type());
     const Terms terms(exponent);
     const ConstImageView& intensities = inputs[layout.extremes != 0 ? 1 : 0].pixels;
-    const auto add_run = dispatch(intensities.type(), []<class T>(T) { return add_intensities<T>; });
+    const auto add_run =
+        dispatch(intensities.type(), []<class T>(T) { return add_intensities<T>; });
 
     Records records(layout.size());
     std::unordered_map<Key, std::size_t> starts;

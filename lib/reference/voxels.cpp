@@ -40,9 +40,8 @@ std::vector<Neighbour> neighbours(int connectivity, const Shape& image) {
 }
 
 Ranks::Ranks(PixelType type, bool reversed) {
-    dispatch(type, [&]<class T>(T) {
-        reversed ? use_type<true, T>(*this) : use_type<false, T>(*this);
-    });
+    dispatch(type,
+             [&]<class T>(T) { reversed ? use_type<true, T>(*this) : use_type<false, T>(*this); });
 }
 
 } // namespace climg::reference

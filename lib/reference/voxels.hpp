@@ -41,7 +41,8 @@ template <class Visit> void for_each_voxel(const Shape& shape, Visit visit) {
     }
 }
 
-template <class T, class Byte> auto& pixel_at(const BasicImageView<Byte>& view, const Position& at) {
+template <class T, class Byte>
+auto& pixel_at(const BasicImageView<Byte>& view, const Position& at) {
     return *reinterpret_cast<std::conditional_t<std::is_const_v<Byte>, const T, T>*>(view.data(at));
 }
 

@@ -11,7 +11,10 @@ from scipy import ndimage
 
 import climg
 
-pytestmark = [pytest.mark.usefixtures("everywhere"), pytest.mark.filterwarnings("error::climg.Notice")]
+pytestmark = [
+    pytest.mark.usefixtures("everywhere"),
+    pytest.mark.filterwarnings("error::climg.Notice"),
+]
 each_shape = pytest.mark.parametrize("shape", SHAPES)
 
 
@@ -72,7 +75,9 @@ def defined_watershed(image, markers, mask, connectivity):
 
     def around(values, outside):
         padded = np.pad(np.where(mask, values, outside), 1, constant_values=outside)
-        windows = [[slice(1 + d, 1 + d + n) for d, n in zip(m, mask.shape, strict=True)] for m in moves]
+        windows = [
+            [slice(1 + d, 1 + d + n) for d, n in zip(m, mask.shape, strict=True)] for m in moves
+        ]
         return np.stack([padded[tuple(window)] for window in windows])
 
     def settled(values, rule):

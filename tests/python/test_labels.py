@@ -10,7 +10,10 @@ from scipy import ndimage
 
 import climg
 
-pytestmark = [pytest.mark.usefixtures("everywhere"), pytest.mark.filterwarnings("error::climg.Notice")]
+pytestmark = [
+    pytest.mark.usefixtures("everywhere"),
+    pytest.mark.filterwarnings("error::climg.Notice"),
+]
 each_shape = pytest.mark.parametrize("shape", SHAPES)
 
 
@@ -50,7 +53,9 @@ def test_each_frame_counts_from_one():
 @each_shape
 def test_holes_are_filled_as_in_scipy(shape):
     for name, mask in masks(shape).items():
-        assert_array_equal(climg.fill_holes(mask), ndimage.binary_fill_holes(mask), name, strict=True)
+        assert_array_equal(
+            climg.fill_holes(mask), ndimage.binary_fill_holes(mask), name, strict=True
+        )
 
 
 def test_an_axis_of_one_pixel_has_no_border():
@@ -140,4 +145,10 @@ def test_painting_maps_a_measurement_back():
 
 def test_labels_without_a_row_are_painted_zero():
     table = {"label": [3.0, 1.0], "kind": [-7, 300], "name": ["a", "b"]}
-    assert climg.paint([0, 1, 2, 3, 9], table, column="kind", type="int8").tolist() == [0, 127, 0, -7, 0]
+    assert climg.paint([0, 1, 2, 3, 9], table, column="kind", type="int8").tolist() == [
+        0,
+        127,
+        0,
+        -7,
+        0,
+    ]

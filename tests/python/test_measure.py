@@ -8,7 +8,10 @@ from patterns import SHAPES, field, masks, sparse
 
 import climg
 
-pytestmark = [pytest.mark.usefixtures("everywhere"), pytest.mark.filterwarnings("error::climg.Notice")]
+pytestmark = [
+    pytest.mark.usefixtures("everywhere"),
+    pytest.mark.filterwarnings("error::climg.Notice"),
+]
 
 IN_3D = """t c label voxels area centroid_z centroid_y centroid_x start_z start_y start_x stop_z
     stop_y stop_x axis_major axis_minor touches_border unit""".split()
@@ -24,7 +27,11 @@ def expected_row(region, shape):
     row = {"label": region.label, "voxels": region.num_pixels, "area": region.area}
     start, stop = np.reshape(region.bbox, (2, -1))
     for i, axis in enumerate("zyx"[-len(shape) :]):
-        row |= {f"centroid_{axis}": region.centroid[i], f"start_{axis}": start[i], f"stop_{axis}": stop[i]}
+        row |= {
+            f"centroid_{axis}": region.centroid[i],
+            f"start_{axis}": start[i],
+            f"stop_{axis}": stop[i],
+        }
     row["touches_border"] = (start == 0).any() or (stop == shape).any()
     row["axis_major"] = region.axis_major_length
     row["axis_minor"] = region.axis_minor_length
@@ -33,10 +40,15 @@ def expected_row(region, shape):
     return row | {"intensity_sum": region.image_intensity[region.image].sum()}
 
 
-@pytest.mark.parametrize(("shape", "spacing"), [(SHAPES[0], (0.5, 0.5)), (SHAPES[1], (2, 0.3, 0.25))])
+@pytest.mark.parametrize(
+    ("shape", "spacing"), [(SHAPES[0], (0.5, 0.5)), (SHAPES[1], (2, 0.3, 0.25))]
+)
 @pytest.mark.parametrize("dtype", ["uint16", "float32", "int64"])
 def test_columns_are_those_of_regionprops(shape, spacing, dtype):
-    labels, image = touching_objects(shape), (1000 * (field(shape, 0) + 4 * (dtype == "uint16"))).clip(-1e4).astype(dtype)
+    labels, image = (
+        touching_objects(shape),
+        (1000 * (field(shape, 0) + 4 * (dtype == "uint16"))).clip(-1e4).astype(dtype),
+    )
     table = climg.measure(labels, intensity=image, spacing=[f"{side}um" for side in spacing])
     assert list(table) == (IN_2D if len(shape) == 2 else IN_3D) + INTENSITIES
     assert set(table["unit"]) == {"um"}
@@ -95,7 +107,13 @@ def test_nan_and_infinity_spoil_only_their_own_objects():
     image = np.float32([1, np.nan, 2, np.inf, -np.inf, np.inf, 3, 5])
     table = climg.measure(np.repeat([1, 2, 3, 4], 2), "intensity", intensity=image)
     nan, inf = np.nan, np.inf
-    expected = [[nan, inf, nan, 4], [nan, nan, nan, 1], [nan, 2, -inf, 3], [nan, inf, inf, 5], [nan, inf, nan, 8]]
+    expected = [
+        [nan, inf, nan, 4],
+        [nan, nan, nan, 1],
+        [nan, 2, -inf, 3],
+        [nan, inf, inf, 5],
+        [nan, inf, nan, 8],
+    ]
     assert_array_equal([table[name] for name in INTENSITIES], expected)
 
 

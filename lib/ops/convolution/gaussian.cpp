@@ -51,8 +51,9 @@ const Node& add_gaussian(Planner& planner, const Gaussian& gaussian, const Node&
     require_not_negative(gaussian.truncate, "truncate");
     const Border border = filter_border(gaussian.border);
     const PixelType type = result_type(input.info.type, gaussian.type);
-    const PixelType real = planner.real(!reproducible && (planner.tuning() == nullptr ||
-                                        needs_double(input.info.type) || needs_double(type)));
+    const PixelType real =
+        planner.real(!reproducible && (planner.tuning() == nullptr ||
+                                       needs_double(input.info.type) || needs_double(type)));
 
     std::vector<ops::Convolution> passes;
     const Zyx<Length> sigmas = spread(gaussian.sigma, input.info.shape, {}, "sigma");
@@ -88,9 +89,10 @@ Operation build_gaussian(const ops::Arguments& arguments) {
 } // namespace
 
 Gaussian::operator Operation() const {
-    return engine::make_operation(1, [*this](Planner& planner, engine::Nodes inputs) -> const Node& {
-        return add_gaussian(planner, *this, *inputs.front(), false);
-    });
+    return engine::make_operation(1,
+                                  [*this](Planner& planner, engine::Nodes inputs) -> const Node& {
+                                      return add_gaussian(planner, *this, *inputs.front(), false);
+                                  });
 }
 
 Operation ops::reproducible_gaussian(PerAxis<Length> sigma) {

@@ -26,7 +26,8 @@ template <class Wide> double to_double(Wide number) {
 double covariance(Index count, __uint128_t a, __uint128_t b, const Exact& products) {
     const auto n = static_cast<double>(count);
     if (((a | b) >> 63 | products.words[1] | products.words[2]) == 0) {
-        const __uint128_t scaled = __uint128_t{products.words[0]} * static_cast<std::uint64_t>(count);
+        const __uint128_t scaled =
+            __uint128_t{products.words[0]} * static_cast<std::uint64_t>(count);
         return to_double(static_cast<__int128_t>(scaled - a * b)) / (n * n);
     }
     const Exact scaled = Exact(static_cast<__uint128_t>(count)) * products;
@@ -91,9 +92,9 @@ double perimeter_of(const ObjectRows& rows, const Record& object) {
         return to_double(object.number(rows.objects.layout.strokes + 2 * kind, 2));
     };
     constexpr double root = std::numbers::sqrt2;
-    return has_square_pixels(rows.voxel)
-               ? rows.voxel.sides[2] * (strokes(0) + strokes(1) * root + strokes(2) * (1 + root) / 2)
-               : not_a_number;
+    return has_square_pixels(rows.voxel) ? rows.voxel.sides[2] * (strokes(0) + strokes(1) * root +
+                                                                  strokes(2) * (1 + root) / 2)
+                                         : not_a_number;
 }
 
 /// An object's intensities. A NaN among them spoils every value, as in NumPy.
@@ -104,7 +105,9 @@ public:
           count_(rows.objects.voxels(object_)), floats_(is_float(rows.keys.type())),
           unit_(floats_ ? rows.exponents[row] - 62 : 0) {}
 
-    [[nodiscard]] Scalar min() const { return has_nan() ? not_a_number : rows_.keys.value(least()); }
+    [[nodiscard]] Scalar min() const {
+        return has_nan() ? not_a_number : rows_.keys.value(least());
+    }
     [[nodiscard]] Scalar max() const { return has_nan() ? not_a_number : rows_.keys.value(most()); }
 
     /// A double unless it is exact.
@@ -127,7 +130,8 @@ public:
     [[nodiscard]] double deviation() const {
         const int words = std::min(layout_.words - layout_.squares, 6);
         Exact squares(object_.number(layout_.squares, std::min(words, 4)));
-        squares.words[2] = static_cast<std::uint64_t>(object_.number(layout_.squares + 4, words - 4));
+        squares.words[2] =
+            static_cast<std::uint64_t>(object_.number(layout_.squares + 4, words - 4));
         return is_finite() ? scaled(std::sqrt(covariance(count_, terms(), terms(), squares)))
                            : not_a_number;
     }
@@ -143,7 +147,8 @@ private:
 
     [[nodiscard]] bool has_nan() const { return floats_ && !rows_.keys.numbers().holds(most()); }
     [[nodiscard]] bool is_finite() const {
-        return !floats_ || (rows_.keys.finite().holds(least()) && rows_.keys.finite().holds(most()));
+        return !floats_ ||
+               (rows_.keys.finite().holds(least()) && rows_.keys.finite().holds(most()));
     }
     [[nodiscard]] double sum_of_extremes() const {
         return saturate<double>(min()) + saturate<double>(max());
@@ -153,7 +158,8 @@ private:
         return object_.number(layout_.sum, layout_.squares - layout_.sum);
     }
     [[nodiscard]] __int128_t signed_sum() const {
-        return static_cast<__int128_t>(terms() - static_cast<__uint128_t>(count_) * rows_.term_of_zero);
+        return static_cast<__int128_t>(terms() -
+                                       static_cast<__uint128_t>(count_) * rows_.term_of_zero);
     }
     [[nodiscard]] double scaled(double terms) const {
         return floats_ ? std::ldexp(terms, unit_) : terms;
@@ -187,9 +193,8 @@ template <class Value> auto of_objects(Value value) {
 
 auto of_ellipsoids(double ObjectRows::Ellipsoid::*member) {
     return [member](const ObjectRows& rows) -> Column::Values {
-        return each_row(rows, [&](const ObjectRows&, std::size_t row) {
-            return rows.ellipsoids[row].*member;
-        });
+        return each_row(
+            rows, [&](const ObjectRows&, std::size_t row) { return rows.ellipsoids[row].*member; });
     };
 }
 
@@ -231,10 +236,11 @@ std::vector<ObjectColumn> make_object_columns() {
     };
     columns.push_back({"voxels", {}, of_objects(voxels)});
     columns.push_back({"area", {}, of_objects(area)});
-    add_for_axes("centroid", {.centroid = true}, [=](Rows rows, const Record& object, std::size_t axis) {
-        return to_double(sum_along(rows, object, axis)) / static_cast<double>(voxels(rows, object)) *
-               rows.voxel.sides[axis];
-    });
+    add_for_axes("centroid", {.centroid = true},
+                 [=](Rows rows, const Record& object, std::size_t axis) {
+                     return to_double(sum_along(rows, object, axis)) /
+                            static_cast<double>(voxels(rows, object)) * rows.voxel.sides[axis];
+                 });
     add_for_axes("start", box, [](Rows rows, const Record& object, std::size_t axis) {
         return rows.objects.start(object, static_cast<int>(axis));
     });
@@ -265,7 +271,8 @@ std::vector<ObjectColumn> make_object_columns() {
 
 } // namespace
 
-ObjectRows::ObjectRows(Objects found, const Shape& shape, const VoxelSize& size, PixelType intensity)
+ObjectRows::ObjectRows(Objects found, const Shape& shape, const VoxelSize& size,
+                       PixelType intensity)
     : objects(std::move(found)), image(shape), voxel(size), keys(intensity),
       term_of_zero(is_float(intensity) ? reference::Key{1} << 63 : keys.from(0).first) {
     for (const Position& volume : statistics::volumes_of(image)) {

@@ -39,11 +39,12 @@ void find_anchors(const device::Launcher& launch, const device::Program& program
     for (; apart >= anchor_spacing; apart /= anchor_spacing) {
         Shape anchors = output.shape();
         anchors[axis] = divide_up(length, apart);
-        launch(program, "anchor",
-               {.count = {output.volumes() * anchors.z, 1, divide_up(anchors.y * anchors.x, columns)},
-                .work = 10 * static_cast<double>(columns * std::min(length, apart * anchor_spacing)),
-                .iterations = length / batch},
-               {input, launch.scratch(), output, line[0], line[1], static_cast<std::int32_t>(apart)});
+        launch(
+            program, "anchor",
+            {.count = {output.volumes() * anchors.z, 1, divide_up(anchors.y * anchors.x, columns)},
+             .work = 10 * static_cast<double>(columns * std::min(length, apart * anchor_spacing)),
+             .iterations = length / batch},
+            {input, launch.scratch(), output, line[0], line[1], static_cast<std::int32_t>(apart)});
     }
 }
 
@@ -98,8 +99,15 @@ const Node& add_pass(Planner& planner, const NearestPass& pass, Index reach, con
         const std::array<std::int32_t, 2> search{
             static_cast<std::int32_t>(round_up(std::min(reach, few_neighbours), batch)), anchored};
         launch(program, "nearest", cover(output, block, 200),
-               {inputs.front(), launch.scratch(), output, inputs.back(), along, weight, search,
-                {pass.limit, pass.cost_type}, pass.unit});
+               {inputs.front(),
+                launch.scratch(),
+                output,
+                inputs.back(),
+                along,
+                weight,
+                search,
+                {pass.limit, pass.cost_type},
+                pass.unit});
     };
     return planner.add(std::move(step));
 }
@@ -128,9 +136,9 @@ const Node& add_transform(Planner& planner, const Transform& transform, const No
                      .cost_type = narrow ? PixelType::uint32 : PixelType::uint64,
                      .nowhere = std::uint64_t{1} << ((narrow ? 32 : 64) - spare_bits),
                      .unit = static_cast<float>(metric.unit)};
-    pass.limit = std::min(
-        pass.nowhere - 1,
-        saturate<std::uint64_t>(std::floor(std::pow(transform.limit / metric.unit, 2) * (1 + 1e-9))));
+    pass.limit = std::min(pass.nowhere - 1,
+                          saturate<std::uint64_t>(
+                              std::floor(std::pow(transform.limit / metric.unit, 2) * (1 + 1e-9))));
 
     const Node* costs = &input;
     const Node* labels = &input;
@@ -202,7 +210,8 @@ const Node& plan_expansion(Planner& planner, const ExpandLabels& expand, const N
     Transform transform{{}, {}, 1, true};
     for (std::size_t i = 0; i < 3; ++i) {
         const double pixels =
-            in_pixels(lengths[i], image.spacing, spatial_axes[i], "the distance") / unitless.sides[i];
+            in_pixels(lengths[i], image.spacing, spatial_axes[i], "the distance") /
+            unitless.sides[i];
         transform.reach[i] =
             std::min(saturate<Index>(std::floor(pixels * (1 + 1e-9))), extents(image.shape)[i] - 1);
         transform.sides[i] = transform.reach[i] > 0 ? 1 / pixels : 0;

@@ -82,16 +82,19 @@ Entry distance_entry() {
 }
 
 Entry expand_labels_entry() {
-    return {.name = "expand_labels",
-            .summary = "Grows each object into the background, until it meets another.",
-            .parameters = {lengths_parameter("distance", "How far, in pixels or with a unit such as 2um", "1")},
-            .build = [](const Arguments& arguments) {
+    return {
+        .name = "expand_labels",
+        .summary = "Grows each object into the background, until it meets another.",
+        .parameters = {lengths_parameter("distance",
+                                         "How far, in pixels or with a unit such as 2um", "1")},
+        .build =
+            [](const Arguments& arguments) {
                 return ExpandLabels{get<PerAxis<Length>>(arguments, "distance")};
             },
-            .benchmarks = {{{"distance", "10"}}},
-            .examples = {{{"distance", "0.5um"}}, {{"distance", "20"}}, {{"distance", "2.3,3.14159"}}},
-            .inputs = {labels_input()},
-            .result = Result::labels};
+        .benchmarks = {{{"distance", "10"}}},
+        .examples = {{{"distance", "0.5um"}}, {{"distance", "20"}}, {{"distance", "2.3,3.14159"}}},
+        .inputs = {labels_input()},
+        .result = Result::labels};
 }
 
 Entry filter_labels_entry() {
@@ -103,7 +106,8 @@ Entry filter_labels_entry() {
     };
     const auto build = [](const Arguments& arguments) {
         return FilterLabels{find<Index>(arguments, "min_size").value_or(0),
-                            find<Index>(arguments, "max_size"), get<bool>(arguments, "clear_border")};
+                            find<Index>(arguments, "max_size"),
+                            get<bool>(arguments, "clear_border")};
     };
     return {.name = "filter_labels",
             .summary = "Drops objects by their size or at the border, and numbers the rest from 1.",
@@ -119,13 +123,14 @@ Entry filter_labels_entry() {
 }
 
 Entry outlines_entry() {
-    return {.name = "outlines",
-            .summary = "Keeps only the pixels of each object that touch something else.",
-            .parameters = {connectivity_parameter(Outlines{}.connectivity)},
-            .build = [](const Arguments& arguments) { return Outlines{connectivity_from(arguments)}; },
-            .examples = {{}, {{"connectivity", "3"}}},
-            .inputs = {labels_input()},
-            .result = Result::labels};
+    return {
+        .name = "outlines",
+        .summary = "Keeps only the pixels of each object that touch something else.",
+        .parameters = {connectivity_parameter(Outlines{}.connectivity)},
+        .build = [](const Arguments& arguments) { return Outlines{connectivity_from(arguments)}; },
+        .examples = {{}, {{"connectivity", "3"}}},
+        .inputs = {labels_input()},
+        .result = Result::labels};
 }
 
 Entry paint_entry() {
@@ -134,22 +139,23 @@ Entry paint_entry() {
                      Choices(all_pixel_types).get(arguments, "type")};
     };
     const std::string table = "label,area\n1,2.5\n3,-70\n4,1000\n";
-    return {.name = "paint",
-            .summary = "Gives each object its value from a table.",
-            .parameters = {{.name = "table",
-                            .kind = Parameter::Kind::table,
-                            .help = "A table with a column 'label', such as measure gives",
-                            .required = true},
-                           {.name = "column",
-                            .kind = Parameter::Kind::text,
-                            .help = "The column that has the values",
-                            .required = true},
-                           any_type_parameter("Of the result", Paint{}.type)},
-            .build = build,
-            .benchmarks = {{{"table", table}, {"column", "area"}}},
-            .examples = {{{"table", table}, {"column", "area"}},
-                         {{"table", table + "4000000000,7\n"}, {"column", "area"}, {"type", "int16"}}},
-            .inputs = {labels_input()}};
+    return {
+        .name = "paint",
+        .summary = "Gives each object its value from a table.",
+        .parameters = {{.name = "table",
+                        .kind = Parameter::Kind::table,
+                        .help = "A table with a column 'label', such as measure gives",
+                        .required = true},
+                       {.name = "column",
+                        .kind = Parameter::Kind::text,
+                        .help = "The column that has the values",
+                        .required = true},
+                       any_type_parameter("Of the result", Paint{}.type)},
+        .build = build,
+        .benchmarks = {{{"table", table}, {"column", "area"}}},
+        .examples = {{{"table", table}, {"column", "area"}},
+                     {{"table", table + "4000000000,7\n"}, {"column", "area"}, {"type", "int16"}}},
+        .inputs = {labels_input()}};
 }
 
 Entry reconstruct_entry() {
@@ -158,14 +164,16 @@ Entry reconstruct_entry() {
     const auto build = [methods](const Arguments& arguments) {
         return Reconstruct{methods.get(arguments, "method"), connectivity_from(arguments)};
     };
-    return {.name = "reconstruct",
-            .summary = "Spreads the values of a seed image for as far as a second image lets them.",
-            .parameters = {methods.parameter("method", "Whether the seed rises or falls",
-                                             Reconstruct{}.method),
-                           connectivity_parameter(Reconstruct{}.connectivity)},
-            .build = build,
-            .examples = {{}, {{"method", "erosion"}, {"connectivity", "1"}}, {{"connectivity", "2"}}},
-            .inputs = {{.name = "seed"}, {.name = "mask", .help = "The values that the seed never passes"}}};
+    return {
+        .name = "reconstruct",
+        .summary = "Spreads the values of a seed image for as far as a second image lets them.",
+        .parameters = {methods.parameter("method", "Whether the seed rises or falls",
+                                         Reconstruct{}.method),
+                       connectivity_parameter(Reconstruct{}.connectivity)},
+        .build = build,
+        .examples = {{}, {{"method", "erosion"}, {"connectivity", "1"}}, {{"connectivity", "2"}}},
+        .inputs = {{.name = "seed"},
+                   {.name = "mask", .help = "The values that the seed never passes"}}};
 }
 
 Entry maxima_entry() {
@@ -212,16 +220,18 @@ Entry voronoi_otsu_entry() {
         return VoronoiOtsu{get<PerAxis<Length>>(arguments, "spot_sigma"),
                            get<PerAxis<Length>>(arguments, "outline_sigma")};
     };
-    return {.name = "voronoi_otsu",
-            .summary = "Labels bright objects by growing their peaks within Otsu's mask.",
-            .parameters = {lengths_parameter("spot_sigma", "The blur in which each object has one peak", "2"),
-                           lengths_parameter("outline_sigma", "The blur before the threshold", "2")},
-            .build = build,
-            .benchmarks = {{{"spot_sigma", "4"}, {"outline_sigma", "1"}}},
-            .examples = {{{"spot_sigma", "1"}, {"outline_sigma", "1"}}},
-            .inputs = {picture_input()},
-            .result = Result::labels,
-            .finds_objects = true};
+    return {
+        .name = "voronoi_otsu",
+        .summary = "Labels bright objects by growing their peaks within Otsu's mask.",
+        .parameters = {lengths_parameter("spot_sigma", "The blur in which each object has one peak",
+                                         "2"),
+                       lengths_parameter("outline_sigma", "The blur before the threshold", "2")},
+        .build = build,
+        .benchmarks = {{{"spot_sigma", "4"}, {"outline_sigma", "1"}}},
+        .examples = {{{"spot_sigma", "1"}, {"outline_sigma", "1"}}},
+        .inputs = {picture_input()},
+        .result = Result::labels,
+        .finds_objects = true};
 }
 
 Entry segment_entry() {
@@ -256,31 +266,34 @@ Entry measure_entry() {
         .name = "intensity",
         .help = "The image whose values to measure within each object",
         .count = InputImage::Count::optional,
-        .sample = {.types = {PixelType::float32, PixelType::uint16, PixelType::int64, PixelType::float64, PixelType::int8}}};
-    return {.name = "measure",
-            .summary = "Tabulates the size, place, shape and brightness of each labelled object.",
-            .parameters = {{"columns", Parameter::Kind::names,
-                            "The columns to give, such as area,centroid,intensity_mean, if not all"}},
-            .build = build,
-            .benchmarks = {{{"intensity", "1"}}, {{"columns", "area"}}},
-            .examples = {{{"intensity", "1"}},
-                         {{"columns", "voxels,stop"}},
-                         {{"intensity", "1"}, {"columns", "intensity,centroid_y"}},
-                         {{"intensity", "1"}, {"columns", "intensity_max,intensity_std"}}},
-            .inputs = {labels_input(), intensity},
-            .result = Result::table};
+        .sample = {.types = {PixelType::float32, PixelType::uint16, PixelType::int64,
+                             PixelType::float64, PixelType::int8}}};
+    return {
+        .name = "measure",
+        .summary = "Tabulates the size, place, shape and brightness of each labelled object.",
+        .parameters = {{"columns", Parameter::Kind::names,
+                        "The columns to give, such as area,centroid,intensity_mean, if not all"}},
+        .build = build,
+        .benchmarks = {{{"intensity", "1"}}, {{"columns", "area"}}},
+        .examples = {{{"intensity", "1"}},
+                     {{"columns", "voxels,stop"}},
+                     {{"intensity", "1"}, {"columns", "intensity,centroid_y"}},
+                     {{"intensity", "1"}, {"columns", "intensity_max,intensity_std"}}},
+        .inputs = {labels_input(), intensity},
+        .result = Result::table};
 }
 
 } // namespace
 
 std::vector<Entry> segmentation_entries() {
-    std::vector<Entry> entries{segment_entry(),       voronoi_otsu_entry(),  label_entry(),
-                               fill_holes_entry(),    distance_entry(),      maxima_entry(),
-                               reconstruct_entry(),   watershed_entry(),     expand_labels_entry(),
-                               filter_labels_entry(), outlines_entry(),      measure_entry(),
+    std::vector<Entry> entries{segment_entry(),       voronoi_otsu_entry(), label_entry(),
+                               fill_holes_entry(),    distance_entry(),     maxima_entry(),
+                               reconstruct_entry(),   watershed_entry(),    expand_labels_entry(),
+                               filter_labels_entry(), outlines_entry(),     measure_entry(),
                                paint_entry()};
     for (Entry& entry : entries) {
-        entry.accuracy = entry.result == Result::table ? always(Accuracy::ieee) : always(Accuracy::exact);
+        entry.accuracy =
+            entry.result == Result::table ? always(Accuracy::ieee) : always(Accuracy::exact);
     }
     return entries;
 }

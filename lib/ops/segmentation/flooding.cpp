@@ -45,8 +45,7 @@ private:
 class Relaxation {
 public:
     Relaxation(const Planner& planner, const Flood& flood, const Node& state, const Node& guide)
-        : flood_(flood),
-          program_("segmentation/flood.cl", std::min(planner.tuning()->group, 128)),
+        : flood_(flood), program_("segmentation/flood.cl", std::min(planner.tuning()->group, 128)),
           block_(block_for(*planner.tuning(), state.info.shape)) {
         define_neighbours(program_, flood.connectivity, state.info.shape,
                           planner.stored(guide.info.type));
@@ -165,8 +164,9 @@ engine::Step flood_step(const Planner& planner, const Flood& flood, Index margin
         const device::Tile& before = inputs.front();
         const bool in_place = before.window == output.window;
         const device::Tile window =
-            in_place ? output
-                     : scratch_tile(launch, relaxation.scratch(before.shape()), before, before.type);
+            in_place
+                ? output
+                : scratch_tile(launch, relaxation.scratch(before.shape()), before, before.type);
         copy(launch, {&before, 1}, window);
         relaxation.settle(launch, window, inputs.back());
         if (!in_place) {
@@ -193,7 +193,9 @@ const Node& add_flood(Planner& planner, const Flood& flood, const Node& state, c
     Index margin = 8;
     for (; margin > 1; margin /= 2) {
         const Index side = 32 * margin;
-        const Shape tile{.z = std::min(volume.z, side), .y = std::min(volume.y, side), .x = std::min(volume.x, side)};
+        const Shape tile{.z = std::min(volume.z, side),
+                         .y = std::min(volume.y, side),
+                         .x = std::min(volume.x, side)};
         if (planner.room().grants({}, bytes_of(tile))) {
             break;
         }

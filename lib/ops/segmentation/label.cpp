@@ -26,8 +26,9 @@ std::size_t bytes_of_labels(const Shape& shape) {
 }
 
 std::size_t working_memory(bool on_device, const Shape& window) {
-    return on_device ? Components::scratch(window)
-                     : static_cast<std::size_t>(volume_of(window).pixels()) * reference::label_bytes;
+    return on_device
+               ? Components::scratch(window)
+               : static_cast<std::size_t>(volume_of(window).pixels()) * reference::label_bytes;
 }
 
 std::shared_ptr<const engine::Finding> add_joining(Planner& planner, const Labelling& labelling,
@@ -98,8 +99,8 @@ void label_on_host(const Labelling& labelling, const InputWindow& input, const O
     const std::vector<std::uint32_t> numbers = label(labelling, input);
     const Position shift = output.origin - input.origin;
     reference::for_each_voxel(output.pixels.shape(), [&](const Position& at) {
-        const std::uint32_t number =
-            numbers[static_cast<std::size_t>(reference::index_of(input.pixels.shape(), at + shift))];
+        const std::uint32_t number = numbers[static_cast<std::size_t>(
+            reference::index_of(input.pixels.shape(), at + shift))];
         if (labelling.of_holes) {
             reference::pixel_at<bool>(output.pixels, at) =
                 table.empty() ? number != 1 : table.at(number) != 0;
@@ -115,17 +116,20 @@ const Node& add_labelling(Planner& planner, const Labelling& labelling, const No
     const PixelType type = labelling.of_holes ? PixelType::uint8 : PixelType::uint32;
     const Grid blocks = planner.room().blocks(image, [&](const Shape& block) {
         const Shape window = grown_by_seams(block, image);
-        return Components::can_label(window) ? Components::scratch(window) + 2 * bytes_of_labels(window)
-                                             : engine::Room::unlimited;
+        return Components::can_label(window)
+                   ? Components::scratch(window) + 2 * bytes_of_labels(window)
+                   : engine::Room::unlimited;
     });
-    const auto joined = blocks.count() > 1 ? add_joining(planner, labelling, input, blocks) : nullptr;
+    const auto joined =
+        blocks.count() > 1 ? add_joining(planner, labelling, input, blocks) : nullptr;
     const auto table_for = [joined, seams = Seams(blocks, labelling)](const Region& window) {
         return joined ? seams.table(joined->at(window.origin.t, window.origin.c), window)
                       : std::vector<std::uint32_t>();
     };
 
     const device::Tuning* tuning = planner.tuning();
-    engine::Step step{.inputs = {&input}, .output = derived_from(input, type), .block = blocks.block};
+    engine::Step step{
+        .inputs = {&input}, .output = derived_from(input, type), .block = blocks.block};
     step.needs = [blocks](std::size_t, const Region& region) {
         return engine::with_seams(blocks_over(blocks, region));
     };

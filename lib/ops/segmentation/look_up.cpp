@@ -59,7 +59,8 @@ const Node& add_look_up(Planner& planner, const Node& labels, PixelType type, Va
                 const ConstImageView from = inputs.front().crop(volume).pixels;
                 const ImageView to = output.crop(volume).pixels;
                 reference::for_each_voxel(volume.shape, [&](const Position& at) {
-                    const auto value = values->value_of(reference::pixel_at<std::uint32_t>(from, at));
+                    const auto value =
+                        values->value_of(reference::pixel_at<std::uint32_t>(from, at));
                     std::copy(value.begin(), value.end(), to.data(at));
                 });
             }

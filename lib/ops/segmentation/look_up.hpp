@@ -8,7 +8,8 @@ namespace climg::segmentation {
 class LabelValues {
 public:
     /// The labels rise, and the first is 0. There is a value for each, which is cast to `type`.
-    LabelValues(std::vector<std::uint32_t> labels, const std::vector<Scalar>& values, PixelType type);
+    LabelValues(std::vector<std::uint32_t> labels, const std::vector<Scalar>& values,
+                PixelType type);
 
     /// Empty if there is a value for each label from 0 on.
     [[nodiscard]] const std::vector<std::uint32_t>& labels() const { return labels_; }

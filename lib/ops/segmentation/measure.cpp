@@ -32,7 +32,8 @@ Columns choose_columns(const std::vector<std::string>& names, bool is_plane, boo
             if (column.name != name && !column.name.starts_with(name + '_')) {
                 continue;
             }
-            if (const std::string why = obstacle_to(column, is_plane, has_intensities); !why.empty()) {
+            if (const std::string why = obstacle_to(column, is_plane, has_intensities);
+                !why.empty()) {
                 throw InvalidArgument(text("the column ", column.name, ' ', why));
             }
             found = true;
@@ -68,7 +69,8 @@ void plan_measure(Planner& planner, const Measure& measure, engine::Nodes inputs
     Spacing spacing = labels->info.spacing;
     if (intensities != nullptr) {
         Node widened = *labels;
-        widened.info.shape.c = labels->info.shape.c == 1 ? intensities->info.shape.c : labels->info.shape.c;
+        widened.info.shape.c =
+            labels->info.shape.c == 1 ? intensities->info.shape.c : labels->info.shape.c;
         require_same_shape(*intensities, "intensities", widened, "labels");
         labels = &repeat_channel(planner, *labels, widened.info.shape.c / labels->info.shape.c);
         spacing = is_known(spacing) ? spacing : intensities->info.spacing;
@@ -85,7 +87,8 @@ void plan_measure(Planner& planner, const Measure& measure, engine::Nodes inputs
     }
     const Objects objects =
         add_measuring(planner, features, *labels, features.extremes ? intensities : nullptr);
-    const PixelType type = features.extremes ? planner.stored(intensities->info.type) : PixelType::uint8;
+    const PixelType type =
+        features.extremes ? planner.stored(intensities->info.type) : PixelType::uint8;
     planner.tabulate([=] { return tabulate({objects, image, voxel, type}, chosen); });
 }
 

@@ -29,8 +29,8 @@ public:
         constexpr std::size_t local_memory = 12 << 10;
         const std::size_t slots = std::bit_floor(local_memory / 8 / layout.size());
         program_.define("LABEL", inputs.front()->info.type)
-            .define("PIXEL", layout.extremes != 0 ? planner.stored(inputs[1]->info.type)
-                                                  : PixelType::uint8)
+            .define("PIXEL",
+                    layout.extremes != 0 ? planner.stored(inputs[1]->info.type) : PixelType::uint8)
             .define("WORDS", layout.words)
             .define("BOX", layout.box)
             .define("EXTREMES", layout.extremes)
@@ -104,8 +104,8 @@ private:
 const Node& add_strokes(Planner& planner, const Node& labels) {
     const Node& spread =
         apply(planner, Gradient{.footprint = ball({1, 1}), .border = Border::constant}, {&labels});
-    const Node& outlines = apply(
-        planner, cast(where(input(1), input(0), 0), PixelType::uint32), {&labels, &spread});
+    const Node& outlines =
+        apply(planner, cast(where(input(1), input(0), 0), PixelType::uint32), {&labels, &spread});
     return add_look(planner, reference::Look::strokes, 2, {&outlines});
 }
 
@@ -131,7 +131,8 @@ std::vector<reference::Record> Objects::in(const Position& volume) const {
 bool Objects::touches_border(const reference::Record& object, const Shape& image) const {
     bool touches = false;
     for (int axis = 0; const Index length : extents(image)) {
-        touches = touches || (length > 1 && (start(object, axis) == 0 || stop(object, axis) == length));
+        touches =
+            touches || (length > 1 && (start(object, axis) == 0 || stop(object, axis) == length));
         ++axis;
     }
     return touches;
@@ -171,7 +172,8 @@ Objects add_measuring(Planner& planner, const reference::Features& features, con
             return measure(layout, windows, exponent(windows.front().origin));
         };
     } else {
-        fold.on_device = [=, look = survey.on_device, measurer = Measurer(planner, layout, fold.inputs)](
+        fold.on_device = [=, look = survey.on_device,
+                          measurer = Measurer(planner, layout, fold.inputs)](
                              const device::Launcher& launch, engine::Tiles tiles) {
             const Region& window = tiles.front().window;
             return measurer.measure(launch, tiles, Measurer::capacity(window.shape),

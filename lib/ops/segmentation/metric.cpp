@@ -35,7 +35,8 @@ Metric::Metric(const Zyx<double>& sides, const Zyx<Index>& longest, int bits) {
     unit = finest / parts;
     for (std::size_t i = 0; i < 3; ++i) {
         const double side = sides[i] / finest * parts;
-        weights[i] = static_cast<std::uint64_t>(std::round(std::pow(exact ? std::round(side) : side, 2)));
+        weights[i] =
+            static_cast<std::uint64_t>(std::round(std::pow(exact ? std::round(side) : side, 2)));
     }
 }
 

@@ -116,8 +116,8 @@ private:
 
 Paint::operator Operation() const {
     using namespace segmentation;
-    const auto plan = [palette = std::make_shared<const Palette>(table, column), result = type](
-                          Planner& planner, engine::Nodes inputs) -> const Node& {
+    const auto plan = [palette = std::make_shared<const Palette>(table, column),
+                       result = type](Planner& planner, engine::Nodes inputs) -> const Node& {
         const Node& labels = as_labels(planner, *inputs.front());
         const std::vector<Index> channels = palette->channels_for(labels.info.shape.c);
         const auto values_at = [=, stored = planner.stored(result)](const Position& at) {

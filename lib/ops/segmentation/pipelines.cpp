@@ -17,8 +17,9 @@ using ops::reproducible_gaussian;
 
 /// Without doubles, a device would round such pixels to float before all else.
 const Node& within_float(Planner& planner, const Node& image) {
-    return image.info.type == PixelType::float64 ? apply(planner, Cast{PixelType::float32}, {&image})
-                                                 : image;
+    return image.info.type == PixelType::float64
+               ? apply(planner, Cast{PixelType::float32}, {&image})
+               : image;
 }
 
 const Node& plan_voronoi_otsu(Planner& planner, const VoronoiOtsu& sigmas, const Node& given) {
@@ -26,8 +27,9 @@ const Node& plan_voronoi_otsu(Planner& planner, const VoronoiOtsu& sigmas, const
     const Shape& shape = image.info.shape;
     const Node& mask =
         apply(planner, reproducible_gaussian(sigmas.outline_sigma) | Threshold{}, {&image});
-    const Node& peaks = add_summits(planner, checked_connectivity(3, shape),
-                                    apply(planner, reproducible_gaussian(sigmas.spot_sigma), {&image}));
+    const Node& peaks =
+        add_summits(planner, checked_connectivity(3, shape),
+                    apply(planner, reproducible_gaussian(sigmas.spot_sigma), {&image}));
     const Node& seeds = apply(planner, Operation(input(0) && input(1)) | Label{}, {&peaks, &mask});
     return add_growth(planner, 1, seeds, mask);
 }

@@ -62,7 +62,8 @@ Tally Seams::report(const Region& window, std::span<const std::uint32_t> numbers
                 if (first[x] > known) {
                     statistics::expect_possible(first[x] == ++known);
                     const Position at = window.origin + row_position(shape, row);
-                    tally.push_back(static_cast<std::uint64_t>(reference::index_of(blocks_.whole, at) + x));
+                    tally.push_back(
+                        static_cast<std::uint64_t>(reference::index_of(blocks_.whole, at) + x));
                 }
             }
         }

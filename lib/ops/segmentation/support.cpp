@@ -27,7 +27,8 @@ void require_same_shape(const Node& other, std::string_view name, const Node& fi
                         std::string_view first_name) {
     if (other.info.shape != first.info.shape) {
         const auto in_full = [](const Shape& shape) {
-            return text("t=", shape.t, " c=", shape.c, " z=", shape.z, " y=", shape.y, " x=", shape.x);
+            return text("t=", shape.t, " c=", shape.c, " z=", shape.z, " y=", shape.y,
+                        " x=", shape.x);
         };
         throw InvalidArgument(text("the shape of the ", name, " is ", in_full(other.info.shape),
                                    "; expected that of the ", first_name, ", ",
@@ -96,7 +97,8 @@ VoxelSize voxel_size_of(Planner& planner, const Spacing& spacing, const Shape& e
 
 void define_bits(device::Program& program, std::string_view name, PixelType type) {
     program.define(name, bits_of(type))
-        .define("SIGN_OF_ZERO", is_float(type) ? text("(1UL << ", 8 * size_of(type) - 1, ')') : "0");
+        .define("SIGN_OF_ZERO",
+                is_float(type) ? text("(1UL << ", 8 * size_of(type) - 1, ')') : "0");
 }
 
 void define_neighbours(device::Program& program, int connectivity, const Shape& image,

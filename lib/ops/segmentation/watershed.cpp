@@ -23,7 +23,8 @@ const Node& plan_reconstruction(Planner& planner, const Reconstruct& reconstruct
                                 const Node& mask) {
     const bool rises = reconstruct.method == ReconstructMethod::dilation;
     if (!rises && reconstruct.method != ReconstructMethod::erosion) {
-        throw InvalidArgument(text("there is no method number ", static_cast<int>(reconstruct.method)));
+        throw InvalidArgument(
+            text("there is no method number ", static_cast<int>(reconstruct.method)));
     }
     const int connectivity = checked_connectivity(reconstruct.connectivity, seed.info.shape);
     require_same_shape(mask, "mask", seed, "seed");
@@ -42,8 +43,9 @@ const Node& add_prominent_peaks(Planner& planner, int connectivity, double promi
                             ? apply(planner, input() - (std::uint64_t{1} << 63), {&given})
                             : given;
     const PixelType type = image.info.type;
-    const Expression height =
-        is_float(type) ? Expression(prominence) : Expression(saturate<std::int64_t>(std::ceil(prominence)));
+    const Expression height = is_float(type)
+                                  ? Expression(prominence)
+                                  : Expression(saturate<std::int64_t>(std::ceil(prominence)));
     const double resolution = planner.stored(type) == PixelType::float32 ? 1e-6 : 1e-15;
     const Expression lowered = is_float(type) ? input() - height - 2 * resolution * abs(input())
                                               : cast(input() - height, type);
@@ -96,15 +98,16 @@ Start start_from(Planner& planner, const Node& markers, const Node* mask) {
         return {markers, apply(planner, cast(is_marker + 1, PixelType::uint8), {&markers})};
     }
     const Expression inside = input(1) != 0;
-    return {apply(planner, where(inside, input(0), 0), {&markers, mask}),
-            apply(planner, cast(where(inside, is_marker + 1, 0), PixelType::uint8), {&markers, mask})};
+    return {
+        apply(planner, where(inside, input(0), 0), {&markers, mask}),
+        apply(planner, cast(where(inside, is_marker + 1, 0), PixelType::uint8), {&markers, mask})};
 }
 
 /// The rules of docs/segmentation.md from the second on: steps, parents and labels.
 const Node& add_basins(Planner& planner, int connectivity, const Start& start, const Node& levels) {
-    const Node& steps =
-        add_flood(planner, {FloodRule::steps, connectivity},
-                  add_look(planner, Look::first_steps, connectivity, {&levels, &start.roles}), levels);
+    const Node& steps = add_flood(
+        planner, {FloodRule::steps, connectivity},
+        add_look(planner, Look::first_steps, connectivity, {&levels, &start.roles}), levels);
     return add_flood(planner, {FloodRule::labels, connectivity}, start.seeds,
                      add_look(planner, Look::parents, connectivity, {&levels, &steps}));
 }
@@ -128,9 +131,10 @@ const Node& plan_watershed(Planner& planner, const Watershed& watershed, engine:
     const Expression role = input(1);
     // NOLINTNEXTLINE(misc-redundant-expression): it is false for NaN
     const Expression is_number = value == value;
-    const Node& floor = apply(planner, where(role && is_number, value, top), {&image, &start.roles});
-    const Node& sources =
-        apply(planner, where(role == static_cast<int>(Role::marker), value, top), {&floor, &start.roles});
+    const Node& floor =
+        apply(planner, where(role && is_number, value, top), {&image, &start.roles});
+    const Node& sources = apply(planner, where(role == static_cast<int>(Role::marker), value, top),
+                                {&floor, &start.roles});
     return add_basins(planner, connectivity, start,
                       add_flood(planner, {FloodRule::levels, connectivity}, sources, floor));
 }
@@ -161,7 +165,8 @@ Maxima::operator Operation() const {
 }
 
 Watershed::operator Operation() const {
-    const auto plan = [*this](engine::Planner& planner, engine::Nodes inputs) -> const engine::Node& {
+    const auto plan = [*this](engine::Planner& planner,
+                              engine::Nodes inputs) -> const engine::Node& {
         return segmentation::plan_watershed(planner, *this, inputs);
     };
     return engine::with_arity(engine::make_operation(3, plan), 3, 1);

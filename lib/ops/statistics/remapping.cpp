@@ -57,7 +57,7 @@ const engine::Node& add_remapping(engine::Planner& planner, const engine::Node& 
 }
 
 const engine::Node& add_mask(engine::Planner& planner, const engine::Node& input,
-                     const std::function<KeyRange(const Position&)>& foreground) {
+                             const std::function<KeyRange(const Position&)>& foreground) {
     Remapping remapping{.type = PixelType::uint8, .is_mask = true};
     remapping.settings = [foreground](const Position& at) {
         const KeyRange keys = foreground(at);
