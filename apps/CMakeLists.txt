@@ -14,7 +14,8 @@ add_library(climg_apps STATIC EXCLUDE_FROM_ALL
   common/arguments.cpp
   common/command_line.cpp
   common/console.cpp
-  common/matrix_file.cpp)
+  common/matrix_file.cpp
+  common/saved_text.cpp)
 target_include_directories(climg_apps PUBLIC .)
 target_link_libraries(climg_apps PUBLIC
   climg_objects climg_core_headers climg_ops_headers climg_io_headers CLI11::CLI11)

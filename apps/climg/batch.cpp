@@ -11,7 +11,10 @@
 #include "preview.hpp"
 #include "table_output.hpp"
 
+#include <climg/arrangement.hpp>
+#include <climg/branch.hpp>
 #include <climg/error.hpp>
+#include <climg/measure.hpp>
 
 #include <algorithm>
 #include <iostream>
@@ -78,8 +81,9 @@ public:
         : task_(std::move(task)), settings_(std::move(settings)), context_(settings_.context),
           cache_bytes_(cache_share(context_, settings_.context.memory)) {}
 
-    /// Writes the job's image. `count` follows the file's name before the progress bar.
-    void run(const Job& job, const std::string& count) {
+    /// Writes the job's image, and returns what to say of it. `count` follows the file's name before
+    /// the progress bar.
+    [[nodiscard]] std::string run(const Job& job, const std::string& count) {
         std::vector<TiffSource> sources = open(job);
         const ImageInfo result = task_.operation.output(infos_of(sources));
         if (!io::ome_can_hold(result) && io::ome_can_hold(sources.front().info())) {
@@ -88,7 +92,21 @@ public:
                               "not; --type chooses another"));
         }
         write(sources, job, job.output.filename().string() + count);
-        print_summary(job, text(result.shape, ' ', result.type));
+        return text(result.shape, ' ', result.type);
+    }
+
+    /// The objects that run() has labelled, with the intensities of the job's input.
+    [[nodiscard]] Table measure_objects(const Job& job, const std::string& count) const {
+        TiffReadOptions options = settings_.reading;
+        options.memory = cache_bytes_ / 2;
+        options.log = [](auto&&...) {}; // The user has been told once.
+        TiffSource image(job.inputs.front(), options);
+        TiffSource labels(job.output, {.memory = options.memory});
+        const Crop channels{.c = labels.info().shape.c == 1 ? Slice{} : task_.channels};
+        Activities activities(job.output.filename().string() + count);
+        return context_.measure(combine(Measure{}, {Branch::input(0), Branch::input(1) | channels}),
+                                {labels, image},
+                                {.progress = activities.progress_of(": measuring")});
     }
 
     [[nodiscard]] Table measure(const Job& job, const std::string& count) {
@@ -138,13 +156,19 @@ private:
         if (!job.preview.empty()) {
             preview.emplace(job.preview, settings_.overwrite);
             preview->add(sources.front(), activities.progress_of(": previewing"));
+            if (task_.gives_labels) {
+                preview->add_backdrop(sources.front(),
+                                      ops::first_channel(task_.channels, sources.front().info()),
+                                      activities.progress_of(": previewing"));
+            }
         }
         context_.run(task_.operation, {sources.begin(), sources.end()}, sink,
                      {.progress = activities.progress_of("")});
         if (preview) {
             sources.clear();
             TiffSource result(job.output, {.memory = cache_bytes_});
-            preview->add(result, activities.progress_of(": previewing"));
+            const Progress progress = activities.progress_of(": previewing");
+            task_.gives_labels ? preview->draw_outlines(result, progress) : preview->add(result, progress);
             preview->commit();
         }
     }
@@ -183,12 +207,37 @@ int for_each_job(const std::vector<Job>& jobs,
     return failures > 0 ? exit_failure : exit_success;
 }
 
-int write_images(Batch& batch, const std::vector<Job>& jobs) {
-    for (const fs::path& folder : jobs.front().folders) {
+std::string rows_of(const Table& table) {
+    return text(table.rows(), table.rows() == 1 ? " row" : " rows");
+}
+
+void make_folders(const Job& job) {
+    for (const fs::path& folder : job.folders) {
         naming_file("make the folder", folder, [&] { fs::create_directories(folder); });
     }
-    return for_each_job(jobs,
-                        [&](const Job& job, const std::string& count) { batch.run(job, count); });
+}
+
+int write_images(Batch& batch, const std::vector<Job>& jobs) {
+    make_folders(jobs.front());
+    return for_each_job(jobs, [&](const Job& job, const std::string& count) {
+        batch.print_summary(job, batch.run(job, count));
+    });
+}
+
+/// `names_files` holds even for a folder that happens to get one file, so that a script always
+/// finds the same columns.
+int write_objects(Batch& batch, const std::vector<Job>& jobs, const Settings& settings,
+                  bool names_files) {
+    make_folders(jobs.front());
+    TableOutput output(settings.table, settings.overwrite);
+    const int status = for_each_job(jobs, [&](const Job& job, const std::string& count) {
+        const std::string labels = batch.run(job, count);
+        const Table table = batch.measure_objects(job, count);
+        output.add(names_files ? with_file_column(table, job.inputs.front().string()) : table);
+        batch.print_summary(job, text(labels, ", ", rows_of(table)));
+    });
+    output.commit();
+    return status;
 }
 
 int write_table(Batch& batch, const std::vector<Job>& jobs, bool overwrite) {
@@ -197,7 +246,7 @@ int write_table(Batch& batch, const std::vector<Job>& jobs, bool overwrite) {
         const Table table = batch.measure(job, count);
         output.add(jobs.size() > 1 ? with_file_column(table, job.inputs.front().string()) : table);
         if (!job.output.empty()) {
-            batch.print_summary(job, text(table.rows(), table.rows() == 1 ? " row" : " rows"));
+            batch.print_summary(job, rows_of(table));
         }
     });
     output.commit();
@@ -210,6 +259,11 @@ int run_batch(const Task& task, const Files& files, const Settings& settings) {
     const std::vector<Job> jobs = plan_jobs(task, files, settings.preview);
     if (!files.output.empty()) {
         outlive_readers();
+    }
+    if (!settings.table.empty()) {
+        check_object_table(settings.table, jobs);
+        Batch batch(task, settings);
+        return write_objects(batch, jobs, settings, names_folder(files.output));
     }
     Batch batch(task, settings);
     return task.operation.gives_table() ? write_table(batch, jobs, settings.overwrite)

@@ -16,6 +16,8 @@ std::string as_options(const ops::Entry& entry, const ops::Example& example) {
         const std::string& value = given->second;
         if (parameter.kind == ops::Parameter::Kind::flag) {
             words += text(value == "true" ? " --" : " --no-", with_dashes(parameter.name));
+        } else if (parameter.kind == ops::Parameter::Kind::table) {
+            words += text(" --", with_dashes(parameter.name), " cells.csv");
         } else {
             const char* mark = value.find_first_of("; ") == std::string::npos ? "" : "'";
             words += text(" --", with_dashes(parameter.name), ' ', mark, value, mark);
@@ -46,6 +48,10 @@ std::string examples_of(const ops::Entry& entry) {
     }
     if (entry.result == ops::Result::table) {
         return examples({text(name, " in.tif", first), text(name, " *.tif table.csv", last)});
+    }
+    if (entry.finds_objects) {
+        return examples({text(name, " in.tif labels.tif", first, " --preview outlines.png"),
+                         text(name, " *.tif labels/", last, " --table cells.csv")});
     }
     if (takes_several(entry)) {
         return examples(

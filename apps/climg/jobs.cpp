@@ -175,4 +175,20 @@ std::vector<Job> plan_jobs(const Task& task, const Files& files, const fs::path&
     return jobs;
 }
 
+void check_object_table(const fs::path& table, const std::vector<Job>& jobs) {
+    if (!names_table(table)) {
+        throw InvalidArgument(
+            text("--table is ", quote(table.string()), "; expected a name ending in .csv or .json"));
+    }
+    for (const Job& job : jobs) {
+        if (same_file(job.inputs.front(), job.output)) {
+            throw InvalidArgument(text("the labels would replace ", quote(job.output.string()),
+                                       ", which --table has to measure; expected another output"));
+        }
+        if (same_file(table, job.preview)) {
+            throw InvalidArgument(text("--table and --preview are both ", quote(table.string())));
+        }
+    }
+}
+
 } // namespace climg::apps

@@ -108,6 +108,12 @@ void add_operation(CLI::App& app, const ops::Entry& entry, Request& request) {
     add_parameters(command, entry, request.call.parameters);
     add_images(command, entry, request.call.images);
     add_settings(command, request.settings, gives_table);
+    if (entry.finds_objects) {
+        add_text_option(command, "table", "CSV",
+                        "Also measure the objects in every channel, and save a .csv or .json table",
+                        "Output",
+                        [&request](const std::string& path) { request.settings.table = path; });
+    }
     command.footer(examples_of(entry))->callback([&entry, &request, gives_table] {
         const Files files = split_files(request.words, gives_table);
         const std::size_t inputs = takes_several(entry) ? count_joined(files) : 1;

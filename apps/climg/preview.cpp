@@ -1,8 +1,10 @@
 #include "preview.hpp"
 
+#include "core/grid.hpp"
 #include "core/pixel.hpp"
 
 #include <algorithm>
+#include <numbers>
 
 #include <png.h>
 
@@ -76,6 +78,36 @@ Image paint(const Image& view, const std::vector<Colour>& colours, bool rgb) {
     return result;
 }
 
+/// A step of the golden angle round the hues keeps neighbouring labels far apart.
+Colour colour_of(float label) {
+    const double hue = 2 * std::numbers::pi * (2 - std::numbers::phi) * label;
+    const auto part = [hue](double third) {
+        const double wave = std::cos(hue - 2 * std::numbers::pi * third / 3);
+        return static_cast<float>(std::clamp(0.6 + 0.8 * wave, 0.0, 1.0));
+    };
+    return {part(0), part(1), part(2)};
+}
+
+Image outlined(Image picture, const Image& view) {
+    const auto height = static_cast<std::size_t>(view.shape().y);
+    const auto width = static_cast<std::size_t>(view.shape().x);
+    const std::span<const float> labels = view.pixels<float>();
+    for (std::size_t i = 0; i < labels.size(); ++i) {
+        const auto differs = [&](bool exists, std::size_t other) {
+            return !exists || labels[other] != labels[i];
+        };
+        if (labels[i] > 0 &&
+            (differs(i % width > 0, i - 1) || differs(i % width + 1 < width, i + 1) ||
+             differs(i / width > 0, i - width) || differs(i / width + 1 < height, i + width))) {
+            for (std::size_t level = i; const float part : colour_of(labels[i])) {
+                picture.pixels<std::uint8_t>()[level] = saturate<std::uint8_t>(255 * part);
+                level += labels.size();
+            }
+        }
+    }
+    return picture;
+}
+
 std::vector<std::byte> encode_png(const std::vector<std::uint8_t>& rgb, const Shape& shape) {
     png_image image{};
     image.version = PNG_IMAGE_VERSION;
@@ -99,15 +131,37 @@ Preview::Preview(std::filesystem::path path, bool overwrite)
 
 void Preview::add(Source& source, const Progress& progress) {
     const std::vector<Colour> colours = colours_of(source.info());
-    const std::vector<Image> views =
-        thumbnails(source, preview_side, std::ssize(colours), progress);
+    std::vector<Image> views = thumbnails(source, preview_side, 0, std::ssize(colours), progress);
+    for (Image& view : views) {
+        view = paint(view, colours, source.info().rgb);
+    }
+    add(std::move(views));
+}
+
+void Preview::add_backdrop(Source& source, Index channel, const Progress& progress) {
+    backdrop_ = thumbnails(source, preview_side, channel, 1, progress);
+    backdrop_shape_ = volume_of(source.info().shape);
+}
+
+void Preview::draw_outlines(Source& labels, const Progress& progress) {
+    std::vector<Image> views = thumbnails(labels, preview_side, 0, 1, progress);
+    for (std::size_t i = 0; i < views.size(); ++i) {
+        const bool fits = volume_of(labels.info().shape) == backdrop_shape_ &&
+                          backdrop_[i].shape() == views[i].shape();
+        const float grey = fits ? 0.75F : 0;
+        views[i] = outlined(paint(fits ? backdrop_[i] : views[i], {{grey, grey, grey}}, false), views[i]);
+    }
+    add(std::move(views));
+}
+
+void Preview::add(std::vector<Image> pictures) {
     Position corner;
     if (!panels_.empty()) {
         corner.x = panels_.back().corner.x + panels_.back().colours.shape().x + gap;
     }
-    for (const Image& view : views) {
-        panels_.push_back({corner, paint(view, colours, source.info().rgb)});
-        corner.y += view.shape().y + gap;
+    for (Image& picture : pictures) {
+        panels_.push_back({corner, std::move(picture)});
+        corner.y += panels_.back().colours.shape().y + gap;
     }
 }
 

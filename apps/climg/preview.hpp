@@ -14,6 +14,12 @@ public:
     /// Reads the first frame, and adds it on the right.
     void add(Source& source, const Progress& progress);
 
+    /// Reads one channel of the first frame, for draw_outlines().
+    void add_backdrop(Source& source, Index channel, const Progress& progress);
+
+    /// Adds the objects of the first channel: over the backdrop, or on black if its shape differs.
+    void draw_outlines(Source& labels, const Progress& progress);
+
     void commit();
 
 private:
@@ -22,9 +28,14 @@ private:
         Image colours; ///< uint8, with red, green and blue along c.
     };
 
+    /// Adds a column of panels.
+    void add(std::vector<Image> pictures);
+
     std::filesystem::path path_;
     PendingFile file_;
     std::vector<Panel> panels_;
+    std::vector<Image> backdrop_;
+    Shape backdrop_shape_; ///< Of one volume of its image.
 };
 
 } // namespace climg::apps

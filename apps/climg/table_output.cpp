@@ -4,6 +4,7 @@
 #include "core/pending_file.hpp"
 #include "interruption.hpp"
 
+#include <algorithm>
 #include <cmath>
 #include <iostream>
 
@@ -45,6 +46,30 @@ std::string json_text(const std::vector<Table>& tables) {
     return object.dump(-1, ' ', false, Json::error_handler_t::replace) + '\n';
 }
 
+/// Gives every table the columns of all, so that planes and volumes can share a file.
+std::vector<Table> with_all_columns(const std::vector<Table>& tables) {
+    std::vector<std::string> names;
+    for (const Table& table : tables) {
+        auto place = names.begin();
+        for (const Column& column : table.columns()) {
+            const auto known = std::find(names.begin(), names.end(), column.name);
+            place = std::next(known != names.end() ? known : names.insert(place, column.name));
+        }
+    }
+    std::vector<Table> widened;
+    for (const Table& table : tables) {
+        std::vector<Column> columns;
+        for (const std::string& name : names) {
+            const auto& own = table.columns();
+            const auto found = std::find_if(own.begin(), own.end(),
+                                            [&](const Column& column) { return column.name == name; });
+            columns.push_back(found != own.end() ? *found : Column{name, std::vector<double>(table.rows(), NAN)});
+        }
+        widened.emplace_back(std::move(columns));
+    }
+    return widened;
+}
+
 std::string csv_text(const std::vector<Table>& tables) {
     std::string lines = csv_header(tables.front());
     for (const Table& table : tables) {
@@ -73,16 +98,17 @@ TableOutput::TableOutput(std::filesystem::path path, bool overwrite)
 }
 
 void TableOutput::add(Table table) {
+    if (!path_.empty()) {
+        tables_.push_back(std::move(table));
+        return;
+    }
     const std::string header = csv_header(table);
     if (!header_.empty() && header != header_) {
         throw InvalidArgument(text("its table has the columns ", trim(header),
-                                   "; expected those of the first file, ", trim(header_)));
+                                   "; expected those of the first file, ", trim(header_),
+                                   ", or a .csv file to save to"));
     }
-    if (path_.empty()) {
-        std::cout << (header_.empty() ? header : "") << csv_rows(table) << std::flush;
-    } else {
-        tables_.push_back(std::move(table));
-    }
+    std::cout << (header_.empty() ? header : "") << csv_rows(table) << std::flush;
     header_ = header;
 }
 
@@ -90,7 +116,7 @@ void TableOutput::commit() const {
     if (tables_.empty()) {
         return;
     }
-    const std::string contents = (has_extension(path_, ".json") ? json_text : csv_text)(tables_);
+    const std::string contents = (has_extension(path_, ".json") ? json_text : csv_text)(with_all_columns(tables_));
     const Interruption interruption;
     naming_file("write", path_, [&] {
         PendingFile pending(path_, overwrite_);

@@ -18,8 +18,8 @@ public:
     /// An empty path means standard output. Throws FileError at once if the file could not be made.
     TableOutput(std::filesystem::path path, bool overwrite);
 
-    /// Throws InvalidArgument unless it has the columns of the first. Their types may differ, as
-    /// the pixel types of the inputs do.
+    /// A file gets the columns of all its tables, with NaN where one lacks some. On standard output
+    /// the header is already printed, so other columns throw InvalidArgument.
     void add(Table table);
 
     /// Writes the file, unless no table was added. Throws FileError.

@@ -41,6 +41,10 @@ Task make_task(const ops::Entry& entry, const Call& call, std::size_t inputs) {
             arguments.emplace(input.name, static_cast<Index>(count));
         }
     }
+    task.gives_labels = entry.result == ops::Result::labels;
+    if (entry.finds_objects) {
+        task.channels = ops::find<Selection>(arguments, "channel").value_or(Slice{});
+    }
     task.operation = entry.make(std::move(arguments));
     return task;
 }
@@ -51,6 +55,7 @@ Task operator|(Task first, const Task& second) {
     }
     first.name += " | " + second.name;
     first.operation = first.operation | second.operation;
+    first.gives_labels = second.gives_labels;
     first.extras.insert(first.extras.end(), second.extras.begin(), second.extras.end());
     return first;
 }

@@ -20,6 +20,9 @@ struct Task {
     std::size_t inputs = 1;
     /// The images that follow those in every run.
     std::vector<std::filesystem::path> extras = {};
+    bool gives_labels = false;
+    /// Those of the first input that the labels are found in.
+    Selection channels = {};
 };
 
 /// Whether the operation's first input is a list of images.

@@ -1,6 +1,7 @@
 #include "common/arguments.hpp"
 
 #include "common/matrix_file.hpp"
+#include "common/saved_text.hpp"
 #include "core/text.hpp"
 
 #include <climg/error.hpp>
@@ -33,6 +34,9 @@ ops::Value read_value(const ops::Parameter& parameter, const std::string& words)
     using Kind = ops::Parameter::Kind;
     if (parameter.kind == Kind::matrix) {
         return read_matrix(words);
+    }
+    if (parameter.kind == Kind::table && words.find('\n') == std::string::npos) {
+        return read_table_file(words);
     }
     if (parameter.kind == Kind::mask) {
         if (words.find_first_not_of("01,;/ ") != std::string::npos) {

@@ -1,7 +1,7 @@
 #include "common/matrix_file.hpp"
 
+#include "common/saved_text.hpp"
 #include "core/text.hpp"
-#include "io/unicode.hpp"
 #include "ops/matrix_text.hpp"
 
 #include <climg/error.hpp>
@@ -10,19 +10,6 @@
 
 namespace climg::apps {
 namespace {
-
-std::string decode_saved_text(std::string_view bytes) {
-    const bool big = bytes.starts_with("\xfe\xff");
-    const auto words =
-        big || bytes.starts_with("\xff\xfe")
-            ? io::utf16_to_utf8(bytes.substr(2), big ? std::endian::big : std::endian::little)
-            : io::valid_utf8(bytes.substr(bytes.starts_with("\ufeff") ? 3 : 0));
-    if (!words || words->find('\0') != std::string::npos) {
-        throw InvalidArgument("matrix is neither UTF-8 text nor UTF-16 with a byte-order mark; "
-                              "save it as UTF-8 text, or as CSV");
-    }
-    return *words;
-}
 
 /// Where the comma is a decimal mark as well as the separator, a spreadsheet writes `"0,5",0`,
 /// which must not become three numbers. Quotes round a whole row say nothing.
@@ -54,7 +41,7 @@ std::string without_csv_marks(std::string words) {
 } // namespace
 
 Matrix parse_saved_matrix(std::string_view bytes) {
-    return ops::parse_matrix(without_csv_marks(decode_saved_text(bytes)));
+    return ops::parse_matrix(without_csv_marks(decode_saved_text(bytes, "matrix")));
 }
 
 Matrix read_matrix_file(const std::string& path) {

@@ -3,6 +3,8 @@
 #include "engine/recipe.hpp"
 #include "engine/runtime.hpp"
 
+#include <climg/arrangement.hpp>
+
 #include <algorithm>
 
 namespace climg::ops {
@@ -36,6 +38,12 @@ void check(const Operation& operation, const std::vector<ImageInfo>& inputs) {
 
 bool wants_double(const Operation& operation, const std::vector<ImageInfo>& inputs) {
     return engine::plan(operation, {}, inputs).wants_double();
+}
+
+Index first_channel(const Selection& channels, const ImageInfo& image) {
+    const engine::Planner plan = engine::plan(Crop{.c = channels}, {}, {&image, 1});
+    const engine::Step& crop = plan.steps().back();
+    return crop.needs ? crop.needs(0, {}).origin.c : 0;
 }
 
 std::size_t memory_budget(const Context& context) {

@@ -2,6 +2,7 @@
 
 #include <climg/context.hpp>
 #include <climg/operation.hpp>
+#include <climg/selection.hpp>
 
 // What the programs need to know from the engine, which they cannot see.
 
@@ -16,6 +17,9 @@ bool mixes_slices(const Operation& operation, const std::vector<ImageInfo>& inpu
 
 /// Whether anything in the operation calls for doubles, where a device has them.
 bool wants_double(const Operation& operation, const std::vector<ImageInfo>& inputs);
+
+/// The first channel of an image that Crop would keep. Throws InvalidArgument if there is none.
+Index first_channel(const Selection& channels, const ImageInfo& image);
 
 /// ContextOptions::memory, or what the context has chosen in place of 0.
 std::size_t memory_budget(const Context& context);

@@ -5,6 +5,7 @@ timed. It yields none if the library lacks the operation.
 """
 
 import importlib.metadata
+import os
 import platform
 
 import numpy as np
@@ -59,7 +60,13 @@ class Climg(Peer):
 
     def ways(self, work):
         function = flat_field if work.operation == "fuse" else getattr(climg, work.operation)
-        return [lambda *images, **where: function(*images, **work.options, **where)]
+        further = {"measure": ["intensity"], "watershed": ["markers", "mask"]}.get(work.kind)
+
+        def call(*images, **where):
+            named = dict(zip(further, images[1:], strict=True)) if further else {}
+            return function(*images[: len(images) - len(named)], **named, **work.options, **where)
+
+        return [call]
 
 
 class SciPy(Peer):
@@ -107,6 +114,17 @@ class SciPy(Peer):
         yield lambda image: image.reshape(z, 4, y, 4, x, 4).mean(axis=(1, 3, 5))
         yield lambda image: image.reshape(z, 4, y, 4, x, 4).mean(1).mean(2).mean(3)
 
+    def label(self, work):
+        structure = np.ones((3,) * len(work.shape))
+        yield lambda mask: self.ndimage.label(mask, structure)[0]
+
+    def fill_holes(self, work):
+        yield self.ndimage.binary_fill_holes
+
+    def distance(self, work):
+        narrow = {} if self.on_cpu else {"float64_distances": False}
+        yield lambda mask: self.ndimage.distance_transform_edt(mask, **narrow)
+
     def flat_field(self, work):
         yield self.correct
 
@@ -151,14 +169,16 @@ class CuCim(CuPy):
 
     def __init__(self):
         import cucim.skimage.filters
+        import cucim.skimage.measure
         import cucim.skimage.morphology
+        import cucim.skimage.segmentation
 
         super().__init__()
         self.version = cucim.__version__
         self.skimage = cucim.skimage
 
     def ways(self, work):
-        return super().ways(work) if work.kind in ("tophat", "gaussian", "threshold") else []
+        return super().ways(work) if work.kind in vars(CuCim) else []
 
     def tophat(self, work):
         mask = footprint(**work.facts)
@@ -171,17 +191,72 @@ class CuCim(CuPy):
     def threshold(self, work):
         yield lambda image: image > self.skimage.filters.threshold_otsu(image)
 
+    def label(self, work):
+        yield self.skimage.measure.label
+
+    def expand_labels(self, work):
+        yield lambda labels: self.skimage.segmentation.expand_labels(labels, **work.options)
+
+    def measure(self, work):
+        intensities = [name for name in work.options["columns"] if name.startswith("intensity")]
+        wanted = ["area", "bbox", "centroid", *intensities]
+        yield lambda labels, image: self.skimage.measure.regionprops_table(labels, image, wanted)
+
 
 class SkImage(Peer):
     name = "skimage"
     on_cpu = True
     threshold = CuCim.threshold
+    label = CuCim.label
+    expand_labels = CuCim.expand_labels
+    measure = CuCim.measure
 
     def __init__(self):
-        import skimage.filters
+        import skimage
 
         self.version = skimage.__version__
         self.skimage = skimage
+
+    def watershed(self, work):
+        flood = self.skimage.segmentation.watershed
+        yield lambda image, markers, mask: flood(image, markers, mask=mask)
+
+    def voronoi_otsu(self, work):
+        def grow(image):
+            blurs = [self.skimage.filters.gaussian(image.astype(np.float32), sigma, mode="reflect") for sigma in work.options.values()]
+            mask = blurs[1] > self.skimage.filters.threshold_otsu(blurs[1])
+            seeds = self.skimage.measure.label(self.skimage.morphology.local_maxima(blurs[0]) & mask)
+            return self.skimage.segmentation.watershed(~mask, seeds, mask=mask)
+
+        yield grow
+
+
+class Cc3d(Peer):
+    name = "cc3d"
+    on_cpu = True
+
+    def __init__(self):
+        import cc3d
+
+        self.version = importlib.metadata.version("connected-components-3d")
+        self.cc3d = cc3d
+
+    def label(self, work):
+        yield lambda mask: self.cc3d.connected_components(mask, out_dtype=np.uint32)
+
+
+class Edt(Peer):
+    name = "edt"
+    on_cpu = True
+
+    def __init__(self):
+        import edt
+
+        self.version = importlib.metadata.version("edt")
+        self.edt = edt
+
+    def distance(self, work):
+        yield lambda mask: self.edt.edt(mask, parallel=os.cpu_count())
 
 
 def by_axis(prefix, values):
@@ -215,7 +290,7 @@ class Clesperanto(Peer):
         self.marker = self.cle.push(np.zeros((1, 1), np.float32))
 
     def upload(self, array, work):
-        return self.cle.push(array)
+        return self.cle.push(array.view(np.uint8) if array.dtype == bool else array)
 
     def download(self, array):
         return self.cle.pull(array)
@@ -246,6 +321,20 @@ class Clesperanto(Peer):
     def threshold(self, work):
         yield self.cle.threshold_otsu
 
+    def label(self, work):
+        # It spreads labels a pixel at a time, which along a spiral would take hours.
+        if "spiral" not in work.name:
+            yield lambda mask: self.cle.connected_component_labeling(mask, connectivity="box")
+
+    def expand_labels(self, work):
+        yield lambda labels: self.cle.dilate_labels(labels, radius=work.options["distance"])
+
+    def measure(self, work):
+        yield lambda labels, image: self.cle.statistics_of_labelled_pixels(image, labels)
+
+    def voronoi_otsu(self, work):
+        yield lambda image: self.cle.voronoi_otsu_labeling(image, **work.options)
+
     def deskew(self, work):
         yield lambda image: self.cle.deskew_y(image, None, 30, 0.1, 0.1, 0.3)
 
@@ -267,6 +356,10 @@ class Prototype(Clesperanto):
         wanted = climg.current_device().name
         self.cle.select_device(score_key=lambda device: device.name.strip() == wanted)
         self.device = self.cle.get_device().name
+
+    def ways(self, work):
+        successor_only = ("label", "expand_labels", "measure", "voronoi_otsu")
+        return [] if work.kind in successor_only else super().ways(work)
 
     def upload(self, array, work):
         # push() would convert to float32 on the host.
@@ -365,4 +458,4 @@ class DipLib(Peer):
         yield lambda image: self.dip.Gauss(self.dip.Image(image, None), sigma, **options)
 
 
-PEERS = [Climg, CuPy, CuCim, Clesperanto, Prototype, OpenCv, SciPy, SkImage, DipLib]
+PEERS = [Climg, CuPy, CuCim, Clesperanto, Prototype, OpenCv, SciPy, SkImage, DipLib, Cc3d, Edt]

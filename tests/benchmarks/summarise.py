@@ -18,6 +18,8 @@ TITLES = {
     "scipy": "SciPy",
     "skimage": "scikit-image",
     "diplib": "DIPlib",
+    "cc3d": "cc3d",
+    "edt": "edt",
 }
 
 # Milliseconds and whether the answer agreed, by workload and library.

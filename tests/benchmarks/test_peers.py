@@ -12,6 +12,8 @@ RIM = 2
 EDGE_SHARE = 1e-3
 PEER_SAMPLE = 1 << 22  # About how many pixels of a peer's answer are compared.
 
+EXACT = ("tophat", "threshold", "label", "fill_holes", "expand_labels", "watershed", "voronoi_otsu")
+
 started = {}
 verdicts = {}
 
@@ -53,8 +55,20 @@ def compare(actual, expected, tolerance, skip_fill):
     ) / expected.size
 
 
+def judge_table(actual, expected):
+    """Libraries name their columns differently, so one of each kind stands for all."""
+    mean = actual["intensity_mean" if "intensity_mean" in actual else "mean_intensity"]
+    if len(mean) != len(expected["area"]):
+        return {"verified": False, "max_error": None, "note": f"its table has {len(mean)} rows"}
+    pairs = (actual["area"], expected["area"]), (mean, expected["intensity_mean"])
+    error = max(float(np.abs(np.asarray(own) / right - 1).max()) for own, right in pairs)
+    return {"verified": error < 1e-5, "max_error": error}
+
+
 def judge(peer, work, actual, expected):
     """Whether an answer agrees with climg's CPU path, and if not, how it differs."""
+    if work.kind == "measure":
+        return judge_table(actual, expected)
     if actual.shape != expected.shape:
         note = f"its result is {actual.shape}, not {expected.shape}, so values were not compared"
         return {"verified": False, "max_error": None, "note": note}
@@ -65,7 +79,7 @@ def judge(peer, work, actual, expected):
         actual, expected = actual[tuple(part)], expected[tuple(part)]
     largest = float(expected.max())
     share, reason = peer.allowances.get(work.kind, (1e-5, ""))
-    tolerance = 0 if work.kind in ("tophat", "threshold") else share * largest
+    tolerance = 0 if work.kind in EXACT else share * largest
     if tolerance and expected.dtype.kind != "f":
         tolerance = max(tolerance, 1)
     error, wrong = compare(actual, expected, tolerance, has_edge)
@@ -94,6 +108,12 @@ def as_call(peer, work, mode, way, inputs):
     return lambda: peer.download(way(*[peer.upload(array, work) for array in inputs]))
 
 
+def fetch(peer, answer, mode):
+    if isinstance(answer, dict):
+        return {name: cells.get() if hasattr(cells, "get") else cells for name, cells in answer.items()}
+    return peer.download(answer) if mode == "resident" else np.asarray(answer)
+
+
 def seconds(call):
     begun = time.perf_counter()
     call()
@@ -115,7 +135,7 @@ def test_workload(benchmark, pytestconfig, work, library, mode):
     else:
         answers = [call() for call in calls]
         each, best = min((seconds(call), place) for place, call in enumerate(calls))
-        answer = peer.download(answers[best]) if mode == "resident" else np.asarray(answers[best])
+        answer = fetch(peer, answers[best], mode)
         verdict = judge(peer, work, answer, expected)
         verdicts[work, library] = verdict, best
         del answers, answer

@@ -1,11 +1,11 @@
 """What is timed. Names and sizes are those of `clbench suite`."""
 
-import functools
+from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 
 import numpy as np
-
-import climg
+import pictures
+from pictures import noise
 
 HEAD = (120, 160, 160)
 PHOTO = (1500, 2000)
@@ -29,27 +29,18 @@ class Workload:
     options: dict  # and its arguments.
     facts: dict = field(default_factory=dict)  # What the peers need to do the same.
     modes: tuple = ("resident", "host-to-host")
+    pictures: Callable | None = None  # Gives the inputs for a shape, if they are not noise.
 
     def inputs(self):
-        if self.kind == "flat_field":
-            return [noise(self.shape, self.dtype, *limits) for limits in FLAT_FIELD_RANGES]
-        return [spots(self.shape) if self.kind == "threshold" else noise(self.shape, self.dtype)]
+        return self.pictures(self.shape) if self.pictures else [noise(self.shape, self.dtype)]
 
 
-@functools.lru_cache(maxsize=4)
-def noise(shape, dtype, low=0, high=None):
-    random = np.random.default_rng(low)
-    if np.dtype(dtype).kind == "f":
-        return random.random(shape, dtype)
-    return random.integers(low, high or np.iinfo(dtype).max + 1, shape, dtype)
+def flat_fields(shape):
+    return [noise(shape, "uint16", *limits) for limits in FLAT_FIELD_RANGES]
 
 
-def spots(shape):
-    """Smooth hills of about 400 counts on a level of 1000, under noise of 60."""
-    random = np.random.default_rng(0)
-    hills = climg.gaussian(random.standard_normal(shape, np.float32), sigma=4)
-    image = 1000 + 400 / hills.std() * hills + 60 * random.standard_normal(shape, np.float32)
-    return image.clip(0).astype(np.uint16)
+def of(*makers):
+    return lambda shape: [make(shape) for make in makers]
 
 
 def footprint(radii, ball):
@@ -112,6 +103,28 @@ def rotation(name, shape, dtype, plane="yx"):
     return resampling(name, shape, dtype, "rotate", options, matrix, about_centre(matrix, shape))
 
 
+def segmentation(shape, suffix):
+    def work(name, operation, inputs, modes=("resident",), **options):
+        return Workload(name + suffix, operation, shape, "uint16", operation, options, {}, modes, inputs)
+
+    intensities = [f"intensity_{name}" for name in ("mean", "min", "max", "std")]
+    columns = ["area", "start", "stop", "centroid", *intensities]
+    return [
+        work("threshold", "threshold", of(pictures.spots), Workload.modes),
+        work("label", "label", of(pictures.blobs)),
+        work("label-noise", "label", of(pictures.speckle)),
+        work("label-spiral", "label", of(pictures.spiral)),
+        work("label-solid", "label", of(pictures.solid)),
+        work("fill-holes", "fill_holes", of(pictures.blobs)),
+        work("distance", "distance", of(pictures.blobs)),
+        work("distance-far", "distance", of(pictures.pierced)),
+        work("expand-labels", "expand_labels", of(pictures.labels), distance=10),
+        work("measure", "measure", of(pictures.labels, pictures.spots), columns=columns),
+        work("voronoi-otsu", "voronoi_otsu", of(pictures.spots), spot_sigma=4, outline_sigma=1),
+        work("watershed", "watershed", pictures.basins),
+    ]
+
+
 def workloads(small):
     """With `small`, the large images have a sixteenth of their pixels and a suffix."""
 
@@ -154,9 +167,9 @@ def workloads(small):
         tophat("tophat-disk-50", "ball", 50, slide, "uint16"),
         tophat("tophat-box-3d", "box", 10, stack, "uint16"),
         tophat("tophat-ball-3d", "ball", 5, stack, "uint16"),
-        Workload("flat-field", "flat_field", sized(FIELDS), "uint16", "fuse", {}),
-        Workload("threshold", "threshold", slide, "uint16", "threshold", {}),
-        Workload("threshold-3d", "threshold", stack, "uint16", "threshold", {}),
+        Workload("flat-field", "flat_field", sized(FIELDS), "uint16", "fuse", {}, pictures=flat_fields),
+        *segmentation(slide, ""),
+        *segmentation(stack, "-3d"),
     ]
     resident_only = [
         tophat("tophat-box-uint8", "box", 10, slide, "uint8"),

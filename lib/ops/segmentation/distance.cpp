@@ -1,7 +1,8 @@
+#include "ops/segmentation/distance.hpp"
+
 #include "core/spacing.hpp"
 #include "engine/reach.hpp"
 #include "ops/segmentation/metric.hpp"
-#include "ops/segmentation/support.hpp"
 #include "reference/nearest.hpp"
 
 #include <climg/labels.hpp>
@@ -179,16 +180,8 @@ const Node& add_transform(Planner& planner, const Transform& transform, const No
 }
 
 const Node& plan_distance(Planner& planner, const Distance& /*distance*/, const Node& input) {
-    const Shape& image = input.info.shape;
-    Transform transform{voxel_size_of(planner, input.info.spacing, image).sides, extents(image)};
-    for (std::size_t i = 0; i < 3; ++i) {
-        --transform.reach[i];
-        // A single pixel still needs one pass.
-        if (transform.reach[i] == 0 && (i < 2 || volume_of(image).pixels() > 1)) {
-            transform.sides[i] = 0;
-        }
-    }
-    return add_transform(planner, transform, input);
+    return add_distance(planner, voxel_size_of(planner, input.info.spacing, input.info.shape).sides,
+                        input);
 }
 
 const Node& plan_expansion(Planner& planner, const ExpandLabels& expand, const Node& input) {
@@ -221,6 +214,19 @@ const Node& plan_expansion(Planner& planner, const ExpandLabels& expand, const N
 }
 
 } // namespace
+
+const Node& add_distance(Planner& planner, const Zyx<double>& sides, const Node& mask) {
+    Transform transform{sides, extents(mask.info.shape)};
+    for (std::size_t i = 0; i < 3; ++i) {
+        transform.reach[i] = sides[i] > 0 ? transform.reach[i] - 1 : 0;
+        transform.sides[i] = transform.reach[i] > 0 ? sides[i] : 0;
+    }
+    if (transform.reach == Zyx<Index>{}) {
+        transform.sides[2] = 1; // A single pixel still needs one pass.
+    }
+    return add_transform(planner, transform, mask);
+}
+
 } // namespace segmentation
 
 Distance::operator Operation() const {
