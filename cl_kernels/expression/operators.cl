@@ -47,7 +47,7 @@ static inline Wide wide_from_ulong(ulong value) {
 }
 
 static inline Wide wide_from_long(long value) {
-    const Wide wide = {value < 0 ? 0 - (ulong)value : (ulong)value, value < 0};
+    const Wide wide = {min((ulong)value, 0 - (ulong)value), value < 0};
     return wide;
 }
 

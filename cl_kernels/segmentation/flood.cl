@@ -1,30 +1,26 @@
 // Lowers each pixel's state to what its neighbours offer, until nothing changes. The end does not
-// depend on the order, so a group settles one block at a time, and marks the blocks beside it if
-// its edge has changed. One launch visits the marked blocks of one colour, of which no two touch.
-// A visit reads the block once, and then costs only as much as the pixels that can still change.
+// depend on the order, so a group settles one block at a time, and marks the blocks beside it to
+// which it has something to offer. One launch visits the marked blocks of one colour, of which no
+// two touch. A visit reads the block into local memory, and keeps a queue of the *cells*, of LANES
+// pixels each, that have been offered something. So it costs only as much as what changes.
 //
-// RULE      what is offered: one of the four below, which are those of reference::FloodRule
+// RULE      what is offered: one of the three below, which are those of reference::FloodRule
 // STATE     the type of the state
 // PIXEL     the type of the guide, which never changes
-// BLOCK     the size of a block along x, y and z, and VOXELS their product
+// WIDTH, HEIGHT, DEPTH   of a block
 
 #include "segmentation/neighbours.cl"
 
 #define LEVELS 0
 #define STEPS 1
 #define PLATEAUS 2
-#define LABELS 3
 
-// States are compared as keys.
-#if RULE == LEVELS
-typedef WORD Key;
-#define as_key(state) rank_of(state, flip)
-#define as_state(key) to_pixels(key, flip)
-#else
-typedef uint Key;
-#define as_key(state) ((Key)(state) - (RULE == LABELS))
-#define as_state(key) (STATE)((key) + (RULE == LABELS))
-#endif
+#define BLOCK ((int3)(WIDTH, HEIGHT, DEPTH))
+#define CELLS (WIDTH / LANES * HEIGHT * DEPTH)
+// In local memory, a block has a margin of one cell.
+#define ROW (WIDTH + 2 * LANES)
+#define PLANE (ROW * (HEIGHT + 2))
+#define PADDED (PLANE * (DEPTH + 2 * DEEP))
 
 // The scratch memory: how many blocks have been marked and visited, and then each one's mark.
 #define MARKED 0
@@ -32,16 +28,22 @@ typedef uint Key;
 #define MARKS 2
 
 // A block that takes longer marks itself, so that no launch is long.
-#define MOST_SWEEPS 64
+#define MOST_TURNS (GROUP == 1 ? 64 * CELLS : 1024)
 
 #if GROUP == 1
+INLINE uint set_bits(local uint* word, uint bits) {
+    const uint old = *word;
+    *word = old | bits;
+    return old;
+}
+#define clear_bits(word, bits) (*(word) &= ~(bits))
+#define count_up(counter) ((*(counter))++)
 #define synchronize_state()
-#define count_up(counter) ((counter)++)
-#define set_bits(word, bits) ((word) |= (bits))
 #else
+#define set_bits atomic_or
+#define clear_bits(word, bits) atomic_and(word, ~(bits))
+#define count_up atomic_inc
 #define synchronize_state() barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE)
-#define count_up(counter) atomic_inc(&(counter))
-#define set_bits(word, bits) atomic_or(&(word), bits)
 #endif
 
 KERNEL mark_all(int4 first_group, global uint* marks, int blocks) {
@@ -51,177 +53,209 @@ KERNEL mark_all(int4 first_group, global uint* marks, int blocks) {
     }
 }
 
-INLINE int3 within_block(uint voxel) {
-    return (int3)((int)(voxel % BLOCK.x), (int)(voxel / BLOCK.x % BLOCK.y),
-                  (int)(voxel / (BLOCK.x * BLOCK.y)));
-}
-
-// The neighbours whose offers a pixel takes, or none if it can no longer change.
-INLINE uint donors_of(Key key, global const PIXEL* guide, Window guides, int3 at, WORD flip) {
+// States are compared as ranks. One that is absent, or BARRED, is the highest.
 #if RULE == LEVELS
-    return key > rank_of(*guide, flip) ? neighbours_in(guides, at) : 0;
-#elif RULE == LABELS
-    return key == ~0U && *guide != ITSELF ? neighbours_in(guides, at) & 1U << *guide : 0;
-#else
-    if (RULE == STEPS ? key <= 1 || key == BARRED : key == 0) {
-        return 0;
-    }
-    const uint present = neighbours_in(guides, at);
-    const WORD own = rank_of(*guide, 0);
-    uint equal = 0;
-    for_neighbours(n, present) {
-        equal |= (uint)(rank_of(guide[offset_to(guides, n)], 0) == own) << n;
-    }
-    return equal;
-#endif
+
+#define read_states read_ranks
+#define may_fall(state, guide) ((state) > (guide))
+
+INLINE Ranks after_offer(Ranks from, Ranks from_guide, Ranks to, Ranks to_guide) {
+    return min(to, max(from, to_guide));
 }
 
-INLINE Key best_offer(global const STATE* state, Window states, global const PIXEL* guide,
-                      uint donors, WORD flip) {
-#if RULE == LABELS
-    return as_key(state[offset_to(states, *guide)]);
-#else
-    Key least = (Key)-1;
-    for_neighbours(n, donors) {
-        least = min(least, as_key(state[offset_to(states, n)]));
-    }
-#if RULE == LEVELS
-    return max(least, rank_of(*guide, flip));
-#else
-    return RULE == STEPS ? add_sat(least, 1U) : least;
+// A pixel that has not fallen keeps its bits, even if it is -0 or NaN.
+INLINE void write_states(global STATE* state, Window window, int3 at, Ranks old, Ranks lower,
+                         WORD flip) {
+    Keys bits = as_bits(to_pixels(narrow(WORD)(lower), flip));
+#if PIXEL_IS_FLOAT && LANES > 1
+    bits = lower < old ? bits : as_bits(read_pixels(state, window, at, 0));
 #endif
-#endif
+    write_pixels(state, window, at, as_pixels(narrow(KEY)(bits)));
 }
 
-// Whether `sides` has the neighbour beyond each face that a step crosses.
-INLINE bool has_faces_towards(uint sides, int3 step) {
-    const int3 faces = ITSELF + step * (int3)(1, 3, 9);
-    return all((step == 0) | (((int3)(int)sides >> faces & 1) != 0));
+#else
+
+#define HIGHEST ((RANK)(STATE)-1)
+DEFINE_ACCESS(own, STATE)
+#define read_states(state, window, at, flip) widen(read_own(state, window, at, (STATE)HIGHEST))
+#define write_states(state, window, at, old, lower, flip)                                          \
+    write_own(state, window, at, narrow(STATE)(lower))
+#define may_fall(state, guide) ((state) > (RULE == STEPS) && (state) != HIGHEST)
+
+INLINE Ranks after_offer(Ranks from, Ranks from_guide, Ranks to, Ranks to_guide) {
+    return from_guide == to_guide && from < to && to != HIGHEST ? from + (RULE == STEPS) : to;
+}
+
+#endif
+
+INLINE int3 within_block(uint cell) {
+    return (int3)((int)(cell % (WIDTH / LANES) * LANES), (int)(cell / (WIDTH / LANES) % HEIGHT),
+                  (int)(cell / (WIDTH / LANES * HEIGHT)));
+}
+
+INLINE int padded_offset(int3 step) {
+    return step.z * PLANE + step.y * ROW + step.x;
+}
+
+// Each cell is in the queue at most once.
+typedef struct {
+    local ushort* ring;
+    local uint* waiting; // a bit for each cell
+    local uint* end;
+} Queue;
+
+INLINE void enqueue(Queue queue, uint cell) {
+    const uint bit = 1U << cell % 32;
+    if ((set_bits(queue.waiting + cell / 32, bit) & bit) == 0) {
+        queue.ring[count_up(queue.end) % CELLS] = (ushort)cell;
+    }
+}
+
+// The states of a cell, after the offers of all that touch it.
+INLINE Ranks take_offers(local const RANK* states, local const RANK* guides) {
+    const Ranks guide = load_lanes(guides);
+    Ranks own = load_lanes(states);
+    for_neighbours(n) {
+        const int other = padded_offset(towards(n));
+        own = after_offer(load_lanes(states + other), load_lanes(guides + other), own, guide);
+    }
+#if LANES > 1
+    // Within the cell, offers go from lane to lane without a turn in the queue for each.
+#define from_left(lanes) (Ranks)(lanes.s0, lanes.lo, lanes.s89ab, lanes.scde)
+#define from_right(lanes) (Ranks)(lanes.s123, lanes.s4567, lanes.hi, lanes.sf)
+    for (Ranks before = load_lanes(states); in_any_lane(own < before);) {
+        before = own;
+        own = after_offer(from_left(own), from_left(guide), own, guide);
+        own = after_offer(from_right(own), from_right(guide), own, guide);
+    }
+#endif
+    return own;
+}
+
+// A bit for each neighbouring cell that would take an offer from these states.
+INLINE uint takers_of(Ranks own, local const RANK* states, local const RANK* guides) {
+    uint takers = 0;
+    for_neighbours(n) {
+        const int3 step = towards(n);
+        const Ranks state = load_lanes(states + padded_offset(step));
+        const Ranks fall =
+            state - after_offer(own, load_lanes(guides), state, load_lanes(guides + padded_offset(step)));
+#if LANES == 1
+        takers |= (uint)(fall != 0) << n;
+#else
+        takers |= (uint)(step.x != 0 && (step.x < 0 ? fall.s0 : fall.sf) != 0) << n;
+        takers |= (uint)(n - step.x != ITSELF && in_any_lane(fall != 0)) << (n - step.x);
+#endif
+    }
+    return takers;
+}
+
+// The block of this colour that a group visits. Its volume is the fourth number.
+INLINE int4 block_of(int3 group, int3 blocks, int colour) {
+    const int layers = CONNECTIVITY == 1 ? blocks.z : divide_up(blocks.z, 2);
+    const int volume = group.z / layers;
+    group.z -= volume * layers;
+    if (CONNECTIVITY == 1) {
+        return (int4)(2 * group.x + (group.y + group.z + colour) % 2, group.yz, volume);
+    }
+    return (int4)(2 * group + (((int3)colour >> (int3)(0, 1, 2)) & 1), volume);
 }
 
 KERNEL relax(int4 first_group, global STATE* state, Tile state_tile, global const PIXEL* guide,
              Tile guide_tile, global uint* marks, int colour, int rises) {
-    local ushort open[VOXELS];
-    local uint donors[VOXELS];
-    local Key offers[GROUP == 1 ? 1 : VOXELS];
-    local uint opened;
-    local uint changed[2];
-    local uint sides; // the directions in which some changed pixel has a neighbour in another block
+    local RANK states[PADDED];
+    local RANK guides[PADDED];
+    local ushort ring[CELLS];
+    local uint waiting[CELLS / 32];
+    local uint end;
+    local uint sides; // a bit for each neighbouring block that would take an offer
 
-    const int3 size = window_of(state_tile, 0).size;
-    const int3 blocks = (size + BLOCK - 1) / BLOCK;
-    int3 block = this_group(first_group);
-    const int layers = CONNECTIVITY == 1 ? blocks.z : divide_up(blocks.z, 2);
-    const int volume = block.z / layers;
-    block.z -= volume * layers;
-    if (CONNECTIVITY == 1) {
-        block.x = 2 * block.x + (block.y + block.z + colour) % 2;
-    } else {
-        block = 2 * block + (((int3)colour >> (int3)(0, 1, 2)) & 1);
-    }
+    const int3 blocks = (window_of(state_tile, 0).size + BLOCK - 1) / BLOCK;
+    const int4 block = block_of(this_group(first_group), blocks, colour);
     global uint* mark =
-        marks + MARKS + ((volume * blocks.z + block.z) * blocks.y + block.y) * blocks.x + block.x;
-    if (any(block >= blocks) || *mark == 0) {
+        marks + MARKS + ((block.w * blocks.z + block.z) * blocks.y + block.y) * blocks.x + block.x;
+    if (any(block.xyz >= blocks) || *mark == 0) {
         return;
     }
-
-    const Window states = window_of(state_tile, volume);
-    const Window guides = window_of(guide_tile, volume);
-    const int3 origin = states.origin + block * BLOCK;
-    const int3 extent = min(BLOCK, size - block * BLOCK);
-    state += states.start;
-    guide += guides.start;
+    const Window flooded = window_of(state_tile, block.w);
+    const Window guiding = window_of(guide_tile, block.w);
+    const int3 origin = flooded.origin + block.xyz * BLOCK;
+    const int3 margin = (int3)(LANES, 1, DEEP);
     const WORD flip = flip_for(rises);
+
+    const Queue queue = {ring, waiting, &end};
+    for (int i = this_item(); i < CELLS / 32; i += GROUP) {
+        waiting[i] = 0;
+    }
     if (this_item() == 0) {
-        opened = changed[0] = sides = 0;
+        end = sides = 0;
     }
     synchronize_state();
-#define OPEN(voxel, step)                                                                          \
-    const int3 at = origin + (step);                                                               \
-    const uint some = donors_of(as_key(state[offset_of(states, at)]),                              \
-                                guide + offset_of(guides, at), guides, at, flip);                  \
-    if (some != 0) {                                                                               \
-        const uint place = count_up(opened);                                                       \
-        open[place] = (ushort)(voxel);                                                             \
-        donors[place] = some;                                                                      \
-    }
-#if GROUP == 1
-    for (int z = 0; z < extent.z; ++z) {
-        for (int y = 0; y < extent.y; ++y) {
-            for (int x = 0; x < extent.x; ++x) {
-                OPEN((z * BLOCK.y + y) * BLOCK.x + x, (int3)(x, y, z))
-            }
+    UNROLL_BY(GROUP == 1 ? 1 : 4) for (int cell = this_item(); cell < CELLS; cell += GROUP) {
+        const int3 at = origin + within_block(cell);
+        const Ranks own = read_states(state, flooded, at, flip);
+        if (in_any_lane(may_fall(own, read_ranks(guide, guiding, at, flip)))) {
+            enqueue(queue, cell);
         }
     }
-#else
-    for (int voxel = this_item(); voxel < VOXELS; voxel += GROUP) {
-        if (all(within_block(voxel) < extent)) {
-            OPEN(voxel, within_block(voxel))
-        }
-    }
-#endif
     synchronize();
+    const int wanted = end > 0 ? PADDED : 0;
+    UNROLL_BY(GROUP == 1 ? 1 : 4) for (uint i = this_item() * LANES; i < wanted; i += GROUP * LANES) {
+        const int3 at = origin - margin + (int3)((int)(i % ROW), (int)(i % PLANE / ROW), (int)(i / PLANE));
+        store_lanes(local, RANK, read_states(state, flooded, at, flip), states + i);
+        store_lanes(local, RANK, read_ranks(guide, guiding, at, flip), guides + i);
+    }
+    synchronize_state();
 
-    Window own_block = states;
-    own_block.origin = origin;
-    own_block.size = BLOCK;
-    const int count = opened;
+    // In each turn, all work-items first read, and then all write.
+    uint done = 0;
     uint own_sides = 0;
-    bool busy = count > 0;
-    for (int sweep = 0; busy && sweep < MOST_SWEEPS; ++sweep) {
-        // One work-item sweeps to and fro. Several first all read, and then all write.
-        uint lowered = 0;
-        for (int i = this_item(); i < count; i += GROUP) {
-            const int place = GROUP == 1 && sweep % 2 == 1 ? count - 1 - i : i;
-            const int3 at = origin + within_block(open[place]);
-            global STATE* own = state + offset_of(states, at);
-            const Key offer =
-                best_offer(own, states, guide + offset_of(guides, at), donors[place], flip);
-            if (offer < as_key(*own)) {
-                own_sides |= ~neighbours_in(own_block, at);
-#if GROUP == 1
-                *own = as_state(offer);
-                lowered = 1;
-#else
-                offers[i] = offer;
-                lowered |= 1U << (i / GROUP);
-#endif
-            }
+    for (int turn = 0; done != end && turn < MOST_TURNS; ++turn) {
+        const uint count = min(end - done, (uint)GROUP);
+        const uint cell = this_item() < count ? ring[(done + this_item()) % CELLS] : 0;
+        const int3 place = within_block(cell);
+        const int own = padded_offset(place + margin);
+        const Ranks old = load_lanes(states + own);
+        Ranks lower = old;
+        if (this_item() < count) {
+            clear_bits(waiting + cell / 32, 1U << cell % 32);
+            lower = take_offers(states + own, guides + own);
         }
-#if GROUP == 1
-        busy = lowered != 0;
-#else
-        synchronize_state();
-        if (lowered != 0) {
-            atomic_or(changed + sweep % 2, 1);
+        const bool falls = in_any_lane(lower < old);
+        uint takers = falls ? takers_of(lower, states + own, guides + own) : 0;
+        done += count;
+        synchronize();
+        if (falls) {
+            store_lanes(local, RANK, lower, states + own);
+            write_states(state, flooded, origin + place, old, lower, flip);
         }
-        if (this_item() == 0) {
-            changed[1 - sweep % 2] = 0;
-        }
-        for (int i = this_item(); lowered != 0; i += GROUP, lowered >>= 1) {
-            if ((lowered & 1) != 0) {
-                state[offset_of(states, origin + within_block(open[i]))] = as_state(offers[i]);
+        while (takers != 0) {
+            const int n = 31 - clz(takers);
+            takers ^= 1U << n;
+            const int3 to = place + towards(n) * (int3)(LANES, 1, 1);
+            const int3 beyond = (to < 0) - (to >= BLOCK);
+            const int side = ITSELF + 9 * beyond.z + 3 * beyond.y + beyond.x;
+            own_sides |= 1U << side;
+            if (side == ITSELF) {
+                enqueue(queue, ((to.z * HEIGHT + to.y) * WIDTH + to.x) / LANES);
             }
         }
         synchronize_state();
-        busy = changed[sweep % 2] != 0;
-#endif
     }
 
     if (own_sides != 0) {
-        set_bits(sides, own_sides);
+        set_bits(&sides, own_sides);
     }
     synchronize();
     for (int n = this_item(); n < 27; n += GROUP) {
         const int3 step = towards(n);
         if (n == ITSELF) {
-            *mark = busy;
+            *mark = done != end;
             atomic_add(marks + VISITED, 1);
-            if (busy) {
+            if (done != end) {
                 atomic_add(marks + MARKED, 1);
             }
-        } else if (touches(n) && all((block + step >= 0) & (block + step < blocks)) &&
-                   has_faces_towards(sides, step) &&
+        } else if ((sides >> n & 1) != 0 &&
                    atomic_xchg(mark + (step.z * blocks.y + step.y) * blocks.x + step.x, 1) == 0) {
             atomic_add(marks + MARKED, 1);
         }

@@ -245,7 +245,7 @@ INLINE uint number_of(Forest forest, uint run) {
 // Which pixels of a word, whose first is `at`, the window holds.
 INLINE uint wanted_by(Window window, int3 at) {
     at -= window.origin;
-    const int2 ends = clamp((int2)(0, window.size.x) - at.x, 0, 32);
+    const int2 ends = clamp((int2)(0, window.size.x) - at.x, (int2)0, (int2)32);
     const bool holds_row = all((at.yz >= 0) & (at.yz < window.size.yz));
     return holds_row ? (uint)((1UL << ends.y) - (1UL << ends.x)) : 0;
 }

@@ -7,26 +7,24 @@
 
 #define for_own_pixels(at)                                                                         \
     for (int y = 0; y < block.size.y; ++y)                                                         \
-        for (int3 at = block.origin + (int3)(this_item(), y, 0);                                   \
-             at.x < block.origin.x + block.size.x; at.x += GROUP)
+        for (int3 at = block.origin + (int3)(this_item() * LANES, y, 0);                           \
+             at.x < block.origin.x + block.size.x; at.x += GROUP * LANES)
 
-#define pixel_at(pixels, window, at) ((pixels) + (window).start + offset_of(window, at))
+#define shares_face(n) (n == 4 || n == 10 || n == 12 || n == 14 || n == 16 || n == 22)
 
-INLINE bool has_lower_neighbour(global const PIXEL* pixel, Window window, int3 at, WORD flip) {
-    const uint present = neighbours_in(window, at);
-    const WORD own = rank_of(*pixel, flip);
+// A rank below `own` if a neighbour has one.
+INLINE Ranks lower_than(Ranks own, global const PIXEL* input, Window window, int3 at, WORD flip) {
     // Most pixels lie on a slope, which the neighbours across their faces show.
-    const uint faces = 1 << 4 | 1 << 10 | 1 << 12 | 1 << 14 | 1 << 16 | 1 << 22;
-    WORD least = own;
-    for_neighbours(n, present & faces) {
-        least = min(least, rank_of(pixel[offset_to(window, n)], flip));
+    Ranks least = own;
+    for_neighbours(n) if (shares_face(n)) {
+        least = min(least, read_ranks(input, window, at + towards(n), flip));
     }
-    if (least == own) {
-        for_neighbours(n, present & ~faces) {
-            least = min(least, rank_of(pixel[offset_to(window, n)], flip));
+    if (CONNECTIVITY > 1 && in_any_lane(least == own)) {
+        for_neighbours(n) if (!shares_face(n)) {
+            least = min(least, read_ranks(input, window, at + towards(n), flip));
         }
     }
-    return least < own;
+    return least;
 }
 
 KERNEL summits(int4 first_group, global uchar* output, Tile output_tile, global const PIXEL* input,
@@ -35,10 +33,12 @@ KERNEL summits(int4 first_group, global uchar* output, Tile output_tile, global 
     const Window to = window_of(output_tile, block.volume);
     const Window from = window_of(input_tile, block.volume);
     for_own_pixels(at) {
-        global const PIXEL* pixel = pixel_at(input, from, at);
-        const bool is_nan = PIXEL_IS_FLOAT && rank_of(*pixel, 0) == NOTHING;
-        *pixel_at(output, to, at) =
-            !is_nan && !has_lower_neighbour(pixel, from, at, flip_for(true));
+        const Ranks own = read_ranks(input, from, at, flip_for(true));
+        Ranks is_top = lower_than(own, input, from, at, flip_for(true)) == own ? (Ranks)1 : 0;
+        if (PIXEL_IS_FLOAT) {
+            is_top = own == (RANK)NOTHING ? 0 : is_top;
+        }
+        write_bytes(output, to, at, narrow(uchar)(is_top));
     }
 }
 
@@ -50,13 +50,14 @@ KERNEL first_steps(int4 first_group, global uint* output, Tile output_tile,
     const Window from = window_of(level_tile, block.volume);
     const Window cast = window_of(role_tile, block.volume);
     for_own_pixels(at) {
-        const uchar role = *pixel_at(roles, cast, at);
-        *pixel_at(output, to, at) =
-            role == 0   ? BARRED
-            : role == 2 ? 0
-            : has_lower_neighbour(pixel_at(levels, from, at), from, at, flip_for(false))
-                ? 1
-                : UNREACHED;
+        const Ranks role = widen(read_bytes(roles, cast, at, 0));
+        Ranks steps = role == 0 ? (Ranks)BARRED : 0;
+        if (in_any_lane(role == 1)) {
+            const Ranks own = read_ranks(levels, from, at, flip_for(false));
+            const Ranks lower = lower_than(own, levels, from, at, flip_for(false));
+            steps = role != 1 ? steps : lower < own ? (Ranks)1 : UNREACHED;
+        }
+        write_words(output, to, at, narrow(uint)(steps));
     }
 }
 
@@ -67,44 +68,45 @@ KERNEL parents(int4 first_group, global uchar* output, Tile output_tile, global 
     const Window from = window_of(level_tile, block.volume);
     const Window counted = window_of(step_tile, block.volume);
     for_own_pixels(at) {
-        global const PIXEL* level = pixel_at(levels, from, at);
-        global const uint* step = pixel_at(steps, counted, at);
-        int parent = ITSELF;
-        if (*step > 0 && *step < UNREACHED) {
-            const uint present = neighbours_in(from, at);
-            WORD least = NOTHING;
-            uint fewest = BARRED;
-            for_neighbours(n, present) {
-                const WORD rank = rank_of(level[offset_to(from, n)], flip_for(false));
-                const uint count = step[offset_to(counted, n)];
-                if (rank < least || (rank == least && count < fewest)) {
-                    least = rank;
-                    fewest = count;
-                    parent = n;
-                }
+        const Ranks own = widen(read_words(steps, counted, at, BARRED));
+        Ranks parent = ITSELF;
+        if (in_any_lane(own - 1 < UNREACHED - 1)) {
+            Ranks least = NOTHING;
+            Ranks fewest = BARRED;
+            for_neighbours(n) {
+                const Ranks rank = read_ranks(levels, from, at + towards(n), flip_for(false));
+                const Ranks count = widen(read_words(steps, counted, at + towards(n), BARRED));
+                const Ranks chosen = rank < least || (rank == least && count < fewest) ? (Ranks)n : parent;
+                fewest = chosen != parent ? count : fewest;
+                least = min(least, rank);
+                parent = chosen;
             }
+            parent = own - 1 < UNREACHED - 1 ? parent : ITSELF;
         }
-        *pixel_at(output, to, at) = (uchar)parent;
+        write_bytes(output, to, at, narrow(uchar)(parent));
     }
 }
 
 KERNEL strokes(int4 first_group, global uchar* output, Tile output_tile,
-               global const PIXEL* outlines, Tile outline_tile) {
+               global const uint* outlines, Tile outline_tile) {
     const Block block = this_block(first_group, output_tile, (int3)(COLUMNS, ROWS, 1));
     const Window to = window_of(output_tile, block.volume);
     const Window from = window_of(outline_tile, block.volume);
     for_own_pixels(at) {
-        global const PIXEL* own = pixel_at(outlines, from, at);
-        const uint present = *own != 0 ? neighbours_in(from, at) : 0;
-        int2 alike = 0; // across faces, and across corners
-        for_neighbours(n, present) {
-            if (own[offset_to(from, n)] == *own) {
-                alike += n % 2 == 0 ? (int2)(1, 0) : (int2)(0, 1);
+        const Ranks own = widen(read_words(outlines, from, at, 0));
+        Ranks stroke = 0;
+        if (in_any_lane(own != 0)) {
+            Ranks alike[2] = {(Ranks)0, (Ranks)0}; // across faces, and across corners
+            for_neighbours(n) {
+                const Ranks other = widen(read_words(outlines, from, at + towards(n), 0));
+                alike[n % 2] += own != 0 && other == own ? (Ranks)1 : 0;
             }
+            const Ranks faces = alike[0];
+            const Ranks corners = alike[1];
+            stroke = (faces == 2 || faces == 3) && corners <= 2 ? (Ranks)1 : stroke;
+            stroke = faces <= 1 && corners == faces + 2 ? (Ranks)2 : stroke;
+            stroke = faces == 1 && (corners == 1 || corners == 2) ? (Ranks)3 : stroke;
         }
-        const bool straight = (alike.x == 2 || alike.x == 3) && alike.y <= 2;
-        const bool diagonal = all(alike == (int2)(0, 2)) || all(alike == (int2)(1, 3));
-        const bool bent = alike.x == 1 && (alike.y == 1 || alike.y == 2);
-        *pixel_at(output, to, at) = straight ? 1 : diagonal ? 2 : bent ? 3 : 0;
+        write_bytes(output, to, at, narrow(uchar)(stroke));
     }
 }

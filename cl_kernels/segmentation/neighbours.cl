@@ -22,31 +22,77 @@ INLINE bool touches(int n) {
     return n != ITSELF && (n % 3 != 1) + (n / 3 % 3 != 1) + (n / 9 != 1) <= CONNECTIVITY;
 }
 
-// Runs a statement for each neighbour `n` that has its bit in `some`.
-#define for_neighbours(n, some)                                                                    \
-    UNROLL for (int n = DEEP ? 0 : 9; n < (DEEP ? 27 : 18);                                        \
-                ++n) if (touches(n) && ((some) >> n & 1) != 0)
+#define for_neighbours(n)                                                                          \
+    UNROLL for (int n = DEEP ? 0 : 9; n < (DEEP ? 27 : 18); ++n) if (touches(n))
 
-// A bit for each neighbour that the window holds.
-INLINE uint neighbours_in(Window window, int3 at) {
-    at -= window.origin;
-    const uint3 first = (uint3)(0x1249249, 0x01c0e07, 0x00001ff);
-    const uint3 absent = (first & as_uint3(at == 0)) |
-                         (first << (uint3)(2, 6, 18) & as_uint3(at == window.size - 1));
-    return ~(absent.x | absent.y | absent.z);
-}
-
-INLINE Offset offset_to(Window window, int neighbour) {
-    const int3 step = towards(neighbour);
-    return step.z * window.plane_stride + step.y * window.row_stride + step.x;
-}
-
-// A key in which -0 equals 0, and every NaN equals every other.
-INLINE WORD rank_of(PIXEL pixel, WORD flip) {
-#if PIXEL_IS_FLOAT
-    const WORD key = to_keys(as_bits(pixel) == TOP_BIT ? 0 : pixel, flip);
-    return key > INFINITE_KEY ? NOTHING : key;
+// Whatever is compared gets this one width, so that any comparison can choose among any values.
+#if PIXEL_BITS == 64
+#define RANK ulong
 #else
-    return to_keys(pixel, flip);
+#define RANK uint
+#endif
+typedef VECTOR(RANK) Ranks;
+
+#define widen VECTOR(JOIN(convert_, RANK))
+#define narrow(type) VECTOR(JOIN(convert_, type))
+
+#if LANES == 1
+#define in_any_lane(condition) (condition)
+#else
+// PoCL's any() tests one lane after another.
+#define in_any_lane(condition) has_bits(as_ulong2(convert_char16(condition)))
+INLINE bool has_bits(ulong2 lanes) {
+    return (lanes.x | lanes.y) != 0;
+}
+#endif
+
+// Defines a reader and a writer of the LANES pixels from `at` on. The reader gives `absent` for
+// those outside the window. The writer needs the first to lie inside.
+#define DEFINE_ACCESS(name, Type) \
+    static __attribute__((noinline)) void read_some_##name(global const Type* pixels, int first, int end, Type* some) { \
+        UNROLL_BY(1) for (int i = max(first, 0); i < min(end, LANES); ++i) { \
+            some[i] = pixels[i]; \
+        } \
+    } \
+    INLINE VECTOR(Type) read_##name(global const Type* pixels, Window window, int3 at, Type absent) { \
+        const int3 place = at - window.origin; \
+        if ((uint)place.z >= window.size.z || (uint)place.y >= window.size.y || \
+            (uint)(place.x + LANES - 1) >= window.size.x + LANES - 1) { \
+            return absent; \
+        } \
+        pixels += window.start + offset_of(window, at); \
+        if (LANES == 1 || (place.x >= 0 && place.x + LANES <= window.size.x)) { \
+            return load_lanes(pixels); \
+        } \
+        VECTOR(Type) some = absent; \
+        read_some_##name(pixels, -place.x, window.size.x - place.x, (Type*)&some); \
+        return some; \
+    } \
+    INLINE void write_##name(global Type* pixels, Window window, int3 at, VECTOR(Type) values) { \
+        pixels += window.start + offset_of(window, at); \
+        const int count = window.origin.x + window.size.x - at.x; \
+        if (LANES == 1 || count >= LANES) { \
+            store_lanes(global, Type, values, pixels); \
+            return; \
+        } \
+        Type some[LANES]; \
+        store_lanes(private, Type, values, some); \
+        UNROLL_BY(1) for (int i = 0; i < count; ++i) { \
+            pixels[i] = some[i]; \
+        } \
+    }
+
+DEFINE_ACCESS(pixels, PIXEL)
+DEFINE_ACCESS(bytes, uchar)
+DEFINE_ACCESS(words, uint)
+
+// Keys in which -0 equals 0, and every NaN equals every other. So does a pixel that is absent.
+INLINE Ranks read_ranks(global const PIXEL* input, Window window, int3 at, WORD flip) {
+#if PIXEL_IS_FLOAT
+    const Keys bits = as_bits(read_pixels(input, window, at, NAN));
+    const Keys keys = to_keys(as_pixels(bits == TOP_BIT ? 0 : bits), flip);
+    return keys > INFINITE_KEY ? NOTHING : keys;
+#else
+    return widen(to_keys(read_pixels(input, window, at, (PIXEL)(NOTHING ^ flip)), flip));
 #endif
 }

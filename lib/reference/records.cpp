@@ -132,10 +132,17 @@ void put_in_order(const Layout& layout, Records& records) {
         return;
     }
     std::vector<std::pair<std::uint32_t, const std::uint64_t*>> order;
+    order.reserve(records.size() / size);
+    bool rises = true;
     for (std::size_t start = size; start < records.size(); start += size) {
         if (const std::uint32_t label = Record(&records[start]).label(); label != 0) {
+            rises = rises && (order.empty() || order.back().first < label);
             order.emplace_back(label, &records[start]);
         }
+    }
+    if (rises && order.size() + 1 == records.size() / size) {
+        records.front() = order.size();
+        return;
     }
     std::sort(order.begin(), order.end());
     Records ordered(size);

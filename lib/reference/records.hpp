@@ -4,6 +4,7 @@
 #include "reference/keys.hpp"
 #include "reference/natural.hpp"
 
+#include <cstring>
 #include <span>
 #include <vector>
 
@@ -50,17 +51,17 @@ public:
     explicit Record(const std::uint64_t* words) : words_(words) {}
 
     [[nodiscard]] std::uint32_t word(int index) const {
-        return static_cast<std::uint32_t>(words_[index / 2] >> (index % 2 * 32));
+        static_assert(std::endian::native == std::endian::little);
+        std::uint32_t value = 0;
+        std::memcpy(&value, reinterpret_cast<const std::byte*>(words_) + sizeof value * static_cast<std::size_t>(index), sizeof value);
+        return value;
     }
     [[nodiscard]] std::uint32_t label() const { return word(0); }
 
-    /// Up to four words as one number.
+    /// The first four of `count` words, as one number.
     [[nodiscard]] __uint128_t number(int first, int count) const {
-        __uint128_t value = 0;
-        while (count-- > 0) {
-            value = value << 32 | word(first + count);
-        }
-        return value;
+        const auto part = [&](int i) { return i < count ? std::uint64_t{word(first + i)} : 0; };
+        return __uint128_t{part(3) << 32 | part(2)} << 64 | part(1) << 32 | part(0);
     }
 
 private:

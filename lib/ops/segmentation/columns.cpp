@@ -105,10 +105,10 @@ public:
           count_(rows.objects.voxels(object_)), floats_(is_float(rows.keys.type())),
           unit_(floats_ ? rows.exponents[row] - 62 : 0) {}
 
-    [[nodiscard]] Scalar min() const {
-        return has_nan() ? not_a_number : rows_.keys.value(least());
+    /// `T` is the type of the pixels.
+    template <class T> [[nodiscard]] T extreme(bool greatest) const {
+        return reference::from_key<T>(greatest || has_nan() ? most() : least());
     }
-    [[nodiscard]] Scalar max() const { return has_nan() ? not_a_number : rows_.keys.value(most()); }
 
     /// A double unless it is exact.
     [[nodiscard]] Scalar sum() const {
@@ -128,8 +128,8 @@ public:
     }
 
     [[nodiscard]] double deviation() const {
-        const int words = std::min(layout_.words - layout_.squares, 6);
-        Exact squares(object_.number(layout_.squares, std::min(words, 4)));
+        const int words = layout_.words - layout_.squares;
+        Exact squares(object_.number(layout_.squares, words));
         squares.words[2] =
             static_cast<std::uint64_t>(object_.number(layout_.squares + 4, words - 4));
         return is_finite() ? scaled(std::sqrt(covariance(count_, terms(), terms(), squares)))
@@ -151,7 +151,7 @@ private:
                (rows_.keys.finite().holds(least()) && rows_.keys.finite().holds(most()));
     }
     [[nodiscard]] double sum_of_extremes() const {
-        return saturate<double>(min()) + saturate<double>(max());
+        return rows_.keys.real(least()) + rows_.keys.real(most());
     }
 
     [[nodiscard]] __uint128_t terms() const {
@@ -175,10 +175,9 @@ private:
 
 /// A column from a function of a row's number.
 template <class Value> auto each_row(const ObjectRows& rows, Value value) {
-    std::vector<std::invoke_result_t<Value, const ObjectRows&, std::size_t>> values;
-    values.reserve(rows.records.size());
-    for (std::size_t row = 0; row < rows.records.size(); ++row) {
-        values.push_back(value(rows, row));
+    std::vector<std::invoke_result_t<Value, const ObjectRows&, std::size_t>> values(rows.records.size());
+    for (std::size_t row = 0; row < values.size(); ++row) {
+        values[row] = value(rows, row);
     }
     return values;
 }
@@ -210,6 +209,18 @@ template <auto Member> Column::Values of_intensities(const ObjectRows& rows) {
     } else {
         return values;
     }
+}
+
+auto of_extremes(bool greatest) {
+    return [greatest](const ObjectRows& rows) {
+        return dispatch(rows.keys.type(), [&]<class T>(T) -> Column::Values {
+            using Whole = std::conditional_t<std::is_same_v<T, std::uint64_t>, T, std::int64_t>;
+            using Cell = std::conditional_t<std::is_integral_v<T>, Whole, double>;
+            return each_row(rows, [&](const ObjectRows&, std::size_t row) {
+                return Cell{Intensities(rows, row).extreme<T>(greatest)};
+            });
+        });
+    };
 }
 
 std::vector<ObjectColumn> make_object_columns() {
@@ -263,8 +274,8 @@ std::vector<ObjectColumn> make_object_columns() {
                     {"orientation", moments, of_ellipsoids(&Ellipsoid::orientation), true},
                     {"intensity_mean", sums, of_intensities<&Intensities::mean>},
                     {"intensity_std", sums, of_intensities<&Intensities::deviation>},
-                    {"intensity_min", extremes, of_intensities<&Intensities::min>},
-                    {"intensity_max", extremes, of_intensities<&Intensities::max>},
+                    {"intensity_min", extremes, of_extremes(false)},
+                    {"intensity_max", extremes, of_extremes(true)},
                     {"intensity_sum", sums, of_intensities<&Intensities::sum>}});
     return columns;
 }

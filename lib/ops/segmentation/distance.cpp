@@ -25,7 +25,7 @@ constexpr int tag_bits = 6;
 constexpr Index few_neighbours = 16;
 
 std::size_t bytes_of_anchors(Axis axis, const Shape& input, Shape output) {
-    output[axis] = divide_up(input[axis], anchor_spacing);
+    output[axis] = divide_up(input[axis], anchor_spacing) + 1;
     return static_cast<std::size_t>(output.pixels()) * sizeof(std::int32_t);
 }
 
@@ -34,18 +34,18 @@ void find_anchors(const device::Launcher& launch, const device::Program& program
                   const std::array<device::Argument, 2>& line) {
     const Index length = input.shape()[axis];
     Index apart = anchor_spacing;
-    while (apart * anchor_spacing < length) {
+    while (apart < length) {
         apart *= anchor_spacing;
     }
     for (; apart >= anchor_spacing; apart /= anchor_spacing) {
         Shape anchors = output.shape();
-        anchors[axis] = divide_up(length, apart);
+        anchors[axis] = divide_up(length, apart) + 1;
         launch(
             program, "anchor",
             {.count = {output.volumes() * anchors.z, 1, divide_up(anchors.y * anchors.x, columns)},
-             .work = 10 * static_cast<double>(columns * std::min(length, apart * anchor_spacing)),
+             .work = 10 * static_cast<double>(columns * std::min(length, apart)),
              .iterations = length / batch},
-            {input, launch.scratch(), output, line[0], line[1], static_cast<std::int32_t>(apart)});
+            {input, launch.scratch(), output, line[0], line[1], apart});
     }
 }
 
@@ -84,6 +84,7 @@ const Node& add_pass(Planner& planner, const NearestPass& pass, Index reach, con
         .define("NOWHERE", text("((COST)", pass.nowhere, "UL)"))
         .define("SOURCES", static_cast<int>(pass.input))
         .define("RESULT", static_cast<int>(pass.result))
+        .define("ALONG_X", axis == Axis::x)
         .define("OUTPUT", type);
     const Zyx<Index> block = define_rows(program);
     const bool anchored = reach > few_neighbours;

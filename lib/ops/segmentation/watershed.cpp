@@ -93,14 +93,14 @@ struct Start {
 };
 
 Start start_from(Planner& planner, const Node& markers, const Node* mask) {
-    const Expression is_marker = input(0) != 0;
+    const Expression role = where(input(0), 2, 1);
     if (mask == nullptr) {
-        return {markers, apply(planner, cast(is_marker + 1, PixelType::uint8), {&markers})};
+        return {markers, apply(planner, cast(role, PixelType::uint8), {&markers})};
     }
     const Expression inside = input(1) != 0;
     return {
         apply(planner, where(inside, input(0), 0), {&markers, mask}),
-        apply(planner, cast(where(inside, is_marker + 1, 0), PixelType::uint8), {&markers, mask})};
+        apply(planner, cast(where(inside, role, 0), PixelType::uint8), {&markers, mask})};
 }
 
 /// The rules of docs/segmentation.md from the second on: steps, parents and labels.
