@@ -24,7 +24,7 @@ add_library(climg_bench STATIC
   results/results.cpp results/statistics.cpp ${CMAKE_CURRENT_BINARY_DIR}/commit.cpp
   terminal/device_facts.cpp terminal/format.cpp terminal/statistics_table.cpp
   timing/bench.cpp timing/ceilings.cpp timing/measure.cpp
-  workloads/catalogue.cpp workloads/workloads.cpp)
+  workloads/catalogue.cpp workloads/pictures.cpp workloads/workloads.cpp)
 target_include_directories(climg_bench PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/..)
 target_link_libraries(climg_bench PUBLIC climg_apps climg_conformance PRIVATE nlohmann_json::nlohmann_json)
 # The ceilings and the routes of a transfer are measured beneath the library's interface.

@@ -92,6 +92,15 @@ Case make_case(const ops::Entry& entry, const ops::Example& example, std::size_t
     return result;
 }
 
+/// The same case on a hard pattern. It compiles nothing new.
+Case on_pattern(Case checked, Pattern pattern) {
+    checked.pattern = pattern;
+    if (pattern == Pattern::checkerboard) {
+        checked.input.shape = {.z = 5, .y = 165, .x = 161}; // More objects than 16 bits can count.
+    }
+    return checked;
+}
+
 /// Related operations share kernels and examples, so each starts at another place in the cycles.
 std::size_t start_of(std::string_view name) {
     // std::hash would differ between standard libraries.
@@ -125,6 +134,9 @@ std::vector<Case> make_cases(const ops::Entry& entry, Effort effort) {
             cases.push_back(make_case(entry, entry.examples[turn % 2 % examples], turn,
                                       cycle(small_shapes, turn + turn / 3), types[turn % 3]));
         }
+        if (entry.follows_shapes) {
+            cases.push_back(on_pattern(cases.front(), Pattern::percolation));
+        }
         return cases;
     }
     const std::size_t rounds = effort == Effort::full ? types.size() : 1;
@@ -141,6 +153,14 @@ std::vector<Case> make_cases(const ops::Entry& entry, Effort effort) {
             ++turn;
         }
     }
+    // Every second case is a roomy one.
+    const std::size_t pairs = cases.size() / 2;
+    for (std::size_t i = 1; entry.follows_shapes && i < pattern_names.size(); ++i) {
+        for (std::size_t pair = 0; pair < (effort == Effort::full ? examples : 1); ++pair) {
+            const Case& roomy = cases[2 * ((i + pair) * rounds % pairs) + 1];
+            cases.push_back(on_pattern(roomy, static_cast<Pattern>(i)));
+        }
+    }
     return cases;
 }
 
@@ -149,7 +169,9 @@ std::string describe(const ops::Entry& entry, const Case& checked) {
     for (const auto& [name, value] : checked.example) {
         words += text(" --", name, "=", value);
     }
-    return text(words, " on ", checked.input.shape, " ", checked.input.type, " (seed ",
+    const bool is_hard = checked.pattern != Pattern::balls;
+    return text(words, " on ", checked.input.shape, " ", checked.input.type,
+                is_hard ? text(' ', pattern_names[static_cast<std::size_t>(checked.pattern)]) : "", " (seed ",
                 checked.seed, checked.non_finite ? ", with NaN)" : ")");
 }
 
@@ -164,7 +186,7 @@ std::vector<Image> make_inputs(const ops::Entry& entry, const Case& checked, boo
         // Objects stay in their places from one image to the next, while noise differs.
         const bool is_noise = suits.content == ops::Sample::Content::noise;
         const std::uint64_t seed = checked.seed + (is_noise ? images.size() : 0);
-        Image& image = images.emplace_back(sample(suits.content, infos[images.size()], seed));
+        Image& image = images.emplace_back(sample(suits.content, infos[images.size()], seed, checked.pattern));
         if (checked.non_finite && suits.specials != Specials::none) {
             add_non_finite(image, seed, suits.specials == Specials::nan_and_infinity);
         }

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "common/samples.hpp"
 #include "ops/registry.hpp"
 
 #include <cstdint>
@@ -26,6 +27,7 @@ struct Case {
     ImageInfo input; ///< The first image. The entry says what the others are.
     bool non_finite = false;
     std::uint64_t seed = 0;
+    Pattern pattern = Pattern::balls;
 };
 
 /// They depend on nothing but the entry itself and the effort, so a new operation changes no

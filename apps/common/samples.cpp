@@ -25,6 +25,29 @@ Index ball_at(const Position& at, const Shape& shape, std::uint64_t seed) {
     return squared_distance < radius * radius ? cube + 1 : 0;
 }
 
+bool is_on_spiral(const Position& at, const Shape& shape) {
+    const Index ring = std::min({at.y, at.x, shape.y - 1 - at.y, shape.x - 1 - at.x});
+    const bool leads_inwards = at.y == ring + 1 && at.x == ring;
+    return at.z % 2 == 0 && (ring % 2 == 0) != leads_inwards;
+}
+
+/// The label at a pixel, or 0. `chance` is a random number.
+Index object_at(Pattern pattern, const Position& at, const Shape& shape, std::uint64_t seed,
+                std::uint64_t chance) {
+    const Index pixel = (at.z * shape.y + at.y) * shape.x + at.x;
+    const auto on_grid = [](Index place) { return place % 5 == 0 ? 1 : 0; };
+    switch (pattern) {
+    case Pattern::balls: return ball_at(at, shape, seed);
+    case Pattern::percolation: return chance % 100 < (shape.z > 1 ? 31U : 59U) ? 1 + pixel % 97 : 0;
+    case Pattern::spiral: return is_on_spiral(at, shape) ? 1 + at.z : 0;
+    case Pattern::checkerboard: return (at.z + at.y + at.x) % 2 == 0 ? 1 + pixel : 0;
+    case Pattern::lattice: return on_grid(at.z) + on_grid(at.y) + on_grid(at.x) >= 2 ? 7 : 0;
+    case Pattern::solid: return 1;
+    case Pattern::empty: break;
+    }
+    return 0;
+}
+
 } // namespace
 
 Image noise(const ImageInfo& info, std::uint64_t seed) {
@@ -43,29 +66,36 @@ Image noise(const ImageInfo& info, std::uint64_t seed) {
     return image;
 }
 
-Image sample(ops::Sample::Content content, const ImageInfo& info, std::uint64_t seed) {
+Image sample(ops::Sample::Content content, const ImageInfo& info, std::uint64_t seed, Pattern pattern) {
     using Content = ops::Sample::Content;
     if (content == Content::noise) {
         return noise(info, seed);
     }
     std::mt19937_64 random(seed);
     const double brightest = size_of(info.type) == 1 ? 120 : 4000;
-    const auto value = [&](Index ball) {
-        if (content == Content::markers) {
-            return random() % 16 == 0 ? static_cast<double>(ball) : 0;
+    const bool is_hard = pattern != Pattern::balls;
+    const bool is_sparse = is_hard && seed % 2 == 1 && holds(info.type, UINT32_MAX);
+    const auto value = [&](const Position& at) {
+        const std::uint64_t chance = random();
+        const Index object = object_at(pattern, at, info.shape, seed, chance);
+        const double fraction = static_cast<double>(chance >> 11) * 0x1p-53;
+        if (content == Content::spots) {
+            const double grain = is_hard ? 0 : fraction;
+            return brightest * (object > 0 ? 0.5 + 0.5 * grain : 0.2 * grain);
         }
-        if (content != Content::spots) {
-            return static_cast<double>(content == Content::mask ? std::min<Index>(ball, 1) : ball);
+        if (object == 0 || content == Content::mask) {
+            return object > 0 ? 1.0 : 0.0;
         }
-        const double fraction = static_cast<double>(random() >> 11) * 0x1p-53;
-        return brightest * (ball > 0 ? 0.5 + 0.5 * fraction : 0.2 * fraction);
+        const Index label = is_sparse ? UINT32_MAX - (object - 1) * 4099 % UINT32_MAX : object;
+        const double share = content != Content::markers ? 1 : is_hard ? 0.002 : 1.0 / 16;
+        return fraction < share ? static_cast<double>(label) : 0;
     };
     Image image = Image::uninitialized(info);
     dispatch(info.type, [&]<class T>(T) {
         auto pixel = image.pixels<T>().begin();
         for (Index row = 0; row < info.shape.pixels() / info.shape.x; ++row) {
             for (Position at = row_position(info.shape, row); at.x < info.shape.x; ++at.x) {
-                *pixel++ = saturate<T>(value(ball_at(at, info.shape, seed)));
+                *pixel++ = saturate<T>(value(at));
             }
         }
     });

@@ -4,6 +4,7 @@
 
 #include <climg/image.hpp>
 
+#include <array>
 #include <cstdint>
 
 // Pixels for checking results. A seed gives the same ones with every compiler and library.
@@ -13,8 +14,23 @@ namespace climg::apps {
 /// Noise over the whole range of an integer type. Floats lie within 1000 of zero.
 Image noise(const ImageInfo& info, std::uint64_t seed);
 
-/// Pixels of any content. For one shape and seed, the objects of all contents are the same.
-Image sample(ops::Sample::Content content, const ImageInfo& info, std::uint64_t seed);
+/// The objects of a sample. All but the first are hard to label, to flood or to measure.
+enum class Pattern {
+    balls,
+    percolation,  ///< Noise that is just dense enough to reach across the image.
+    spiral,       ///< One long path in every other plane.
+    checkerboard, ///< Every pixel has a label of its own.
+    lattice,      ///< One object, which crosses every tile.
+    solid,
+    empty,
+};
+inline constexpr std::array pattern_names{"balls",   "percolation", "spiral", "checkerboard",
+                                          "lattice", "solid",       "empty"};
+
+/// Pixels of any content. For one shape, seed and pattern, all contents have the same objects. In
+/// the hard patterns, spots are flat, and with an odd seed labels are spread up to 2^32 - 1.
+Image sample(ops::Sample::Content content, const ImageInfo& info, std::uint64_t seed,
+             Pattern pattern = Pattern::balls);
 
 /// What each image of a run is, given the first. The arguments must be complete. Where an
 /// input lists its types, `turn` picks one.

@@ -25,6 +25,7 @@
 #define SPACING 16
 // Neighbours are taken this many at a time on each side, so that their loads overlap.
 #define BATCH 4
+#define WIDEST_BATCH (GROUP == 1 ? BATCH : 16)
 #define MOST_NEAR 16
 // Where q is wanted, it rides in the lowest bits of the cost.
 #define TAG_BITS (RESULT == LABELS ? 6 : 0)
@@ -81,11 +82,15 @@ INLINE Nearest search(Line line, int p, int2 range, int batch) {
     const int start = clamp(p, range.x, range.y);
     int2 ends = (int2)(start + 1, start);
     for (bool more = range.x != NONE; more;) {
+#define CANDIDATE(i) (i < batch ? max(ends.x - 1 - i, range.x) : min(ends.y + 1 + i - batch, range.y))
+        INPUT pixels[2 * WIDEST_BATCH];
+        UNROLL for (int i = 0; i < 2 * batch; ++i) {
+            pixels[i] = line.pixels[CANDIDATE(i) * line.stride];
+        }
         // Whatever is found on the left is lower than all before it, and so wins a tie.
         UNROLL for (int i = 0; i < 2 * batch; ++i) {
-            const int q =
-                i < batch ? max(ends.x - 1 - i, range.x) : min(ends.y + 1 + i - batch, range.y);
-            const COST cost = cost_of(SCALAR, line.pixels[q * line.stride]) + toll(line, q - p);
+            const int q = CANDIDATE(i);
+            const COST cost = cost_of(SCALAR, pixels[i]) + toll(line, q - p);
             if (cost < best.cost || (i < batch && cost == best.cost && cost < NOWHERE)) {
                 best.cost = cost;
                 best.at = q;
@@ -149,7 +154,7 @@ KERNEL anchor(int4 first_group, global const INPUT* input, Tile input_tile, glob
         const Anchors anchors = anchors_of(scratch, line, to, volume, to.origin + place, along);
         anchors.found[(nominal < length ? p / SPACING : divide_up(length, SPACING)) * anchors.stride] =
             cost_of(SCALAR, line.pixels[p * line.stride]) == 0 ? p
-            : is_first ? search(line, p, (int2)(0, length - 1), GROUP == 1 ? BATCH : 4 * BATCH).at
+            : is_first ? search(line, p, (int2)(0, length - 1), WIDEST_BATCH).at
                        : search(line, p, range_for(anchors, line, p, sparser), BATCH).at;
     }
 }
@@ -255,7 +260,10 @@ KERNEL nearest(int4 first_group, global const INPUT* input, Tile input_tile, glo
                global OUTPUT* output, Tile output_tile, global const uint* labels, Tile label_tile,
                int4 axis, COST weight, int2 reach, COST limit, float unit) {
     const int3 along = along_axis(axis);
-    const Block block = this_block(first_group, output_tile, (int3)(COLUMNS, ROWS, 1));
+    // Rows follow each other along the axis, so that each finds most of its neighbours in the cache.
+    const int3 onwards = (int3)(0, 1 - along.z, along.z);
+    const Block block = this_block(first_group, output_tile, (int3)(COLUMNS, 1, 1) + onwards * (ROWS - 1));
+    const int rows = part_along(block.size, onwards);
     const Window from = window_of(input_tile, block.volume);
     const Window to = window_of(output_tile, block.volume);
     const Window named = window_of(label_tile, block.volume);
@@ -264,12 +272,12 @@ KERNEL nearest(int4 first_group, global const INPUT* input, Tile input_tile, glo
 #define OWN_COSTS(at) costs_at(line_through(input, from, at, along, weight), part_along(at - from.origin, along), 0, count)
         // Each row's own cost is loaded while the row before it is searched.
         Costs next = OWN_COSTS(block.origin + (int3)(x, 0, 0));
-        UNROLL_BY(1) for (int y = 0; y < block.size.y; ++y) {
-            const int3 at = block.origin + (int3)(x, y, 0);
+        UNROLL_BY(1) for (int row = 0; row < rows; ++row) {
+            const int3 at = block.origin + (int3)(x, 0, 0) + row * onwards;
             const Line line = line_through(input, from, at, along, weight);
             const int p = part_along(at - from.origin, along);
             Costs nearby = tagged(next, 0);
-            next = OWN_COSTS(at + (int3)(0, y + 1 < block.size.y, 0));
+            next = OWN_COSTS(at + (row + 1 < rows) * onwards);
             if (greatest(nearby) >> TAG_BITS != 0) {
                 nearby = search_near(line, p, reach.x, count, nearby);
             }

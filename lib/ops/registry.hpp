@@ -94,6 +94,9 @@ struct Entry {
     /// Whether its labels are those of objects in its input's intensities. `climg` can then measure
     /// them in the same command.
     bool finds_objects = false;
+    /// Whether its work depends on the shapes of objects. The conformance suite then adds spirals,
+    /// checkerboards and the like.
+    bool follows_shapes = false;
     /// The heading that help lists it under, such as "Morphology". registry() sets it.
     std::string family = {};
     /// For an operation whose first parameter is a formula. It is `build`, but with any images and

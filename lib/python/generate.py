@@ -109,15 +109,16 @@ def declare_input(image: _core.InputImage, kind: str) -> str:
 
 
 def signature(entry: _core.Entry, image: str, result: str) -> str:
-    """The first parameter may be given by position. The order of the others is free to change."""
+    """Further images may be given by position, or if there are none the first parameter.
+
+    The order of the rest is free to change.
+    """
     first, *others = entry.inputs
-    own = [declare(parameter) for parameter in entry.parameters]
-    keywords = [
-        *(declare_input(other, ANY_IMAGE) for other in others),
-        *own[1:],
-        *(f"{name}: {SHARED[name][0]} = None" for name in shared(entry)),
-    ]
-    lines = [declare_input(first, image), *own[:1], "*", *keywords]
+    own = [declare_input(other, ANY_IMAGE) for other in others]
+    own += [declare(parameter) for parameter in entry.parameters]
+    positional = max(len(others), 1)
+    common = [f"{name}: {SHARED[name][0]} = None" for name in shared(entry)]
+    lines = [declare_input(first, image), *own[:positional], "*", *own[positional:], *common]
     return (
         f"def {entry.name}(\n" + "".join(f"    {line},\n" for line in lines) + f") -> {result}:\n"
     )

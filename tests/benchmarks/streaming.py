@@ -79,6 +79,15 @@ class Benchmark(Targets):
         detail = f"{cost.seconds:.3g} s against {base.seconds:.3g} s"
         self.report(name, cost.seconds / base.seconds, limit, detail)
 
+    def report_peak(self, name: str, cost: Cost, base: Cost) -> None:
+        detail = f"{cost.peak_mib:.0f} against {base.peak_mib:.0f} MiB; {cost.seconds:.3g} s"
+        extra = cost.peak_mib - base.peak_mib
+        self.report(f"{name}, extra peak in MiB", extra, self.options.memory, detail)
+
+    def run(self) -> None:
+        self.streaming()
+        self.opening()
+
     def streaming(self) -> None:
         size, side, memory = self.options.size, self.options.side, self.options.memory
         slices = size * MIB // (2 * side * side)
@@ -90,8 +99,7 @@ class Benchmark(Targets):
         for name, operation in {"tophat": TOPHAT, **ROTATIONS}.items():
             base = self.process(operation, tiny, memory)
             cost = costs[name] = self.process(operation, large, memory)
-            detail = f"{cost.peak_mib:.0f} against {base.peak_mib:.0f} MiB; {cost.seconds:.3g} s"
-            self.report(f"{name}, extra peak in MiB", cost.peak_mib - base.peak_mib, memory, detail)
+            self.report_peak(name, cost, base)
         roomy = self.process(TOPHAT, large, 8 * size)
         self.compare("tophat, time over in-memory time", costs["tophat"], roomy, 1.5)
         short = self.process(TOPHAT, tenth, memory)
@@ -107,9 +115,9 @@ class Benchmark(Targets):
         self.compare("opening 20,000 pages over 2,000", costs[0], costs[1], 12)
 
 
-def main() -> int:
+def main(kind: type[Benchmark], description: str | None) -> int:
     parser = argparse.ArgumentParser(
-        description=__doc__, formatter_class=argparse.ArgumentDefaultsHelpFormatter
+        description=description, formatter_class=argparse.ArgumentDefaultsHelpFormatter
     )
     parser.add_argument("size", type=int, nargs="?", default=2048, help="of the stack, in MiB")
     parser.add_argument("--memory", type=int, default=256, help="the budget, in MiB")
@@ -119,11 +127,10 @@ def main() -> int:
     parser.add_argument("--folder", default=".", help="where the stacks are written")
     options = parser.parse_args()
     with tempfile.TemporaryDirectory(dir=options.folder) as folder:
-        benchmark = Benchmark(options, Path(folder))
-        benchmark.streaming()
-        benchmark.opening()
+        benchmark = kind(options, Path(folder))
+        benchmark.run()
     return int(benchmark.missed)
 
 
 if __name__ == "__main__":
-    sys.exit(main())
+    sys.exit(main(Benchmark, __doc__))

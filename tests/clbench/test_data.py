@@ -52,6 +52,12 @@ def test_fetch_spares_another_file_of_that_name(fetch, tmp_path):
     assert (status, files) == (1, {NAME: "mine"})
 
 
+def test_the_nuclei_are_what_their_generator_makes(root, tmp_path):
+    subprocess.run([sys.executable, root / "data/make_nuclei.py", tmp_path / "a.tif"], check=True)
+    stored = tifffile.imread(root / "data/synthetic-nuclei.tif")
+    assert np.array_equal(stored, tifffile.imread(tmp_path / "a.tif"))
+
+
 def test_the_phantom_is_what_its_generator_makes(root, tmp_path):
     subprocess.run([sys.executable, root / "data/make_phantom.py", tmp_path / "a.tif"], check=True)
     stored = tifffile.imread(root / "data/synthetic-head.tif")

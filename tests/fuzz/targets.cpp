@@ -2,16 +2,19 @@
 
 #include "common/arguments.hpp"
 #include "common/matrix_file.hpp"
+#include "common/saved_text.hpp"
 #include "io/dialects/imagej.hpp"
 #include "io/dialects/metamorph.hpp"
 #include "io/dialects/ome.hpp"
 #include "io/dialects/shaped.hpp"
 #include "io/reading/page_order.hpp"
 #include "ops/registry.hpp"
+#include "ops/table_text.hpp"
 #include "support/scratch.hpp"
 
 #include <climg/context.hpp>
 #include <climg/expression.hpp>
+#include <climg/labels.hpp>
 #include <climg/tiff.hpp>
 
 #include <algorithm>
@@ -96,6 +99,12 @@ void matrix(std::string_view input) {
     apps::parse_saved_matrix(input);
 }
 
+void table(std::string_view input) {
+    const Paint paint{ops::parse_table(apps::decode_saved_text(input, "the table")), "area"};
+    const std::array<std::uint32_t, 3> labels{0, 1, 2};
+    static_cast<void>(Context("reference").run(paint, ConstImageView(labels.data(), Shape{.x = 3})));
+}
+
 /// Whatever parses must give the same pixels fused and unfused.
 void expression(std::string_view words) {
     const Variables variables{{"a", input(0)}, {"b", input(1)}, {"c", input(2)}, {"gain", 1.5}};
@@ -151,6 +160,7 @@ const std::map<std::string, FuzzTarget>& fuzz_targets() {
         {"options", options},
         {"shaped", description<io::parse_shaped>},
         {"stk", stk},
+        {"table", table},
         {"tiff", tiff},
     };
     return targets;

@@ -68,6 +68,17 @@ FAULTS = [
         "opening",
     ),
     Fault("projection/project.cl", "((OUTPUT)(total))", "((OUTPUT)(total) + 1)", "project"),
+    Fault("common/sharing.cl", "(word) = (value))", "(word) = (value) | 1)", "watershed"),
+    Fault("segmentation/flood.cl", "own_sides |= 1U << side;", "", "reconstruct"),
+    Fault("segmentation/follow.cl", "place.at.x >= size.x", "place.at.x >= size.x - 1", "watershed"),
+    Fault("segmentation/forest.cl", "starts << (31 - bit)", "starts", "label"),
+    Fault("segmentation/label.cl", "(some & ~met) >> 31 != 0", "false", "label"),
+    Fault("segmentation/look_around.cl", "count < fewest", "count <= fewest", "watershed"),
+    Fault("segmentation/look_up.cl", "span / 2] <= label", "span / 2] < label", "paint"),
+    Fault("segmentation/measure.cl", "own.ends.y = i;", "own.ends.y = i + 1;", "measure"),
+    Fault("segmentation/nearest.cl", "? 32 + (shift)", "? 32 - (shift)", "expand_labels"),
+    Fault("segmentation/neighbours.cl", "<= CONNECTIVITY", "<= 3", "maxima"),
+    Fault("statistics/terms.cl", "term * term, small", "term, small", "measure"),
     Fault("statistics/count.cl", "(1 << COUNT_BITS));", "2);", "histogram"),
     Fault(
         "statistics/pieces.cl", "size.s0 - piece.at.s0);", "size.s0 - piece.at.s0 - 1);", "rescale"

@@ -22,6 +22,7 @@ from climg import _core
 def test_every_operation_has_a_documented_function(cpu_path, stack, entry):
     function = getattr(climg, entry.name)
     names = [parameter.name for parameter in entry.parameters]
+    names[:0] = [further.name for further in entry.inputs[1:]]
     out = [] if entry.result is _core.Result.TABLE else ["out"]
     signature = inspect.signature(function)
     assert list(signature.parameters)[1:] == [*names, *out, "axes", "spacing", "device"]

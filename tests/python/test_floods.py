@@ -38,7 +38,7 @@ def test_reconstruction_is_scikit_images(shape, method):
         for name, mask in landscapes(shape).items():
             seed = np.where(chosen, mask, mask.min() if rises else mask.max())
             expected = skimage.morphology.reconstruction(seed, mask, method, footprint)
-            actual = climg.reconstruct(seed, method, mask=mask, connectivity=connectivity)
+            actual = climg.reconstruct(seed, mask, method=method, connectivity=connectivity)
             assert_array_equal(actual, expected.astype(mask.dtype), name, strict=True)
 
 
@@ -114,7 +114,7 @@ def test_the_watershed_follows_its_definition(shape, full):
     cases = [(image, None) for image in landscapes(shape).values()]
     cases += [(landscapes(shape)["terraces"], within[name]) for name in ("foam", "spiral", "empty")]
     for image, mask in cases:
-        actual = climg.watershed(image, connectivity, markers=markers, mask=mask)
+        actual = climg.watershed(image, markers, mask, connectivity=connectivity)
         everywhere = np.ones(shape, bool) if mask is None else mask
         assert_array_equal(actual, defined_watershed(image, markers, everywhere, connectivity))
 

@@ -137,7 +137,7 @@ def test_painting_maps_a_measurement_back():
     dense = np.stack([blobs(SHAPES[0], level) for level in (0.8, 1.2)])
     areas = np.stack([np.bincount(frame.ravel())[frame] * (frame > 0) for frame in dense])
     for labels in dense, sparse(dense):
-        table = climg.measure(labels, "voxels", axes="TYX")
+        table = climg.measure(labels, columns="voxels", axes="TYX")
         for given in table, pd.DataFrame(table)[::-1]:
             painted = climg.paint(labels, given, column="voxels", axes="TYX")
             assert_array_equal(painted, areas.astype(np.float32), strict=True)

@@ -73,7 +73,7 @@ def test_hard_patterns_are_counted_under_any_labels(shape):
     for name, mask in masks(shape).items():
         labels = skimage.measure.label(mask, connectivity=1)
         for given in (labels, sparse(labels)) if mask.any() else (labels,):
-            table = climg.measure(given, ["voxels"])
+            table = climg.measure(given, columns=["voxels"])
             numbers, counts = np.unique(given[mask], return_counts=True)
             assert_array_equal([table["label"], table["voxels"]], [numbers, counts], name)
 
@@ -87,12 +87,12 @@ def test_no_objects_give_an_empty_table_with_all_columns():
 def test_an_object_of_one_slice_has_no_minor_axis():
     labels = np.zeros((3, 9, 9), np.uint8)
     labels[1, 2:7, 1:4] = labels[1, 2, 4:8] = 1
-    assert climg.measure(labels, "axis")["axis_minor"].tolist() == [0]
+    assert climg.measure(labels, columns="axis")["axis_minor"].tolist() == [0]
 
 
 def test_one_channel_of_labels_gives_rows_for_each_of_the_intensities():
     labels, image = np.array([[[1, 1, 0, 5]]]), np.arange(12).reshape(3, 1, 4)
-    table = climg.measure(labels, "intensity_sum", intensity=image, axes="CYX")
+    table = climg.measure(labels, columns="intensity_sum", intensity=image, axes="CYX")
     assert {name: column.tolist() for name, column in table.items()} == {
         "t": [0] * 6,
         "c": [0, 0, 1, 1, 2, 2],
@@ -105,7 +105,7 @@ def test_one_channel_of_labels_gives_rows_for_each_of_the_intensities():
 
 def test_nan_and_infinity_spoil_only_their_own_objects():
     image = np.float32([1, np.nan, 2, np.inf, -np.inf, np.inf, 3, 5])
-    table = climg.measure(np.repeat([1, 2, 3, 4], 2), "intensity", intensity=image)
+    table = climg.measure(np.repeat([1, 2, 3, 4], 2), columns="intensity", intensity=image)
     nan, inf = np.nan, np.inf
     expected = [
         [nan, inf, nan, 4],
@@ -119,7 +119,7 @@ def test_nan_and_infinity_spoil_only_their_own_objects():
 
 def test_wide_integers_stay_exact():
     image = np.uint64([2**63 + 1, 2**63 - 4, 2**40 + 1, 2**40 + 3])
-    table = climg.measure([1, 1, 2, 2], "intensity", intensity=image)
+    table = climg.measure([1, 1, 2, 2], columns="intensity", intensity=image)
     assert table["intensity_min"].tolist() == [2**63 - 4, 2**40 + 1]
     assert table["intensity_max"].tolist() == [2**63 + 1, 2**40 + 3]
     assert table["intensity_sum"].tolist() == [2**64 - 3, 2**41 + 4]

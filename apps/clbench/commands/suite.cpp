@@ -93,11 +93,14 @@ void time_suite(const Settings& settings, const SuiteChoice& choice) {
 
     std::vector<Row> rows{{"Median", "Resident", "Floor", "x floor", "Host-host", "CPU path"}};
     Image input;
-    ops::Sample::Content content = {};
+    std::optional<ops::Sample::Content> content;
     for (const Workload& workload : workloads) {
         const ops::InputImage& first = ops::find_entry(workload.operation).inputs.front();
-        if (std::exchange(content, first.sample.content) != first.sample.content || input.empty() ||
-            input.info() != workload.input) {
+        if (!workload.pictures.empty()) {
+            content.reset();
+            input = make_picture(workload.pictures.front(), workload.input.shape, bench.context());
+        } else if (std::exchange(content, first.sample.content) != first.sample.content ||
+                   input.info() != workload.input) {
             input = {};
             input = sample_image(first, workload.input, bench.context().allocator());
         }

@@ -23,12 +23,14 @@ public:
             const Image& input, bool in_float, const std::string& label)
         : settings_(settings), context_(context), workload_(workload), input_(input), label_(label),
           bar_(label), trial_{entry_, arguments_, {input}, in_float} {
-        const std::vector<ImageInfo> infos = apps::sample_infos(entry_, arguments_, input.info());
+        std::vector<ImageInfo> infos = apps::sample_infos(entry_, arguments_, input.info());
         const std::vector<const ops::InputImage*> roles = entry_.images(arguments_);
         others_.reserve(infos.size());
         for (std::size_t i = 1; i < infos.size(); ++i) {
             Image& other =
-                others_.emplace_back(sample_image(*roles[i], infos[i], context.allocator()));
+                others_.emplace_back(workload.pictures.empty() ? sample_image(*roles[i], infos[i], context.allocator())
+                 : make_picture(workload.pictures.at(i), input.shape(), context));
+            infos[i] = other.info();
             if (in_float) {
                 apps::round_to_float(other);
             }

@@ -89,6 +89,30 @@ struct Sizes {
     }
 };
 
+std::vector<Workload> segmentation(const Shape& shape) {
+    using enum Picture;
+    const auto on = [&](const char* name, const char* operation, std::vector<Picture> pictures,
+                        ops::Example options = {}) {
+        return Workload{name, operation, std::move(options), image(shape, type_of(pictures.front())), pictures};
+    };
+    return {
+        {"threshold", "threshold", {}, image(shape, uint16)},
+        on("label", "label", {blobs}),
+        on("label-noise", "label", {speckle}),
+        on("label-spiral", "label", {spiral}),
+        on("label-solid", "label", {solid}),
+        on("fill-holes", "fill_holes", {blobs}),
+        on("distance", "distance", {blobs}),
+        on("distance-far", "distance", {pierced}),
+        on("expand-labels", "expand_labels", {labels}, {{"distance", "10"}}),
+        on("measure", "measure", {labels, spots},
+           {{"intensity", "1"},
+            {"columns", "area,start,stop,centroid,intensity_mean,intensity_min,intensity_max,intensity_std"}}),
+        on("voronoi-otsu", "voronoi_otsu", {spots}, {{"spot_sigma", "4"}, {"outline_sigma", "1"}}),
+        on("watershed", "watershed", {basins, markers, blobs}, {{"mask", "1"}}),
+    };
+}
+
 Workload in_sweep(Workload workload, const std::string& series, const char* swept, Index position) {
     workload.series = series;
     workload.swept = swept;
@@ -121,7 +145,7 @@ std::vector<Workload> extra_workloads(bool quick) {
     constexpr Shape movie{.t = 1000, .y = 64, .x = 64};
     ImageInfo scan = image(sized(volume), uint16);
     scan.spacing = {.z = 0.3, .y = 0.1, .x = 0.1, .unit = Unit::um};
-    return {
+    std::vector<Workload> workloads{
         tophat("tophat-box-odd", "box", "10", odd, float32),
         tophat("tophat-disk-odd", "ball", "10", odd, float32),
         tophat(sized("tophat-box-uint8"), "box", "10", sized(slide), uint8),
@@ -142,9 +166,14 @@ std::vector<Workload> extra_workloads(bool quick) {
          image(sized(volume), float32)},
         {sized("deskew"), "deskew", {{"degrees", "30"}}, scan},
         {sized("shrink"), "zoom", {{"factor", "0.25"}}, image(sized(volume), float32)},
-        {sized("threshold"), "threshold", {}, image(sized(slide), uint16)},
-        {sized("threshold-3d"), "threshold", {}, image(sized(stack), uint16)},
     };
+    for (const Shape& shape : {slide, stack}) {
+        for (Workload& workload : segmentation(sized(shape))) {
+            workload.name = sized(workload.name + (shape.z > 1 ? "-3d" : ""));
+            workloads.push_back(std::move(workload));
+        }
+    }
+    return workloads;
 }
 
 std::vector<Workload> scaling_workloads(bool quick) {
@@ -176,8 +205,9 @@ ImageInfo standard_input(const ops::Entry& entry) {
         std::any_of(entry.parameters.begin(), entry.parameters.end(), [](const auto& parameter) {
             return parameter.kind == ops::Parameter::Kind::mask;
         });
+    const std::vector<PixelType>& types = entry.inputs.front().sample.types;
     return {.shape = has_footprint ? photo : head,
-            .type = float32,
+            .type = types.empty() ? float32 : types.front(),
             .spacing = {.z = 0.2, .y = 0.1, .x = 0.1, .unit = Unit::um}};
 }
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "clbench/workloads/pictures.hpp"
 #include "ops/registry.hpp"
 
 #include <climg/image.hpp>
@@ -12,6 +13,8 @@ struct Workload {
     std::string operation;
     ops::Example options;
     ImageInfo input;
+    /// One for each input. If there are none, each gets the sample that suits it.
+    std::vector<Picture> pictures = {};
 
     /// In a sweep: the line of the chart that this is a point of, what varies, and its value here.
     std::string series = {};

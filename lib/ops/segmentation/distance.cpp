@@ -86,7 +86,10 @@ const Node& add_pass(Planner& planner, const NearestPass& pass, Index reach, con
         .define("RESULT", static_cast<int>(pass.result))
         .define("ALONG_X", axis == Axis::x)
         .define("OUTPUT", type);
-    const Zyx<Index> block = define_rows(program);
+    Zyx<Index> block = define_rows(program, 16);
+    if (axis == Axis::z) {
+        std::swap(block[0], block[1]);
+    }
     const bool anchored = reach > few_neighbours;
     step.scratch = [=](const Shape& input, const Shape& output) {
         return anchored ? bytes_of_anchors(axis, input, output) : sizeof(std::int32_t);

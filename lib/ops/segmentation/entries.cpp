@@ -173,7 +173,7 @@ Entry reconstruct_entry() {
         .build = build,
         .examples = {{}, {{"method", "erosion"}, {"connectivity", "1"}}, {{"connectivity", "2"}}},
         .inputs = {{.name = "seed"},
-                   {.name = "mask", .help = "The values that the seed never passes"}}};
+                   {.name = "mask", .help = "The values that the seed never passes", .sample = {.content = Content::spots}}}};
 }
 
 Entry maxima_entry() {
@@ -292,6 +292,7 @@ std::vector<Entry> segmentation_entries() {
                                filter_labels_entry(), outlines_entry(),     measure_entry(),
                                paint_entry()};
     for (Entry& entry : entries) {
+        entry.follows_shapes = !entry.finds_objects; // Those only chain the others.
         entry.accuracy =
             entry.result == Result::table ? always(Accuracy::ieee) : always(Accuracy::exact);
     }

@@ -4,6 +4,7 @@
 
 #include <climg/arrangement.hpp>
 #include <climg/expression.hpp>
+#include <climg/gaussian.hpp>
 #include <climg/labels.hpp>
 #include <climg/segmentation.hpp>
 #include <climg/morphology.hpp>
@@ -101,8 +102,32 @@ private:
     Zyx<double> pixels_{}; ///< 0 along an axis of length 1, or one that was left out.
 };
 
-PerAxis<Length> as_lengths(const Zyx<double>& pixels) {
-    return {pixels[0], pixels[1], pixels[2]};
+/// Applies a filter that can be done an axis at a time, and keeps the result. It is done so if the
+/// budget has no room for tiles that are several times as long as its reach.
+const Node& add_separable(Planner& planner, Operation (*filter)(PerAxis<Length>),
+                          const Zyx<double>& sizes, double reach_per_size, const Node& image) {
+    Shape window;
+    for (std::size_t i = 0; i < 3; ++i) {
+        window[spatial_axes[i]] = std::min(extents(image.info.shape)[i],
+                                           1 + 6 * static_cast<Index>(reach_per_size * sizes[i]));
+    }
+    const auto add = [&](const Zyx<double>& some, const Node& input) -> const Node& {
+        return planner.keep(apply(planner, filter({some[0], some[1], some[2]}), {&input}));
+    };
+    if (planner.room().grants(window, static_cast<std::size_t>(window.pixels()) * 16)) {
+        return add(sizes, image);
+    }
+    return add({0, 0, sizes[2]}, add({0, sizes[1], 0}, add({sizes[0], 0, 0}, image)));
+}
+
+const Node& add_blur(Planner& planner, const Zyx<double>& sigmas, const Node& image) {
+    return add_separable(planner, reproducible_gaussian, sigmas, Gaussian{}.truncate, image);
+}
+
+template <class Filter>
+const Node& add_box(Planner& planner, const Zyx<double>& radii, const Node& image) {
+    const auto filter = [](PerAxis<Length> radius) -> Operation { return Filter{box(std::move(radius))}; };
+    return add_separable(planner, filter, radii, 1, image);
 }
 
 /// Steps 1 to 5 of docs/segmentation.md.
@@ -113,15 +138,16 @@ const Node& add_foreground(Planner& planner, const Diameter& diameter, const Nod
         sigmas[i] = i > 0 && sigmas[i] > 0 ? std::max(sigmas[i], 0.75) : sigmas[i];
         noise_left /= std::sqrt(std::max(2 * sigmas[i] / std::numbers::inv_sqrtpi, 1.0));
     }
-    const Footprint wide = box(as_lengths(diameter.times(1)));
-    const PerAxis<Length> quarter = as_lengths(diameter.times(0.25));
-    const Node& flat = planner.keep(
-        apply(planner, reproducible_gaussian(as_lengths(sigmas)) | TopHat{wide}, {&image}));
+    const Zyx<double> wide = diameter.times(1);
+    const Zyx<double> quarter = diameter.times(0.25);
+    const Node& smooth = add_blur(planner, sigmas, image);
+    const Node& background = add_box<Maximum>(planner, wide, add_box<Minimum>(planner, wide, smooth));
+    const Node& flat = planner.keep(apply(planner, input(0) - input(1), {&smooth, &background}));
     const Node& bright = apply(planner, Threshold{ThresholdMethod::li}, {&flat});
-    const Node& nearby = apply(planner, Maximum{box(quarter)}, {&flat});
+    const Node& nearby = add_box<Maximum>(planner, quarter, flat);
     // Nine pixels of noise span about three standard deviations.
-    const Node& grain = apply(
-        planner, Gradient{box({1, 1})} | reproducible_gaussian(quarter) | Minimum{wide}, {&image});
+    const Node& spans = apply(planner, Gradient{box({1, 1})}, {&image});
+    const Node& grain = add_box<Minimum>(planner, wide, add_blur(planner, quarter, spans));
     const Expression inside =
         input(0) && input(1) > 0.45 * input(2) && input(1) > 2.5 * noise_left * input(3);
     return planner.keep(apply(planner, inside, {&bright, &flat, &nearby, &grain}));
@@ -133,9 +159,7 @@ const Node& plan_segment(Planner& planner, const Segment& segment, const Node& g
     const Diameter diameter(segment.diameter, image.info);
     const Node& mask =
         planner.keep(apply(planner, FillHoles{}, {&add_foreground(planner, diameter, image)}));
-    const Node& depth =
-        planner.keep(apply(planner, reproducible_gaussian(as_lengths(diameter.times(1.0 / 16))),
-                           {&add_distance(planner, diameter.sides(), mask)}));
+    const Node& depth = add_blur(planner, diameter.times(1.0 / 16), add_distance(planner, diameter.sides(), mask));
     // Unlike a prominence, this makes one seed of two peaks that are equally high and barely apart.
     const Node& levelled =
         apply(planner, Reconstruct{}, {&apply(planner, input() - 0.03, {&depth}), &depth});

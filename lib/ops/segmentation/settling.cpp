@@ -69,7 +69,7 @@ Settler::Settler(const Planner& planner, const reference::Flood& flood, const No
                  const Node& guide)
     : flood_(flood),
       program_(flood.rule == FloodRule::labels ? "segmentation/follow.cl" : "segmentation/flood.cl",
-               std::min(planner.tuning()->group, getenv("FG") && flood.rule != FloodRule::labels ? atoi(getenv("FG")) : 128), planner.tuning()->lanes) {
+               std::min(planner.tuning()->group, 128), planner.tuning()->lanes) {
     if (flood.rule == FloodRule::labels) {
         // Parents already know their connectivity, so one program does for all.
         define_neighbours(program_, 3, {.z = 2}, PixelType::uint8);

@@ -108,8 +108,8 @@ void define_neighbours(device::Program& program, int connectivity, const Shape& 
         .define("PIXEL", compared);
 }
 
-Zyx<Index> define_rows(device::Program& program) {
-    const Zyx<Index> block{1, 8, program.group() == 1 ? 1024 : program.group()};
+Zyx<Index> define_rows(device::Program& program, Index rows) {
+    const Zyx<Index> block{1, rows, program.group() == 1 ? 1024 : program.group()};
     program.define("ROWS", block[1]).define("COLUMNS", block[2]);
     return block;
 }

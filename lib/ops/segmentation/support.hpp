@@ -47,7 +47,7 @@ void define_neighbours(device::Program& program, int connectivity, const Shape& 
                        PixelType compared);
 
 /// For a kernel whose groups each take ROWS rows of COLUMNS pixels. Returns that block.
-Zyx<Index> define_rows(device::Program& program);
+Zyx<Index> define_rows(device::Program& program, Index rows = 8);
 
 /// An int3 of x, y and z, in OpenCL C.
 std::string int3_of(const Zyx<Index>& values);
