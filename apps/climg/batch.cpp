@@ -19,6 +19,10 @@
 #include <algorithm>
 #include <iostream>
 
+#ifdef __GLIBC__
+#include <malloc.h>
+#endif
+
 namespace climg::apps {
 namespace {
 
@@ -30,6 +34,14 @@ std::size_t cache_share(const Context& context, std::size_t asked) {
     const std::size_t budget = std::min(ops::memory_budget(context), physical_memory() / 2);
     constexpr std::size_t plenty = std::size_t{128} << 20;
     return asked > 0 ? budget / 8 : std::min(budget / 8, plenty);
+}
+
+/// glibc keeps ever larger freed blocks for later. Each stage of a run has tiles of other sizes, so
+/// those of earlier ones would add up to more than the budget.
+void give_freed_tiles_back() {
+#ifdef __GLIBC__
+    mallopt(M_MMAP_THRESHOLD, 512 << 10); // NOLINT(concurrency-mt-unsafe): no thread has started
+#endif
 }
 
 /// What to tell a user whose pages or files may not have been meant as slices.
@@ -259,6 +271,9 @@ int run_batch(const Task& task, const Files& files, const Settings& settings) {
     const std::vector<Job> jobs = plan_jobs(task, files, settings.preview);
     if (!files.output.empty()) {
         outlive_readers();
+    }
+    if (settings.context.memory > 0) {
+        give_freed_tiles_back();
     }
     if (!settings.table.empty()) {
         check_object_table(settings.table, jobs);

@@ -129,6 +129,10 @@ std::vector<Case> make_cases(const ops::Entry& entry, Effort effort) {
     const std::size_t examples = entry.examples.size();
 
     std::vector<Case> cases;
+    if (effort == Effort::small && entry.finds_objects) {
+        // These chain dozens of steps, which other entries have checked.
+        return {make_case(entry, entry.examples.front(), start, {.y = 13, .x = 17}, uint16)};
+    }
     if (effort == Effort::small) {
         for (std::size_t turn = 2 * start; turn < 2 * start + 2; ++turn) {
             cases.push_back(make_case(entry, entry.examples[turn % 2 % examples], turn,

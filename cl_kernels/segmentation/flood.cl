@@ -30,6 +30,8 @@
 // A block that takes longer marks itself, so that no launch is long.
 #define MOST_TURNS (GROUP == 1 ? 64 * CELLS : 1024)
 
+#define SOME_AT_ONCE UNROLL_BY(GROUP == 1 ? 1 : 4)
+
 #if GROUP == 1
 INLINE uint set_bits(local uint* word, uint bits) {
     const uint old = *word;
@@ -91,6 +93,11 @@ INLINE Ranks after_offer(Ranks from, Ranks from_guide, Ranks to, Ranks to_guide)
 INLINE int3 within_block(uint cell) {
     return (int3)((int)(cell % (WIDTH / LANES) * LANES), (int)(cell / (WIDTH / LANES) % HEIGHT),
                   (int)(cell / (WIDTH / LANES * HEIGHT)));
+}
+
+// Along each axis, -1 before the block, 0 within it and 1 after it.
+INLINE int3 side_of(int3 place) {
+    return as_int3(as_uint3(place + BLOCK) / as_uint3(BLOCK)) - 1;
 }
 
 INLINE int padded_offset(int3 step) {
@@ -191,7 +198,9 @@ KERNEL relax(int4 first_group, global STATE* state, Tile state_tile, global cons
         end = sides = 0;
     }
     synchronize_state();
-    UNROLL_BY(GROUP == 1 ? 1 : 4) for (int cell = this_item(); cell < CELLS; cell += GROUP) {
+    const int3 extent = min(BLOCK, flooded.size - block.xyz * BLOCK);
+ const int cells = (DEEP ? extent.z * HEIGHT : extent.y) * (WIDTH / LANES);
+    SOME_AT_ONCE for (int cell = this_item(); cell < cells; cell += GROUP) {
         const int3 at = origin + within_block(cell);
         const Ranks own = read_states(state, flooded, at, flip);
         if (in_any_lane(may_fall(own, read_ranks(guide, guiding, at, flip)))) {
@@ -199,11 +208,15 @@ KERNEL relax(int4 first_group, global STATE* state, Tile state_tile, global cons
         }
     }
     synchronize();
-    const int wanted = end > 0 ? PADDED : 0;
-    UNROLL_BY(GROUP == 1 ? 1 : 4) for (uint i = this_item() * LANES; i < wanted; i += GROUP * LANES) {
-        const int3 at = origin - margin + (int3)((int)(i % ROW), (int)(i % PLANE / ROW), (int)(i / PLANE));
-        store_lanes(local, RANK, read_states(state, flooded, at, flip), states + i);
-        store_lanes(local, RANK, read_ranks(guide, guiding, at, flip), guides + i);
+    const uint wanted = end == 0 ? 0 : DEEP ? (extent.z + 2) * PLANE : (extent.y + 2) * ROW;
+    SOME_AT_ONCE for (uint i = this_item() * LANES; i < wanted; i += GROUP * LANES) {
+        const int3 place = (int3)((int)(i % ROW), (int)(i % PLANE / ROW), (int)(i / PLANE)) - margin;
+        const int3 outside = side_of(place) & 1;
+        // Others may be writing the blocks that this one does not touch.
+        if (outside.x + outside.y + outside.z <= CONNECTIVITY) {
+            store_lanes(local, RANK, read_states(state, flooded, origin + place, flip), states + i);
+            store_lanes(local, RANK, read_ranks(guide, guiding, origin + place, flip), guides + i);
+        }
     }
     synchronize_state();
 
@@ -233,7 +246,7 @@ KERNEL relax(int4 first_group, global STATE* state, Tile state_tile, global cons
             const int n = 31 - clz(takers);
             takers ^= 1U << n;
             const int3 to = place + towards(n) * (int3)(LANES, 1, 1);
-            const int3 beyond = (to < 0) - (to >= BLOCK);
+            const int3 beyond = side_of(to);
             const int side = ITSELF + 9 * beyond.z + 3 * beyond.y + beyond.x;
             own_sides |= 1U << side;
             if (side == ITSELF) {

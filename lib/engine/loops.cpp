@@ -36,12 +36,13 @@ Step watch_step(const Planner& planner, const Node& after, const Node& before,
     }
     constexpr Index rows = 8;
     const int group = planner.tuning()->group;
+    const Index columns = group == 1 ? 1024 : group;
     device::Program program("common/watch.cl", group);
-    program.define("PIXEL", bits_of(planner.stored(after.info.type))).define("ROWS", rows);
+    program.define("PIXEL", bits_of(planner.stored(after.info.type))).define("ROWS", rows).define("COLUMNS", columns);
     step.scratch = [](const Shape&, const Shape&) { return sizeof(std::uint32_t); };
     step.on_device = [=](const device::Launcher& launch, Tiles inputs, const device::Tile& output) {
         launch(program, "lower_flag", {}, {launch.scratch()});
-        launch(program, "watch", cover(output, {1, rows, group}, 6),
+        launch(program, "watch", cover(output, {1, rows, columns}, 6),
                {inputs[0], inputs[1], output, launch.scratch()});
         std::uint32_t raised = 0;
         launch.read(launch.scratch(), 0, std::as_writable_bytes(std::span(&raised, 1)));
