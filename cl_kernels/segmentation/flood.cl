@@ -96,6 +96,7 @@ INLINE int3 within_block(uint cell) {
 }
 
 // Along each axis, -1 before the block, 0 within it and 1 after it.
+// Oclgrind gets the arithmetic on compared vectors wrong, hence the division.
 INLINE int3 side_of(int3 place) {
     return as_int3(as_uint3(place + BLOCK) / as_uint3(BLOCK)) - 1;
 }

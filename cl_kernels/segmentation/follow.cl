@@ -39,7 +39,7 @@ INLINE uint inherit(global uint* labels, global const uchar* parents, Place own,
     for (; steps < FURTHEST; ++steps) {
         const int parent = parents[place.parent];
         place.at += moves[parent].at;
-        // On a GPU, labels that others may be writing are slow to read.
+        // A work-item that is alone has just labelled most of the pixels that it comes to.
         if (parent == ITSELF || (uint)place.at.x >= size.x || (uint)place.at.y >= size.y ||
             (uint)place.at.z >= size.z || (GROUP == 1 && peek(labels + place.label) != 0)) {
             break;

@@ -173,54 +173,58 @@ private:
     int unit_;
 };
 
-/// A column from a function of a row's number.
-template <class Value> auto each_row(const ObjectRows& rows, Value value) {
-    std::vector<std::invoke_result_t<Value, const ObjectRows&, std::size_t>> values(rows.records.size());
-    for (std::size_t row = 0; row < values.size(); ++row) {
-        values[row] = value(rows, row);
+/// Fills cells from a function of a row's number.
+template <class Value> void fill(const Cells& cells, Value value) {
+    using Values = std::vector<std::invoke_result_t<Value, std::size_t>>;
+    if (cells.first == 0) {
+        cells.values = Values(cells.rows.records.size());
     }
-    return values;
+    auto& values = std::get<Values>(cells.values);
+    for (std::size_t row = cells.first; row < cells.end; ++row) {
+        values[row] = value(row);
+    }
 }
 
 template <class Value> auto of_objects(Value value) {
-    return [value](const ObjectRows& rows) -> Column::Values {
-        return each_row(rows, [&](const ObjectRows&, std::size_t row) {
-            return value(rows, rows.records[row]);
-        });
+    return [value](const Cells& cells) {
+        fill(cells, [&](std::size_t row) { return value(cells.rows, cells.rows.records[row]); });
     };
 }
 
 auto of_ellipsoids(double ObjectRows::Ellipsoid::*member) {
-    return [member](const ObjectRows& rows) -> Column::Values {
-        return each_row(
-            rows, [&](const ObjectRows&, std::size_t row) { return rows.ellipsoids[row].*member; });
+    return [member](const Cells& cells) {
+        fill(cells, [&](std::size_t row) { return cells.rows.ellipsoids[row].*member; });
     };
 }
 
-template <auto Member> Column::Values of_intensities(const ObjectRows& rows) {
-    auto values = each_row(rows, [](const ObjectRows& all, std::size_t row) {
-        return (Intensities(all, row).*Member)();
-    });
-    if constexpr (std::is_same_v<decltype(values), std::vector<Scalar>>) {
-        const bool exact = std::none_of(values.begin(), values.end(), [](const Scalar& value) {
-            return std::holds_alternative<double>(value.value());
-        });
-        return statistics::column_for(exact ? rows.keys.type() : PixelType::float64, values);
-    } else {
-        return values;
-    }
+template <auto Member> void of_intensities(const Cells& cells) {
+    fill(cells, [&](std::size_t row) { return (Intensities(cells.rows, row).*Member)(); });
 }
 
 auto of_extremes(bool greatest) {
-    return [greatest](const ObjectRows& rows) {
-        return dispatch(rows.keys.type(), [&]<class T>(T) -> Column::Values {
+    return [greatest](const Cells& cells) {
+        dispatch(cells.rows.keys.type(), [&]<class T>(T) {
             using Whole = std::conditional_t<std::is_same_v<T, std::uint64_t>, T, std::int64_t>;
             using Cell = std::conditional_t<std::is_integral_v<T>, Whole, double>;
-            return each_row(rows, [&](const ObjectRows&, std::size_t row) {
-                return Cell{Intensities(rows, row).extreme<T>(greatest)};
+            fill(cells, [&](std::size_t row) {
+                return Cell{Intensities(cells.rows, row).extreme<T>(greatest)};
             });
         });
     };
+}
+
+/// The column's type depends on all of its values, so it is filled at once.
+void of_sums(const Cells& cells) {
+    if (cells.first > 0) {
+        return;
+    }
+    std::vector<Scalar> sums;
+    bool exact = true;
+    for (std::size_t row = 0; row < cells.rows.records.size(); ++row) {
+        const Scalar& sum = sums.emplace_back(Intensities(cells.rows, row).sum());
+        exact = exact && !std::holds_alternative<double>(sum.value());
+    }
+    cells.values = statistics::column_for(exact ? cells.rows.keys.type() : PixelType::float64, sums);
 }
 
 std::vector<ObjectColumn> make_object_columns() {
@@ -261,14 +265,12 @@ std::vector<ObjectColumn> make_object_columns() {
     const auto touches_border = [](Rows rows, const Record& object) {
         return std::int64_t{rows.objects.touches_border(object, rows.image)};
     };
-    const auto unit = [](Rows rows) -> Column::Values {
-        return std::vector(rows.records.size(), to_string(rows.voxel.unit));
-    };
+    const auto unit = [](Rows rows, const Record&) { return to_string(rows.voxel.unit); };
     columns.insert(columns.end(),
                    {{"axis_major", moments, of_ellipsoids(&Ellipsoid::major)},
                     {"axis_minor", moments, of_ellipsoids(&Ellipsoid::minor)},
                     {"touches_border", box, of_objects(touches_border)},
-                    {"unit", {}, unit},
+                    {"unit", {}, of_objects(unit)},
                     {"perimeter", {.strokes = true}, of_objects(perimeter_of), true},
                     {"eccentricity", moments, of_ellipsoids(&Ellipsoid::eccentricity), true},
                     {"orientation", moments, of_ellipsoids(&Ellipsoid::orientation), true},
@@ -276,7 +278,7 @@ std::vector<ObjectColumn> make_object_columns() {
                     {"intensity_std", sums, of_intensities<&Intensities::deviation>},
                     {"intensity_min", extremes, of_extremes(false)},
                     {"intensity_max", extremes, of_extremes(true)},
-                    {"intensity_sum", sums, of_intensities<&Intensities::sum>}});
+                    {"intensity_sum", sums, of_sums}});
     return columns;
 }
 
@@ -293,10 +295,8 @@ ObjectRows::ObjectRows(Objects found, const Shape& shape, const VoxelSize& size,
         channels.resize(records.size(), volume.c);
         exponents.resize(records.size(), objects.exponent(volume));
     }
-    if (objects.layout.moments != 0) {
-        ellipsoids = each_row(*this, [](const ObjectRows& rows, std::size_t row) {
-            return ellipsoid_of(rows, rows.records[row]);
-        });
+    for (std::size_t row = 0; objects.layout.moments != 0 && row < records.size(); ++row) {
+        ellipsoids.push_back(ellipsoid_of(*this, records[row]));
     }
 }
 

@@ -34,10 +34,18 @@ public:
     std::vector<Ellipsoid> ellipsoids; ///< Empty without moments.
 };
 
+/// Some rows of a column that is being filled, from the first row to the last.
+struct Cells {
+    const ObjectRows& rows;
+    std::size_t first;
+    std::size_t end;
+    Column::Values& values;
+};
+
 struct ObjectColumn {
     std::string name;
     reference::Features needs;
-    std::function<Column::Values(const ObjectRows&)> values;
+    std::function<void(const Cells&)> fill;
     bool only_in_planes = false;
 };
 

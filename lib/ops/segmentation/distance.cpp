@@ -86,7 +86,7 @@ const Node& add_pass(Planner& planner, const NearestPass& pass, Index reach, con
         .define("RESULT", static_cast<int>(pass.result))
         .define("ALONG_X", axis == Axis::x)
         .define("OUTPUT", type);
-    Zyx<Index> block = define_rows(program, 16);
+    Zyx<Index> block = define_rows(program, image.z > 1 ? 16 : 8);
     if (axis == Axis::z) {
         std::swap(block[0], block[1]);
     }

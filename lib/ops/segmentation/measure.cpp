@@ -50,15 +50,24 @@ Columns choose_columns(const std::vector<std::string>& names, bool is_plane, boo
 }
 
 Table tabulate(ObjectRows rows, const Columns& chosen) {
-    std::vector<std::int64_t> labels(rows.records.size());
-    std::transform(rows.records.begin(), rows.records.end(), labels.begin(),
-                   std::mem_fn(&reference::Record::label));
+    const std::size_t count = rows.records.size();
     std::vector<Column> columns;
     columns.push_back({"t", std::move(rows.frames)});
     columns.push_back({"c", std::move(rows.channels)});
-    columns.push_back({"label", std::move(labels)});
+    columns.push_back({"label", std::vector<std::int64_t>(count)});
     for (const ObjectColumn* column : chosen) {
-        columns.push_back({column->name, column->values(rows)});
+        columns.push_back({column->name, {}});
+    }
+    // All columns are filled for a few records at a time, while those are in the cache.
+    constexpr std::size_t few = 128;
+    for (std::size_t first = 0; first == 0 || first < count; first += few) {
+        const std::size_t end = std::min(first + few, count);
+        for (std::size_t row = first; row < end; ++row) {
+            std::get<std::vector<std::int64_t>>(columns[2].values)[row] = rows.records[row].label();
+        }
+        for (std::size_t i = 0; i < chosen.size(); ++i) {
+            chosen[i]->fill({rows, first, end, columns[3 + i].values});
+        }
     }
     return Table(std::move(columns));
 }
