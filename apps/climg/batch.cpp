@@ -93,8 +93,8 @@ public:
         : task_(std::move(task)), settings_(std::move(settings)), context_(settings_.context),
           cache_bytes_(cache_share(context_, settings_.context.memory)) {}
 
-    /// Writes the job's image, and returns what to say of it. `count` follows the file's name before
-    /// the progress bar.
+    /// Writes the job's image, and returns what to say of it. `count` follows the file's name
+    /// before the progress bar.
     [[nodiscard]] std::string run(const Job& job, const std::string& count) {
         std::vector<TiffSource> sources = open(job);
         const ImageInfo result = task_.operation.output(infos_of(sources));
@@ -180,7 +180,8 @@ private:
             sources.clear();
             TiffSource result(job.output, {.memory = cache_bytes_});
             const Progress progress = activities.progress_of(": previewing");
-            task_.gives_labels ? preview->draw_outlines(result, progress) : preview->add(result, progress);
+            task_.gives_labels ? preview->draw_outlines(result, progress)
+                               : preview->add(result, progress);
             preview->commit();
         }
     }

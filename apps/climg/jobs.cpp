@@ -177,8 +177,8 @@ std::vector<Job> plan_jobs(const Task& task, const Files& files, const fs::path&
 
 void check_object_table(const fs::path& table, const std::vector<Job>& jobs) {
     if (!names_table(table)) {
-        throw InvalidArgument(
-            text("--table is ", quote(table.string()), "; expected a name ending in .csv or .json"));
+        throw InvalidArgument(text("--table is ", quote(table.string()),
+                                   "; expected a name ending in .csv or .json"));
     }
     for (const Job& job : jobs) {
         if (same_file(job.inputs.front(), job.output)) {

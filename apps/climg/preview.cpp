@@ -149,7 +149,8 @@ void Preview::draw_outlines(Source& labels, const Progress& progress) {
         const bool fits = volume_of(labels.info().shape) == backdrop_shape_ &&
                           backdrop_[i].shape() == views[i].shape();
         const float grey = fits ? 0.75F : 0;
-        views[i] = outlined(paint(fits ? backdrop_[i] : views[i], {{grey, grey, grey}}, false), views[i]);
+        views[i] =
+            outlined(paint(fits ? backdrop_[i] : views[i], {{grey, grey, grey}}, false), views[i]);
     }
     add(std::move(views));
 }

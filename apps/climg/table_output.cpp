@@ -61,9 +61,10 @@ std::vector<Table> with_all_columns(const std::vector<Table>& tables) {
         std::vector<Column> columns;
         for (const std::string& name : names) {
             const auto& own = table.columns();
-            const auto found = std::find_if(own.begin(), own.end(),
-                                            [&](const Column& column) { return column.name == name; });
-            columns.push_back(found != own.end() ? *found : Column{name, std::vector<double>(table.rows(), NAN)});
+            const auto found = std::find_if(
+                own.begin(), own.end(), [&](const Column& column) { return column.name == name; });
+            columns.push_back(
+                found != own.end() ? *found : Column{name, std::vector<double>(table.rows(), NAN)});
         }
         widened.emplace_back(std::move(columns));
     }
@@ -116,7 +117,8 @@ void TableOutput::commit() const {
     if (tables_.empty()) {
         return;
     }
-    const std::string contents = (has_extension(path_, ".json") ? json_text : csv_text)(with_all_columns(tables_));
+    const std::string contents =
+        (has_extension(path_, ".json") ? json_text : csv_text)(with_all_columns(tables_));
     const Interruption interruption;
     naming_file("write", path_, [&] {
         PendingFile pending(path_, overwrite_);

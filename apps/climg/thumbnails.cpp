@@ -68,8 +68,8 @@ void fold_row(const std::vector<float>& cells, Index channel, const Span& rows, 
 
 } // namespace
 
-std::vector<Image> thumbnails(Source& source, Index longest_side, Index first_channel, Index most_channels,
-                              const Progress& progress) {
+std::vector<Image> thumbnails(Source& source, Index longest_side, Index first_channel,
+                              Index most_channels, const Progress& progress) {
     const Shape& shape = source.info().shape;
     const Index channels = std::min(shape.c - first_channel, most_channels);
     const auto [depth, height, width] = fit(source.info(), longest_side);
@@ -91,7 +91,8 @@ std::vector<Image> thumbnails(Source& source, Index longest_side, Index first_ch
         }
         const Position at = row_position(frame, row);
         rows = std::min(most_rows, shape.y - at.y);
-        source.read(at + Position{.c = first_channel}, stored.view().crop({{}, {.y = rows, .x = shape.x}}));
+        source.read(at + Position{.c = first_channel},
+                    stored.view().crop({{}, {.y = rows, .x = shape.x}}));
         copy_serially(stored, values);
         for (Index y = 0; y < rows; ++y) {
             shrink_row(values.pixels<float>().data() + y * shape.x, shape.x, cells);

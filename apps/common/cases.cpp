@@ -175,8 +175,8 @@ std::string describe(const ops::Entry& entry, const Case& checked) {
     }
     const bool is_hard = checked.pattern != Pattern::balls;
     return text(words, " on ", checked.input.shape, " ", checked.input.type,
-                is_hard ? text(' ', pattern_names[static_cast<std::size_t>(checked.pattern)]) : "", " (seed ",
-                checked.seed, checked.non_finite ? ", with NaN)" : ")");
+                is_hard ? text(' ', pattern_names[static_cast<std::size_t>(checked.pattern)]) : "",
+                " (seed ", checked.seed, checked.non_finite ? ", with NaN)" : ")");
 }
 
 std::vector<Image> make_inputs(const ops::Entry& entry, const Case& checked, bool in_float) {
@@ -190,7 +190,8 @@ std::vector<Image> make_inputs(const ops::Entry& entry, const Case& checked, boo
         // Objects stay in their places from one image to the next, while noise differs.
         const bool is_noise = suits.content == ops::Sample::Content::noise;
         const std::uint64_t seed = checked.seed + (is_noise ? images.size() : 0);
-        Image& image = images.emplace_back(sample(suits.content, infos[images.size()], seed, checked.pattern));
+        Image& image =
+            images.emplace_back(sample(suits.content, infos[images.size()], seed, checked.pattern));
         if (checked.non_finite && suits.specials != Specials::none) {
             add_non_finite(image, seed, suits.specials == Specials::nan_and_infinity);
         }

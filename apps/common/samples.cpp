@@ -66,7 +66,8 @@ Image noise(const ImageInfo& info, std::uint64_t seed) {
     return image;
 }
 
-Image sample(ops::Sample::Content content, const ImageInfo& info, std::uint64_t seed, Pattern pattern) {
+Image sample(ops::Sample::Content content, const ImageInfo& info, std::uint64_t seed,
+             Pattern pattern) {
     using Content = ops::Sample::Content;
     if (content == Content::noise) {
         return noise(info, seed);

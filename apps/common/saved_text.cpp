@@ -19,8 +19,9 @@ std::string decode_saved_text(std::string_view bytes, std::string_view name) {
             ? io::utf16_to_utf8(bytes.substr(2), big ? std::endian::big : std::endian::little)
             : io::valid_utf8(bytes.substr(bytes.starts_with("\ufeff") ? 3 : 0));
     if (!words || words->find('\0') != std::string::npos) {
-        throw InvalidArgument(text(name, " is neither UTF-8 text nor UTF-16 with a byte-order mark; "
-                                         "save it as UTF-8 text, or as CSV UTF-8"));
+        throw InvalidArgument(text(name,
+                                   " is neither UTF-8 text nor UTF-16 with a byte-order mark; "
+                                   "save it as UTF-8 text, or as CSV UTF-8"));
     }
     return *words;
 }

@@ -146,8 +146,8 @@ INLINE uint takers_of(Ranks own, local const RANK* states, local const RANK* gui
     for_neighbours(n) {
         const int3 step = towards(n);
         const Ranks state = load_lanes(states + padded_offset(step));
-        const Ranks fall =
-            state - after_offer(own, load_lanes(guides), state, load_lanes(guides + padded_offset(step)));
+        const Ranks fall = state - after_offer(own, load_lanes(guides), state,
+                                               load_lanes(guides + padded_offset(step)));
 #if LANES == 1
         takers |= (uint)(fall != 0) << n;
 #else
@@ -200,7 +200,7 @@ KERNEL relax(int4 first_group, global STATE* state, Tile state_tile, global cons
     }
     synchronize_state();
     const int3 extent = min(BLOCK, flooded.size - block.xyz * BLOCK);
- const int cells = (DEEP ? extent.z * HEIGHT : extent.y) * (WIDTH / LANES);
+    const int cells = (DEEP ? extent.z * HEIGHT : extent.y) * (WIDTH / LANES);
     SOME_AT_ONCE for (int cell = this_item(); cell < cells; cell += GROUP) {
         const int3 at = origin + within_block(cell);
         const Ranks own = read_states(state, flooded, at, flip);
@@ -211,7 +211,8 @@ KERNEL relax(int4 first_group, global STATE* state, Tile state_tile, global cons
     synchronize();
     const uint wanted = end == 0 ? 0 : DEEP ? (extent.z + 2) * PLANE : (extent.y + 2) * ROW;
     SOME_AT_ONCE for (uint i = this_item() * LANES; i < wanted; i += GROUP * LANES) {
-        const int3 place = (int3)((int)(i % ROW), (int)(i % PLANE / ROW), (int)(i / PLANE)) - margin;
+        const int3 place =
+            (int3)((int)(i % ROW), (int)(i % PLANE / ROW), (int)(i / PLANE)) - margin;
         const int3 outside = side_of(place) & 1;
         // Others may be writing the blocks that this one does not touch.
         if (outside.x + outside.y + outside.z <= CONNECTIVITY) {

@@ -82,8 +82,10 @@ KERNEL follow(int4 first_group, global uint* labels, Tile label_tile, global con
             }
             Place own = place_in(named, family, at);
             for (int lane = 0; lane < min(block.size.x - x, LANES); ++lane) {
-                if (parents[family.start + own.parent] != ITSELF && peek(labels + named.start + own.label) == 0) {
-                    own_news |= inherit(labels + named.start, parents + family.start, own, named.size, moves);
+                if (parents[family.start + own.parent] != ITSELF &&
+                    peek(labels + named.start + own.label) == 0) {
+                    own_news |= inherit(labels + named.start, parents + family.start, own,
+                                        named.size, moves);
                 }
                 ++own.at.x;
                 ++own.label;

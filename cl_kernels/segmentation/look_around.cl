@@ -76,7 +76,8 @@ KERNEL parents(int4 first_group, global uchar* output, Tile output_tile, global 
             for_neighbours(n) {
                 const Ranks rank = read_ranks(levels, from, at + towards(n), flip_for(false));
                 const Ranks count = widen(read_words(steps, counted, at + towards(n), BARRED));
-                const Ranks chosen = rank < least || (rank == least && count < fewest) ? (Ranks)n : parent;
+                const Ranks chosen =
+                    rank < least || (rank == least && count < fewest) ? (Ranks)n : parent;
                 fewest = chosen != parent ? count : fewest;
                 least = min(least, rank);
                 parent = chosen;

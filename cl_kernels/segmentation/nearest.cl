@@ -82,7 +82,8 @@ INLINE Nearest search(Line line, int p, int2 range, int batch) {
     const int start = clamp(p, range.x, range.y);
     int2 ends = (int2)(start + 1, start);
     for (bool more = range.x != NONE; more;) {
-#define CANDIDATE(i) (i < batch ? max(ends.x - 1 - i, range.x) : min(ends.y + 1 + i - batch, range.y))
+#define CANDIDATE(i)                                                                               \
+    (i < batch ? max(ends.x - 1 - i, range.x) : min(ends.y + 1 + i - batch, range.y))
         INPUT pixels[2 * WIDEST_BATCH];
         UNROLL for (int i = 0; i < 2 * batch; ++i) {
             pixels[i] = line.pixels[CANDIDATE(i) * line.stride];
@@ -125,7 +126,8 @@ INLINE Anchors anchors_of(global int* scratch, Line line, Window to, int volume,
 INLINE int2 range_for(Anchors anchors, Line line, int p, long apart) {
     const long before = p & -apart;
     const long after = min((before + apart) / SPACING, (long)divide_up(line.length, SPACING));
-    return (int2)(anchors.found[before / SPACING * anchors.stride], anchors.found[after * anchors.stride]);
+    return (int2)(anchors.found[before / SPACING * anchors.stride],
+                  anchors.found[after * anchors.stride]);
 }
 
 // Finds the anchors that are `apart`, from the sparser ones. The first launch finds a line's ends.
@@ -152,7 +154,8 @@ KERNEL anchor(int4 first_group, global const INPUT* input, Tile input_tile, glob
         const int p = (int)min(nominal, length - 1L);
         const Line line = line_through(input, from, to.origin + place, along, weight);
         const Anchors anchors = anchors_of(scratch, line, to, volume, to.origin + place, along);
-        anchors.found[(nominal < length ? p / SPACING : divide_up(length, SPACING)) * anchors.stride] =
+        anchors
+            .found[(nominal < length ? p / SPACING : divide_up(length, SPACING)) * anchors.stride] =
             cost_of(SCALAR, line.pixels[p * line.stride]) == 0 ? p
             : is_first ? search(line, p, (int2)(0, length - 1), WIDEST_BATCH).at
                        : search(line, p, range_for(anchors, line, p, sparser), BATCH).at;
@@ -163,7 +166,8 @@ KERNEL anchor(int4 first_group, global const INPUT* input, Tile input_tile, glob
 // last, which is then never the best.
 INLINE Costs costs_at(Line line, int p, int shift, int count) {
     if (count == LANES && (LANES == 1 || !ALONG_X)) {
-        return cost_of(VECTOR, load_lanes(line.pixels + clamp(p + shift, 0, line.length - 1) * line.stride));
+        return cost_of(
+            VECTOR, load_lanes(line.pixels + clamp(p + shift, 0, line.length - 1) * line.stride));
     }
     if (count == LANES && p + shift >= 0 && p + shift + LANES <= line.length) {
         return cost_of(VECTOR, load_lanes(line.pixels + p + shift));
@@ -192,7 +196,9 @@ INLINE COST greatest(Costs costs) {
 // The least tagged costs within `near` pixels, which is a multiple of BATCH. `best` is p's own.
 INLINE Costs search_near(Line line, int p, int near, int count, Costs best) {
     if (count < LANES || p < near || p + ALONG_X * (LANES - 1) + near >= line.length) {
-        UNROLL_BY(1) for (int step = 1; step <= near && greatest(best) >> TAG_BITS >= toll(line, step); step += 2) {
+        UNROLL_BY(1)
+        for (int step = 1; step <= near && greatest(best) >> TAG_BITS >= toll(line, step);
+             step += 2) {
             UNROLL_BY(LANES == 1 ? 4 : 1) for (int i = 0; i < 4; ++i) {
                 const int shift = i < 2 ? -step - i : step + i - 2;
                 best = min(best, tagged(costs_at(line, p, shift, count), shift));
@@ -233,7 +239,8 @@ INLINE bool search_together(Line line, int p, Anchors anchors, COST* costs, int*
             return false;
         }
     }
-    const int16 places = p + ALONG_X * (int16)(0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15);
+    const int16 places =
+        p + ALONG_X * (int16)(0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15);
     Costs best = NOWHERE;
     int16 at = 0;
     for (int q = max(range.x, 0); q <= range.y; ++q) {
@@ -260,16 +267,20 @@ KERNEL nearest(int4 first_group, global const INPUT* input, Tile input_tile, glo
                global OUTPUT* output, Tile output_tile, global const uint* labels, Tile label_tile,
                int4 axis, COST weight, int2 reach, COST limit, float unit) {
     const int3 along = along_axis(axis);
-    // Rows follow each other along the axis, so that each finds most of its neighbours in the cache.
+    // Rows follow each other along the axis, so that each finds most of its neighbours in the
+    // cache.
     const int3 onwards = (int3)(0, 1 - along.z, along.z);
-    const Block block = this_block(first_group, output_tile, (int3)(COLUMNS, 1, 1) + onwards * (ROWS - 1));
+    const Block block =
+        this_block(first_group, output_tile, (int3)(COLUMNS, 1, 1) + onwards * (ROWS - 1));
     const int rows = part_along(block.size, onwards);
     const Window from = window_of(input_tile, block.volume);
     const Window to = window_of(output_tile, block.volume);
     const Window named = window_of(label_tile, block.volume);
     for (int x = this_item() * LANES; x < block.size.x; x += GROUP * LANES) {
         const int count = LANES == 1 ? 1 : min(block.size.x - x, LANES);
-#define OWN_COSTS(at) costs_at(line_through(input, from, at, along, weight), part_along(at - from.origin, along), 0, count)
+#define OWN_COSTS(at)                                                                              \
+    costs_at(line_through(input, from, at, along, weight), part_along(at - from.origin, along), 0, \
+             count)
         // Each row's own cost is loaded while the row before it is searched.
         Costs next = OWN_COSTS(block.origin + (int3)(x, 0, 0));
         UNROLL_BY(1) for (int row = 0; row < rows; ++row) {
@@ -288,7 +299,9 @@ KERNEL nearest(int4 first_group, global const INPUT* input, Tile input_tile, glo
             store_lanes(private, int, VECTOR(convert_int)(nearby & 63) - 32, shifts);
             const COST unsure = toll(line, reach.x + 1);
             if (reach.y != 0 && greatest(nearby) >> TAG_BITS >= unsure &&
- !(count == LANES && search_together(line, p, anchors_of(scratch, line, to, block.volume, at, along), costs, shifts))) {
+                !(count == LANES &&
+                  search_together(line, p, anchors_of(scratch, line, to, block.volume, at, along),
+                                  costs, shifts))) {
                 for (int lane = 0; lane < count; ++lane) {
                     if (costs[lane] >= unsure) {
                         const int own = p + along.x * lane;

@@ -48,38 +48,40 @@ INLINE bool has_bits(ulong2 lanes) {
 
 // Defines a reader and a writer of the LANES pixels from `at` on. The reader gives `absent` for
 // those outside the window. The writer needs the first to lie inside.
-#define DEFINE_ACCESS(name, Type) \
-    static __attribute__((noinline)) void read_some_##name(global const Type* pixels, int first, int end, Type* some) { \
-        UNROLL_BY(1) for (int i = max(first, 0); i < min(end, LANES); ++i) { \
-            some[i] = pixels[i]; \
-        } \
-    } \
-    INLINE VECTOR(Type) read_##name(global const Type* pixels, Window window, int3 at, Type absent) { \
-        const int3 place = at - window.origin; \
-        if ((uint)place.z >= window.size.z || (uint)place.y >= window.size.y || \
-            (uint)(place.x + LANES - 1) >= window.size.x + LANES - 1) { \
-            return absent; \
-        } \
-        pixels += window.start + offset_of(window, at); \
-        if (LANES == 1 || (place.x >= 0 && place.x + LANES <= window.size.x)) { \
-            return load_lanes(pixels); \
-        } \
-        VECTOR(Type) some = absent; \
-        read_some_##name(pixels, -place.x, window.size.x - place.x, (Type*)&some); \
-        return some; \
-    } \
-    INLINE void write_##name(global Type* pixels, Window window, int3 at, VECTOR(Type) values) { \
-        pixels += window.start + offset_of(window, at); \
-        const int count = window.origin.x + window.size.x - at.x; \
-        if (LANES == 1 || count >= LANES) { \
-            store_lanes(global, Type, values, pixels); \
-            return; \
-        } \
-        Type some[LANES]; \
-        store_lanes(private, Type, values, some); \
-        UNROLL_BY(1) for (int i = 0; i < count; ++i) { \
-            pixels[i] = some[i]; \
-        } \
+#define DEFINE_ACCESS(name, Type)                                                                  \
+    static __attribute__((noinline)) void read_some_##name(global const Type* pixels, int first,   \
+                                                           int end, Type* some) {                  \
+        UNROLL_BY(1) for (int i = max(first, 0); i < min(end, LANES); ++i) {                       \
+            some[i] = pixels[i];                                                                   \
+        }                                                                                          \
+    }                                                                                              \
+    INLINE VECTOR(Type)                                                                            \
+        read_##name(global const Type* pixels, Window window, int3 at, Type absent) {              \
+        const int3 place = at - window.origin;                                                     \
+        if ((uint)place.z >= window.size.z || (uint)place.y >= window.size.y ||                    \
+            (uint)(place.x + LANES - 1) >= window.size.x + LANES - 1) {                            \
+            return absent;                                                                         \
+        }                                                                                          \
+        pixels += window.start + offset_of(window, at);                                            \
+        if (LANES == 1 || (place.x >= 0 && place.x + LANES <= window.size.x)) {                    \
+            return load_lanes(pixels);                                                             \
+        }                                                                                          \
+        VECTOR(Type) some = absent;                                                                \
+        read_some_##name(pixels, -place.x, window.size.x - place.x, (Type*)&some);                 \
+        return some;                                                                               \
+    }                                                                                              \
+    INLINE void write_##name(global Type* pixels, Window window, int3 at, VECTOR(Type) values) {   \
+        pixels += window.start + offset_of(window, at);                                            \
+        const int count = window.origin.x + window.size.x - at.x;                                  \
+        if (LANES == 1 || count >= LANES) {                                                        \
+            store_lanes(global, Type, values, pixels);                                             \
+            return;                                                                                \
+        }                                                                                          \
+        Type some[LANES];                                                                          \
+        store_lanes(private, Type, values, some);                                                  \
+        UNROLL_BY(1) for (int i = 0; i < count; ++i) {                                             \
+            pixels[i] = some[i];                                                                   \
+        }                                                                                          \
     }
 
 DEFINE_ACCESS(pixels, PIXEL)

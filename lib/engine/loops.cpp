@@ -38,7 +38,9 @@ Step watch_step(const Planner& planner, const Node& after, const Node& before,
     const int group = planner.tuning()->group;
     const Index columns = group == 1 ? 1024 : group;
     device::Program program("common/watch.cl", group);
-    program.define("PIXEL", bits_of(planner.stored(after.info.type))).define("ROWS", rows).define("COLUMNS", columns);
+    program.define("PIXEL", bits_of(planner.stored(after.info.type)))
+        .define("ROWS", rows)
+        .define("COLUMNS", columns);
     step.scratch = [](const Shape&, const Shape&) { return sizeof(std::uint32_t); };
     step.on_device = [=](const device::Launcher& launch, Tiles inputs, const device::Tile& output) {
         launch(program, "lower_flag", {}, {launch.scratch()});

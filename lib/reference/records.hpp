@@ -53,7 +53,10 @@ public:
     [[nodiscard]] std::uint32_t word(int index) const {
         static_assert(std::endian::native == std::endian::little);
         std::uint32_t value = 0;
-        std::memcpy(&value, reinterpret_cast<const std::byte*>(words_) + sizeof value * static_cast<std::size_t>(index), sizeof value);
+        std::memcpy(&value,
+                    reinterpret_cast<const std::byte*>(words_) +
+                        sizeof value * static_cast<std::size_t>(index),
+                    sizeof value);
         return value;
     }
     [[nodiscard]] std::uint32_t label() const { return word(0); }

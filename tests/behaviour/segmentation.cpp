@@ -32,8 +32,8 @@ TEST_CASE("objects are the same in the smallest tiles that a budget can call for
     ON_BOTH_PATHS(context);
     const Image mask = objects_in(apps::Pattern::percolation, {.z = 3, .y = 6, .x = 9});
     const Branch depth = Branch::input() | Distance{};
-    const Operation split = combine(
-        Watershed{}, {depth | -input(), depth | Maxima{} | Label{}, Branch::input()});
+    const Operation split =
+        combine(Watershed{}, {depth | -input(), depth | Maxima{} | Label{}, Branch::input()});
     for (const Operation& operation :
          std::vector<Operation>{Label{1}, Label{3}, FillHoles{}, Distance{}, split,
                                 Label{1} | FilterLabels{.min_size = 2} | ExpandLabels{2}}) {

@@ -223,9 +223,14 @@ class SkImage(Peer):
 
     def voronoi_otsu(self, work):
         def grow(image):
-            blurs = [self.skimage.filters.gaussian(image.astype(np.float32), sigma, mode="reflect") for sigma in work.options.values()]
+            blurs = [
+                self.skimage.filters.gaussian(image.astype(np.float32), sigma, mode="reflect")
+                for sigma in work.options.values()
+            ]
             mask = blurs[1] > self.skimage.filters.threshold_otsu(blurs[1])
-            seeds = self.skimage.measure.label(self.skimage.morphology.local_maxima(blurs[0]) & mask)
+            seeds = self.skimage.measure.label(
+                self.skimage.morphology.local_maxima(blurs[0]) & mask
+            )
             return self.skimage.segmentation.watershed(~mask, seeds, mask=mask)
 
         yield grow

@@ -110,7 +110,9 @@ def as_call(peer, work, mode, way, inputs):
 
 def fetch(peer, answer, mode):
     if isinstance(answer, dict):
-        return {name: cells.get() if hasattr(cells, "get") else cells for name, cells in answer.items()}
+        return {
+            name: cells.get() if hasattr(cells, "get") else cells for name, cells in answer.items()
+        }
     return peer.download(answer) if mode == "resident" else np.asarray(answer)
 
 

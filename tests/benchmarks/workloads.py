@@ -105,7 +105,9 @@ def rotation(name, shape, dtype, plane="yx"):
 
 def segmentation(shape, suffix):
     def work(name, operation, inputs, modes=("resident",), **options):
-        return Workload(name + suffix, operation, shape, "uint16", operation, options, {}, modes, inputs)
+        return Workload(
+            name + suffix, operation, shape, "uint16", operation, options, {}, modes, inputs
+        )
 
     intensities = [f"intensity_{name}" for name in ("mean", "min", "max", "std")]
     columns = ["area", "start", "stop", "centroid", *intensities]
@@ -167,7 +169,9 @@ def workloads(small):
         tophat("tophat-disk-50", "ball", 50, slide, "uint16"),
         tophat("tophat-box-3d", "box", 10, stack, "uint16"),
         tophat("tophat-ball-3d", "ball", 5, stack, "uint16"),
-        Workload("flat-field", "flat_field", sized(FIELDS), "uint16", "fuse", {}, pictures=flat_fields),
+        Workload(
+            "flat-field", "flat_field", sized(FIELDS), "uint16", "fuse", {}, pictures=flat_fields
+        ),
         *segmentation(slide, ""),
         *segmentation(stack, "-3d"),
     ]

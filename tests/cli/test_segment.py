@@ -108,7 +108,7 @@ def test_a_command_that_cannot_work_writes_nothing(climg, arguments, cause):
     [
         ("label,area\n1,2.5\n3,40", "utf-8"),
         ('"label","area","note"\r\n1,"2.5","a, ""b""\r\nc"\r\n3,40,\r\n,,\r\n', "utf-8-sig"),
-        ("sep=;\nlabel;area\n1;2,5\n3;40\n", "utf-8"),
+        ("sep=;\nLabel;AREA\n1;2,5\n3;40\n", "utf-8"),
         ("label\tarea\r\n1.0\t2.5\r\n3.0\t4E1\r\n", "utf-16"),
         (",label,area\n0,3,40\n1,1,2.5\n", "utf-8"),
     ],

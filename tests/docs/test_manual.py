@@ -57,7 +57,8 @@ def run(example, tmp_path):
     """Runs a command in a folder that looks like a built checkout, with the reader's files."""
     (tmp_path / "build").symlink_to(BIN.parent)
     (tmp_path / "data").mkdir()
-    shutil.copy(ROOT / "data" / "synthetic-head.tif", tmp_path / "data")
+    for sample in (ROOT / "data").glob("synthetic-*.tif"):
+        shutil.copy(sample, tmp_path / "data")
     random = np.random.default_rng(1)
     for name, (low, high) in READERS_FILES.get(example.page.name, {}).items():
         tifffile.imwrite(

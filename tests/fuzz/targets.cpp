@@ -102,7 +102,8 @@ void matrix(std::string_view input) {
 void table(std::string_view input) {
     const Paint paint{ops::parse_table(apps::decode_saved_text(input, "the table")), "area"};
     const std::array<std::uint32_t, 3> labels{0, 1, 2};
-    static_cast<void>(Context("reference").run(paint, ConstImageView(labels.data(), Shape{.x = 3})));
+    static_cast<void>(
+        Context("reference").run(paint, ConstImageView(labels.data(), Shape{.x = 3})));
 }
 
 /// Whatever parses must give the same pixels fused and unfused.

@@ -68,9 +68,11 @@ FAULTS = [
         "opening",
     ),
     Fault("projection/project.cl", "((OUTPUT)(total))", "((OUTPUT)(total) + 1)", "project"),
-    Fault("common/sharing.cl", "(word) = (value))", "(word) = (value) | 1)", "watershed"),
+    Fault("common/sharing.cl", "= (value))", "= (value) | 1)", "watershed"),
     Fault("segmentation/flood.cl", "own_sides |= 1U << side;", "", "reconstruct"),
-    Fault("segmentation/follow.cl", "place.at.x >= size.x", "place.at.x >= size.x - 1", "watershed"),
+    Fault(
+        "segmentation/follow.cl", "place.at.x >= size.x", "place.at.x >= size.x - 1", "watershed"
+    ),
     Fault("segmentation/forest.cl", "starts << (31 - bit)", "starts", "label"),
     Fault("segmentation/label.cl", "(some & ~met) >> 31 != 0", "false", "label"),
     Fault("segmentation/look_around.cl", "count < fewest", "count <= fewest", "watershed"),

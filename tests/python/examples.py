@@ -27,7 +27,11 @@ def calls_of(entry):
     def call(counts, image, **options):
         given = {other: as_input(other, image) for other, count in counts.items() if count}
         lead = given.pop(first.name, None)
-        return function(as_input(first.name, image) if lead is None else [lead] * counts[first.name], **given, **options)
+        return function(
+            as_input(first.name, image) if lead is None else [lead] * counts[first.name],
+            **given,
+            **options,
+        )
 
     for example in entry.examples:
         # An array has no channel names, which in the examples are c0, c1 and so on.

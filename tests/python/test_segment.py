@@ -62,7 +62,10 @@ def test_voronoi_otsu_grows_the_peaks_of_one_blur_within_the_mask_of_another():
     mask = outlines > skimage.filters.threshold_otsu(outlines)
     seeds = skimage.measure.label(skimage.morphology.local_maxima(spots) & mask)
     assert seeds.max() > 20
-    assert_array_equal(climg.voronoi_otsu(image, 4, outline_sigma=1), climg.watershed(~mask, markers=seeds, mask=mask))
+    assert_array_equal(
+        climg.voronoi_otsu(image, 4, outline_sigma=1),
+        climg.watershed(~mask, markers=seeds, mask=mask),
+    )
 
 
 def test_voronoi_otsu_seeds_a_flat_top():

@@ -27,9 +27,10 @@ public:
         const std::vector<const ops::InputImage*> roles = entry_.images(arguments_);
         others_.reserve(infos.size());
         for (std::size_t i = 1; i < infos.size(); ++i) {
-            Image& other =
-                others_.emplace_back(workload.pictures.empty() ? sample_image(*roles[i], infos[i], context.allocator())
-                 : make_picture(workload.pictures.at(i), input.shape(), context));
+            Image& other = others_.emplace_back(
+                workload.pictures.empty()
+                    ? sample_image(*roles[i], infos[i], context.allocator())
+                    : make_picture(workload.pictures.at(i), input.shape(), context));
             infos[i] = other.info();
             if (in_float) {
                 apps::round_to_float(other);

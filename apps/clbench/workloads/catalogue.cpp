@@ -93,7 +93,8 @@ std::vector<Workload> segmentation(const Shape& shape) {
     using enum Picture;
     const auto on = [&](const char* name, const char* operation, std::vector<Picture> pictures,
                         ops::Example options = {}) {
-        return Workload{name, operation, std::move(options), image(shape, type_of(pictures.front())), pictures};
+        return Workload{name, operation, std::move(options),
+                        image(shape, type_of(pictures.front())), pictures};
     };
     return {
         {"threshold", "threshold", {}, image(shape, uint16)},
@@ -107,7 +108,8 @@ std::vector<Workload> segmentation(const Shape& shape) {
         on("expand-labels", "expand_labels", {labels}, {{"distance", "10"}}),
         on("measure", "measure", {labels, spots},
            {{"intensity", "1"},
-            {"columns", "area,start,stop,centroid,intensity_mean,intensity_min,intensity_max,intensity_std"}}),
+            {"columns",
+             "area,start,stop,centroid,intensity_mean,intensity_min,intensity_max,intensity_std"}}),
         on("voronoi-otsu", "voronoi_otsu", {spots}, {{"spot_sigma", "4"}, {"outline_sigma", "1"}}),
         on("watershed", "watershed", {basins, markers, blobs}, {{"mask", "1"}}),
     };

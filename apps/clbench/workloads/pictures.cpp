@@ -16,7 +16,8 @@ Image make_hills(const Shape& shape, const Context& context) {
 }
 
 Image make_mask(apps::Pattern pattern, const Shape& shape, const Context& context) {
-    const Image mask = apps::sample(ops::Sample::Content::mask, {.shape = shape, .type = PixelType::uint8}, 0, pattern);
+    const Image mask = apps::sample(ops::Sample::Content::mask,
+                                    {.shape = shape, .type = PixelType::uint8}, 0, pattern);
     return Image(mask.view(), context.allocator());
 }
 

@@ -224,7 +224,8 @@ void of_sums(const Cells& cells) {
         const Scalar& sum = sums.emplace_back(Intensities(cells.rows, row).sum());
         exact = exact && !std::holds_alternative<double>(sum.value());
     }
-    cells.values = statistics::column_for(exact ? cells.rows.keys.type() : PixelType::float64, sums);
+    cells.values =
+        statistics::column_for(exact ? cells.rows.keys.type() : PixelType::float64, sums);
 }
 
 std::vector<ObjectColumn> make_object_columns() {

@@ -173,7 +173,9 @@ Entry reconstruct_entry() {
         .build = build,
         .examples = {{}, {{"method", "erosion"}, {"connectivity", "1"}}, {{"connectivity", "2"}}},
         .inputs = {{.name = "seed"},
-                   {.name = "mask", .help = "The values that the seed never passes", .sample = {.content = Content::spots}}}};
+                   {.name = "mask",
+                    .help = "The values that the seed never passes",
+                    .sample = {.content = Content::spots}}}};
 }
 
 Entry maxima_entry() {

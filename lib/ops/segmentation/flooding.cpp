@@ -52,9 +52,8 @@ engine::Step flood_step(const Planner& planner, const Flood& flood, Index margin
         const device::Tile& before = inputs.front();
         const bool in_place = before.window == output.window;
         const device::Tile window =
-            in_place
-                ? output
-                : scratch_tile(launch, settler.scratch(before.shape()), before, before.type);
+            in_place ? output
+                     : scratch_tile(launch, settler.scratch(before.shape()), before, before.type);
         copy(launch, {&before, 1}, window);
         settler.settle(launch, window, inputs.back());
         if (!in_place) {

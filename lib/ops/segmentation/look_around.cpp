@@ -19,7 +19,8 @@ const Node& add_look(Planner& planner, reference::Look look, int connectivity,
         };
         return planner.add(std::move(step));
     }
-    device::Program program("segmentation/look_around.cl", std::min(planner.tuning()->group, 128), planner.tuning()->lanes);
+    device::Program program("segmentation/look_around.cl", std::min(planner.tuning()->group, 128),
+                            planner.tuning()->lanes);
     define_neighbours(program, connectivity, first.info.shape, planner.stored(first.info.type));
     const Zyx<Index> block = define_rows(program);
     const char* kernel =

@@ -11,25 +11,31 @@ namespace climg {
 namespace segmentation {
 namespace {
 
-/// A column as numbers. Nothing if there is none of that name.
-std::optional<std::vector<Scalar>> numbers_in(const Table& table, std::string_view name) {
+/// Null if there is none of that name, in any case of letters.
+const Column* find_column(const Table& table, std::string_view name) {
+    const Column* alike = nullptr;
     for (const Column& column : table.columns()) {
-        if (column.name != name) {
-            continue;
+        if (column.name == name) {
+            return &column;
         }
-        const auto convert = [&]<class T>(const std::vector<T>& cells) -> std::vector<Scalar> {
-            if constexpr (std::is_same_v<T, std::string>) {
-                const auto odd = std::find_if_not(cells.begin(), cells.end(), parse_double);
-                throw InvalidArgument(text("the column ", quote(name), " holds text",
-                                           odd != cells.end() ? " such as " + quote(*odd) : "",
-                                           "; expected numbers"));
-            } else {
-                return {cells.begin(), cells.end()};
-            }
-        };
-        return std::visit(convert, column.values);
+        alike = lowercase(column.name) == lowercase(name) ? &column : alike;
     }
-    return std::nullopt;
+    return alike;
+}
+
+std::optional<std::vector<Scalar>> numbers_in(const Table& table, std::string_view name) {
+    const auto convert = [&]<class T>(const std::vector<T>& cells) -> std::vector<Scalar> {
+        if constexpr (std::is_same_v<T, std::string>) {
+            const auto odd = std::find_if_not(cells.begin(), cells.end(), parse_double);
+            throw InvalidArgument(text("the column ", quote(name), " holds text",
+                                       odd != cells.end() ? " such as " + quote(*odd) : "",
+                                       "; expected numbers, with no marks between thousands"));
+        } else {
+            return {cells.begin(), cells.end()};
+        }
+    };
+    const Column* column = find_column(table, name);
+    return column != nullptr ? std::optional(std::visit(convert, column->values)) : std::nullopt;
 }
 
 std::vector<Scalar> required_numbers(const Table& table, std::string_view name) {

@@ -6,8 +6,8 @@
 #include <climg/expression.hpp>
 #include <climg/gaussian.hpp>
 #include <climg/labels.hpp>
-#include <climg/segmentation.hpp>
 #include <climg/morphology.hpp>
+#include <climg/segmentation.hpp>
 #include <climg/threshold.hpp>
 
 #include <algorithm>
@@ -53,7 +53,8 @@ public:
                     text("the diameter is ", length.value, "; expected a finite number above 0"));
             }
         }
-        const bool along_x = given.values().size() == 1 && given.values().front().unit == Unit::pixel;
+        const bool along_x =
+            given.values().size() == 1 && given.values().front().unit == Unit::pixel;
         const Zyx<Length> lengths = spread(given, image.shape, {}, "the diameter");
         for (std::size_t i = 0; i < 3; ++i) {
             const Index length = extents(image.shape)[i];
@@ -126,7 +127,9 @@ const Node& add_blur(Planner& planner, const Zyx<double>& sigmas, const Node& im
 
 template <class Filter>
 const Node& add_box(Planner& planner, const Zyx<double>& radii, const Node& image) {
-    const auto filter = [](PerAxis<Length> radius) -> Operation { return Filter{box(std::move(radius))}; };
+    const auto filter = [](PerAxis<Length> radius) -> Operation {
+        return Filter{box(std::move(radius))};
+    };
     return add_separable(planner, filter, radii, 1, image);
 }
 
@@ -141,7 +144,8 @@ const Node& add_foreground(Planner& planner, const Diameter& diameter, const Nod
     const Zyx<double> wide = diameter.times(1);
     const Zyx<double> quarter = diameter.times(0.25);
     const Node& smooth = add_blur(planner, sigmas, image);
-    const Node& background = add_box<Maximum>(planner, wide, add_box<Minimum>(planner, wide, smooth));
+    const Node& background =
+        add_box<Maximum>(planner, wide, add_box<Minimum>(planner, wide, smooth));
     const Node& flat = planner.keep(apply(planner, input(0) - input(1), {&smooth, &background}));
     const Node& bright = apply(planner, Threshold{ThresholdMethod::li}, {&flat});
     const Node& nearby = add_box<Maximum>(planner, quarter, flat);
@@ -154,12 +158,12 @@ const Node& add_foreground(Planner& planner, const Diameter& diameter, const Nod
 }
 
 const Node& plan_segment(Planner& planner, const Segment& segment, const Node& given) {
-    const Node& image =
-        within_float(planner, apply(planner, Crop{.c = segment.channel}, {&given}));
+    const Node& image = within_float(planner, apply(planner, Crop{.c = segment.channel}, {&given}));
     const Diameter diameter(segment.diameter, image.info);
     const Node& mask =
         planner.keep(apply(planner, FillHoles{}, {&add_foreground(planner, diameter, image)}));
-    const Node& depth = add_blur(planner, diameter.times(1.0 / 16), add_distance(planner, diameter.sides(), mask));
+    const Node& depth =
+        add_blur(planner, diameter.times(1.0 / 16), add_distance(planner, diameter.sides(), mask));
     // Unlike a prominence, this makes one seed of two peaks that are equally high and barely apart.
     const Node& levelled =
         apply(planner, Reconstruct{}, {&apply(planner, input() - 0.03, {&depth}), &depth});

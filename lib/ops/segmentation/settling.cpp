@@ -46,7 +46,8 @@ Shape block_for(const device::Tuning& tuning, const Shape& image, PixelType guid
         block = deep ? Shape{.z = 8, .y = 16, .x = 128} : Shape{.y = 64, .x = 128};
     }
     const auto local_memory = [&] {
-        const Index padded = (block.z + (deep ? 2 : 0)) * (block.y + 2) * (block.x + 2 * Index{tuning.lanes});
+        const Index padded =
+            (block.z + (deep ? 2 : 0)) * (block.y + 2) * (block.x + 2 * Index{tuning.lanes});
         return static_cast<std::size_t>(padded * (size_of(guide) == 8 ? 16 : 8) +
                                         3 * block.pixels() / tuning.lanes);
     };
@@ -94,7 +95,8 @@ std::size_t Settler::scratch(const Shape& tile) const {
 
 void Settler::settle(const device::Launcher& launch, const device::Tile& state,
                      const device::Tile& guide) const {
-    if (flood_.rule == FloodRule::labels ? !follow(launch, state, guide) : !relax(launch, state, guide)) {
+    if (flood_.rule == FloodRule::labels ? !follow(launch, state, guide)
+                                         : !relax(launch, state, guide)) {
         HostCopy states(launch, state);
         reference::flood(flood_, HostCopy(launch, guide).view(), states.view());
         states.write_back(launch);
@@ -103,34 +105,34 @@ void Settler::settle(const device::Launcher& launch, const device::Tile& state,
 
 bool Settler::relax(const device::Launcher& launch, const device::Tile& state,
                     const device::Tile& guide) const {
-        const Grid blocks{state.shape(), block_};
-        const Zyx<Index> counts = extents(blocks.under({.shape = blocks.whole}).shape);
-        launch(program_, "mark_all", {.count = {1, 1, divide_up(2 + blocks.count(), 1024)}},
-               {launch.scratch(), static_cast<std::int32_t>(blocks.count())});
+    const Grid blocks{state.shape(), block_};
+    const Zyx<Index> counts = extents(blocks.under({.shape = blocks.whole}).shape);
+    launch(program_, "mark_all", {.count = {1, 1, divide_up(2 + blocks.count(), 1024)}},
+           {launch.scratch(), static_cast<std::int32_t>(blocks.count())});
 
-        // Across faces, two colours keep blocks apart. Otherwise each axis doubles their number.
-        const bool chequered = flood_.connectivity == 1;
-        const Index apart = chequered ? 1 : 2;
-        const device::Groups groups{.count = {state.volumes() * divide_up(counts[0], apart),
-                                              divide_up(counts[1], apart), divide_up(counts[2], 2)},
-                                    .work = 500 * static_cast<double>(block_.pixels())};
-        const Index most_rounds = 1024 + counts[0] + counts[1] + counts[2];
-        const Index most_visits = (program_.group() == 1 ? 32 : 256) * blocks.count();
-        for (Index round = 0; round < most_rounds;) {
-            // Asking the device costs a wait, and a round with nothing to do costs little.
-            for (const Index end = round + 2 + round / 4; round < end; ++round) {
-                for (int colour = 0; colour < (chequered ? 2 : counts[0] > 1 ? 8 : 4); ++colour) {
-                    launch(program_, "relax", groups,
-                           {state, guide, launch.scratch(), colour, std::int32_t{flood_.rises}});
-                }
-            }
-            const auto [marked, visited] = read_news(launch);
-            if (marked == visited || visited > most_visits) {
-                return marked == visited;
+    // Across faces, two colours keep blocks apart. Otherwise each axis doubles their number.
+    const bool chequered = flood_.connectivity == 1;
+    const Index apart = chequered ? 1 : 2;
+    const device::Groups groups{.count = {state.volumes() * divide_up(counts[0], apart),
+                                          divide_up(counts[1], apart), divide_up(counts[2], 2)},
+                                .work = 500 * static_cast<double>(block_.pixels())};
+    const Index most_rounds = 1024 + counts[0] + counts[1] + counts[2];
+    const Index most_visits = (program_.group() == 1 ? 32 : 256) * blocks.count();
+    for (Index round = 0; round < most_rounds;) {
+        // Asking the device costs a wait, and a round with nothing to do costs little.
+        for (const Index end = round + 2 + round / 4; round < end; ++round) {
+            for (int colour = 0; colour < (chequered ? 2 : counts[0] > 1 ? 8 : 4); ++colour) {
+                launch(program_, "relax", groups,
+                       {state, guide, launch.scratch(), colour, std::int32_t{flood_.rises}});
             }
         }
-        return false;
+        const auto [marked, visited] = read_news(launch);
+        if (marked == visited || visited > most_visits) {
+            return marked == visited;
+        }
     }
+    return false;
+}
 
 bool Settler::follow(const device::Launcher& launch, const device::Tile& labels,
                      const device::Tile& parents) const {

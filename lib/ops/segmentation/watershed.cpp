@@ -98,9 +98,8 @@ Start start_from(Planner& planner, const Node& markers, const Node* mask) {
         return {markers, apply(planner, cast(role, PixelType::uint8), {&markers})};
     }
     const Expression inside = input(1) != 0;
-    return {
-        apply(planner, where(inside, input(0), 0), {&markers, mask}),
-        apply(planner, cast(where(inside, role, 0), PixelType::uint8), {&markers, mask})};
+    return {apply(planner, where(inside, input(0), 0), {&markers, mask}),
+            apply(planner, cast(where(inside, role, 0), PixelType::uint8), {&markers, mask})};
 }
 
 /// The rules of docs/segmentation.md from the second on: steps, parents and labels.
