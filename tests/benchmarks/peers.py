@@ -327,8 +327,8 @@ class Clesperanto(Peer):
         yield self.cle.threshold_otsu
 
     def label(self, work):
-        # It spreads labels a pixel at a time, which along a spiral would take hours.
-        if "spiral" not in work.name:
+        # It spreads labels a pixel at a time, which across one large object takes very long.
+        if not any(name in work.name for name in ("spiral", "noise", "solid")):
             yield lambda mask: self.cle.connected_component_labeling(mask, connectivity="box")
 
     def expand_labels(self, work):

@@ -29,6 +29,6 @@ def as_columns(table: Columns | str) -> dict[str, NDArray[Any]] | str:
         return table
     if not hasattr(table, "items"):
         raise TypeError(
-            f"the table is of type {type(table).__name__}; expected a dict of columns or a DataFrame"
+            f"the table is a {type(table).__name__}; expected a dict of columns or a DataFrame"
         )
     return {str(name): _as_column(name, values) for name, values in table.items()}
