@@ -51,7 +51,11 @@ public:
         bool tiled = false;
         for (const std::string& variant : context_.variants()) {
             const auto [whole, stages] = run_on_poison(trial_.inputs, {.variant = variant});
-            note(variant, "against the CPU path", verify(trial_, whole, expected_));
+            const Verdict verdict = verify(trial_, whole, expected_);
+            note(variant, "against the CPU path", verdict);
+            if (!verdict.passed) {
+                continue; // Tiles would say no more, and on such a device can take very long.
+            }
             if (const std::optional<Result> pieces = run_in_tiles(variant, stages)) {
                 tiled = true;
                 // The CPU path's prefilter is a recursion, which a tile cuts short.

@@ -39,6 +39,7 @@ Index object_at(Pattern pattern, const Position& at, const Shape& shape, std::ui
     switch (pattern) {
     case Pattern::balls: return ball_at(at, shape, seed);
     case Pattern::percolation: return chance % 100 < (shape.z > 1 ? 31U : 59U) ? 1 + pixel % 97 : 0;
+    case Pattern::dust: return chance % 100 < (shape.z > 1 ? 10U : 41U) ? 1 + pixel % 97 : 0;
     case Pattern::spiral: return is_on_spiral(at, shape) ? 1 + at.z : 0;
     case Pattern::checkerboard: return (at.z + at.y + at.x) % 2 == 0 ? 1 + pixel : 0;
     case Pattern::lattice: return on_grid(at.z) + on_grid(at.y) + on_grid(at.x) >= 2 ? 7 : 0;

@@ -17,15 +17,16 @@ Image noise(const ImageInfo& info, std::uint64_t seed);
 /// The objects of a sample. All but the first are hard to label, to flood or to measure.
 enum class Pattern {
     balls,
-    percolation,  ///< Noise that is just dense enough to reach across the image.
+    percolation,  ///< Noise that is just dense enough to cross the image by faces.
+    dust,         ///< The same by corners.
     spiral,       ///< One long path in every other plane.
     checkerboard, ///< Every pixel has a label of its own.
     lattice,      ///< One object, which crosses every tile.
     solid,
     empty,
 };
-inline constexpr std::array pattern_names{"balls",   "percolation", "spiral", "checkerboard",
-                                          "lattice", "solid",       "empty"};
+inline constexpr std::array pattern_names{"balls",        "percolation", "dust",  "spiral",
+                                          "checkerboard", "lattice",     "solid", "empty"};
 
 /// Pixels of any content. For one shape, seed and pattern, all contents have the same objects. In
 /// the hard patterns, spots are flat, and with an odd seed labels are spread up to 2^32 - 1.

@@ -127,6 +127,10 @@ void settle(Rounds& rounds, const Target& target, const Step& step, const Progre
     const Planner round = plan_round(target, step, [&](const Region& tile) { now.mark(tile); });
     // Nobody knows how many rounds there will be, so each does an eighth of what is left.
     for (double left = 1; rounds.done() == 0 || last.any(); left *= 0.875) {
+        if (step.loop->most_rounds && rounds.done() > *step.loop->most_rounds) {
+            throw DeviceError(
+                "pixels went on changing when they should have settled: the device is faulty");
+        }
         // New images are not yet filled, and an attempt that failed may have spoilt any tile.
         bool runs_all = rounds.done() < 2;
         const auto choose = [&](const Grid& tiles) {

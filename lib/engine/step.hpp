@@ -49,6 +49,8 @@ struct Loop {
     /// Without a number, the rounds go on until one changes no pixel. A round may then hold only
     /// plain steps, and is run only for the tiles that read a pixel which has just changed.
     std::optional<Index> times = {};
+    /// If more rounds than this change pixels, the device is faulty, and DeviceError is thrown.
+    std::optional<Index> most_rounds = {};
 };
 
 /// One pass over an image. It must give the same pixels whichever region it is asked for.

@@ -271,8 +271,13 @@ def test_every_example_in_the_help_runs(climg, stack):
         assert lines
         for line in lines:
             words = shlex.split(
-                re.sub(r"(part\*|\*|\b[ab]|stack|dark|flat)\.tif|slices/", "in.tif", line)
+                re.sub(
+                    r"(part\*|\*|\b[ab]|stack|dark|flat|markers|mask|intensity)\.tif|slices/",
+                    "in.tif",
+                    line,
+                )
             )
+            Path("cells.csv").write_text("label,area\n1,5\n")
             writes = words[0] != "info" and "--help" not in words
             climg(*words, *["--overwrite", "--device=reference"] * writes)
 

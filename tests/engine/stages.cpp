@@ -129,6 +129,17 @@ TEST_CASE("a loop goes on until nothing changes, and revisits only tiles near a 
     CHECK(2 * tiles_in(flood(), 1200) < tiles_in(repeated(flood_once(), rounds), 1200));
 }
 
+TEST_CASE("a loop that does not settle within its limit is the device's fault") {
+    const auto round = [](engine::Planner& planner, engine::Nodes images) -> const engine::Node& {
+        return apply(planner, Flip{}, {images.front()});
+    };
+    const Operation restless = engine::make_operation(
+        1, [&](engine::Planner& planner, engine::Nodes inputs) -> const engine::Node& {
+            return planner.repeat({.round = round, .most_rounds = 5}, inputs);
+        });
+    CHECK_THROWS_WITH(cpu_path().run(restless, row_of<float>({1, 2})), contains("faulty"));
+}
+
 TEST_CASE("progress rises from 0 to 1 across stages, and any call can cancel") {
     ON_BOTH_PATHS(context);
     const Image image = spots({.z = 8, .y = 200, .x = 200});

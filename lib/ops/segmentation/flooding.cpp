@@ -90,7 +90,9 @@ const Node& add_flood(Planner& planner, const Flood& flood, const Node& state, c
     const auto round = [flood, margin](Planner& rounds, engine::Nodes images) -> const Node& {
         return rounds.add(flood_step(rounds, flood, margin, *images[0], *images[1]));
     };
-    return planner.repeat({round}, std::array{&state, &guide});
+    // Each round carries an offer at least one pixel further along its path.
+    return planner.repeat({.round = round, .most_rounds = volume.pixels() + 1},
+                          std::array{&state, &guide});
 }
 
 } // namespace climg::segmentation

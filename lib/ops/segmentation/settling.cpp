@@ -1,5 +1,9 @@
 #include "ops/segmentation/settling.hpp"
 
+#include "ops/statistics/pieces.hpp"
+
+#include <algorithm>
+
 namespace climg::segmentation {
 namespace {
 
@@ -127,6 +131,7 @@ bool Settler::relax(const device::Launcher& launch, const device::Tile& state,
             }
         }
         const auto [marked, visited] = read_news(launch);
+        statistics::expect_possible(marked >= std::max<Index>(visited, blocks.count()));
         if (marked == visited || visited > most_visits) {
             return marked == visited;
         }
