@@ -174,7 +174,7 @@ KERNEL relax(int4 first_group, global STATE* state, Tile state_tile, global cons
     local RANK states[PADDED];
     local RANK guides[PADDED];
     local ushort ring[CELLS];
-    local uint waiting[CELLS / 32];
+    local uint waiting[(CELLS + 31) / 32];
     local uint end;
     local uint sides; // a bit for each neighbouring block that would take an offer
 
@@ -192,7 +192,7 @@ KERNEL relax(int4 first_group, global STATE* state, Tile state_tile, global cons
     const WORD flip = flip_for(rises);
 
     const Queue queue = {ring, waiting, &end};
-    for (int i = this_item(); i < CELLS / 32; i += GROUP) {
+    for (int i = this_item(); i < divide_up(CELLS, 32); i += GROUP) {
         waiting[i] = 0;
     }
     if (this_item() == 0) {

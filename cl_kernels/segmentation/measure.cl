@@ -96,6 +96,17 @@ typedef struct {
     ulong squares[3];
 } Stretch;
 
+// Mesa 22.3 crashes on an initialiser for this struct.
+INLINE void begin_stretch(Stretch* own, uint label, uint place) {
+    own->label = label;
+    own->count = own->strokes = 0;
+    own->ends = place;
+    own->places = 0;
+    own->least = NOTHING;
+    own->most = 0;
+    own->sum[0] = own->sum[1] = own->squares[0] = own->squares[1] = own->squares[2] = 0;
+}
+
 INLINE void put(uint* record, int field, int end, ulong value) {
     UNROLL for (int i = 0; i < 2; ++i) {
         if (field + i < end) {
@@ -185,7 +196,8 @@ KERNEL measure(int4 first_group, global const LABEL* labels, Tile label_tile,
         const int3 start = block.origin + (int3)(this_item(), line % lines, line / lines);
         global const LABEL* label = labels + named.start + offset_of(named, start);
         const Offset stride = offset_of(named, named.origin + ALONG);
-        Stretch own = {0};
+        Stretch own;
+        begin_stretch(&own, 0, 0);
         uint next = (uint)label[0];
         for (int i = 0; i <= length; ++i) {
             const uint now = next;
@@ -197,9 +209,7 @@ KERNEL measure(int4 first_group, global const LABEL* labels, Tile label_tile,
                 if (own.label != 0) {
                     hand_in(&own, start, nearby, table, size);
                 }
-                const Stretch fresh = {now,     0, (uint2)i, (uint2)0, 0,
-                                       NOTHING, 0, {0, 0},   {0, 0, 0}};
-                own = fresh;
+                begin_stretch(&own, now, i);
             }
             if (now == 0) {
                 break;

@@ -55,8 +55,9 @@ Shape block_for(const device::Tuning& tuning, const Shape& image, PixelType guid
         return static_cast<std::size_t>(padded * (size_of(guide) == 8 ? 16 : 8) +
                                         3 * block.pixels() / tuning.lanes);
     };
-    while (local_memory() > tuning.local_memory && block.pixels() > 32 * Index{tuning.lanes}) {
-        (block.z > block.y ? block.z : block.y) /= 2;
+    while (local_memory() > tuning.local_memory && block.pixels() > tuning.lanes) {
+        const Index cells = block.x / tuning.lanes;
+        (block.z > std::max(block.y, cells) ? block.z : block.y >= cells ? block.y : block.x) /= 2;
     }
     return block;
 }
