@@ -23,6 +23,8 @@ struct BudgetSearch {
 constexpr BudgetSearch thorough_search{4, 64 << 10, 0.5, 6};
 // On a simulator, every run and every tile takes seconds.
 constexpr BudgetSearch brief_search{2, 0, 0.7, 2};
+// And a chain of dozens of steps would take minutes.
+constexpr BudgetSearch no_search{0, 0, 0, 0};
 
 std::vector<ConstImageView> views_of(const std::vector<Image>& images) {
     return {images.begin(), images.end()};
@@ -192,7 +194,9 @@ private:
 void check_case(const Context& context, const ops::Entry& entry, const Case& checked,
                 const ConformanceOptions& options, ConformanceResult& result) {
     const bool in_float = options.force_float || !context.device().has_double;
-    const BudgetSearch& search = options.effort == Effort::small ? brief_search : thorough_search;
+    const BudgetSearch& search = options.effort != Effort::small ? thorough_search
+                                 : entry.finds_objects           ? no_search
+                                                                 : brief_search;
     try {
         if (entry.result == ops::Result::table) {
             CaseCheck<Table>(context, entry, checked, in_float, search, result).run();

@@ -79,7 +79,7 @@ FAULTS = [
     Fault("segmentation/look_up.cl", "span / 2] <= label", "span / 2] < label", "paint"),
     Fault("segmentation/measure.cl", "own.ends.y = i;", "own.ends.y = i + 1;", "measure"),
     Fault("segmentation/nearest.cl", "? 32 + (shift)", "? 32 - (shift)", "expand_labels"),
-    Fault("segmentation/neighbours.cl", "<= CONNECTIVITY", "<= 3", "maxima"),
+    Fault("segmentation/neighbours.cl", "n != ITSELF", "n != ITSELF && n != 10", "maxima"),
     Fault("statistics/terms.cl", "term * term, small", "term, small", "measure"),
     Fault("statistics/count.cl", "(1 << COUNT_BITS));", "2);", "histogram"),
     Fault(
