@@ -40,8 +40,9 @@ INLINE uint inherit(global uint* labels, global const uchar* parents, Place own,
         const int parent = parents[place.parent];
         place.at += moves[parent].at;
         // A work-item that is alone has just labelled most of the pixels that it comes to.
-        if (parent == ITSELF || (uint)place.at.x >= size.x || (uint)place.at.y >= size.y ||
-            (uint)place.at.z >= size.z || (GROUP == 1 && peek(labels + place.label) != 0)) {
+        const bool is_known = GROUP == 1 && peek(labels + place.label) != 0;
+        if (is_known || parent == ITSELF || (uint)place.at.x >= size.x ||
+            (uint)place.at.y >= size.y || (uint)place.at.z >= size.z) {
             break;
         }
         place.label += moves[parent].label;

@@ -191,7 +191,7 @@ KERNEL count(int4 first_group, global uint* scratch, long2 layout) {
     for_own_words(word) {
         for (uint run = 32 * word, end = run + popcount(forest.starts[word]); run < end; ++run) {
             const uint root = find(forest, run);
-            if (root == run && GROUP == 1) {
+            if (GROUP == 1 && root == run) {
                 poke(parent_of(forest, run), ROOT | roots);
             } else if (root != run) {
                 poke(parent_of(forest, run), root);

@@ -165,7 +165,7 @@ KERNEL anchor(int4 first_group, global const INPUT* input, Tile input_tile, glob
 // The costs `shift` from p, for `count` neighbours along x. Beyond the line's end they repeat its
 // last, which is then never the best.
 INLINE Costs costs_at(Line line, int p, int shift, int count) {
-    if (count == LANES && (LANES == 1 || !ALONG_X)) {
+    if (LANES == 1 || (!ALONG_X && count == LANES)) {
         return cost_of(
             VECTOR, load_lanes(line.pixels + clamp(p + shift, 0, line.length - 1) * line.stride));
     }
@@ -257,7 +257,9 @@ INLINE bool search_together(Line line, int p, Anchors anchors, COST* costs, int*
 }
 
 #else
-#define search_together(line, p, anchors, costs, shifts) false
+INLINE bool search_together(Line line, int p, Anchors anchors, COST* costs, int* shifts) {
+    return false;
+}
 #endif
 
 // `reach` is how many neighbours to try first, and whether there are anchors to go on with. Costs
