@@ -165,7 +165,8 @@ KERNEL anchor(int4 first_group, global const INPUT* input, Tile input_tile, glob
 // The costs `shift` from p, for `count` neighbours along x. Beyond the line's end they repeat its
 // last, which is then never the best.
 INLINE Costs costs_at(Line line, int p, int shift, int count) {
-    if (LANES == 1 || (!ALONG_X && count == LANES)) {
+    const bool lanes_end_together = LANES == 1 ? true : !ALONG_X;
+    if (lanes_end_together && count == LANES) {
         return cost_of(
             VECTOR, load_lanes(line.pixels + clamp(p + shift, 0, line.length - 1) * line.stride));
     }
