@@ -9,7 +9,7 @@ from pathlib import Path
 import numpy as np
 import tifffile
 from numpy.typing import NDArray
-from scipy import ndimage
+from scipy import ndimage  # type: ignore[import-untyped]
 
 SHAPE = (16, 160, 208)
 VOXEL_UM = (2.0, 0.6, 0.6)
@@ -46,7 +46,7 @@ def photograph(
     grain = ndimage.gaussian_filter(random.standard_normal(dye.shape), 0.8 / np.array(voxel))
     light = ndimage.gaussian_filter(dye * (1 + 0.15 * grain / grain.std()), 0.6 / np.array(voxel))
     glow = np.linspace(8, 30, dye.shape[-1])
-    return random.poisson(np.maximum(light, 0) + glow).astype(np.uint16)
+    return np.asarray(random.poisson(np.maximum(light, 0) + glow), np.uint16)
 
 
 def make(
