@@ -3,9 +3,8 @@ if(NOT CLIMG_TIFF)
   message(FATAL_ERROR "The programs read TIFF files: set CLIMG_TIFF=ON or CLIMG_APPS=OFF")
 endif()
 
-# Most of a compiler's time goes on headers, so each target here is compiled as one file, and its
-# file-local names must be unique. That does not suit the library: GCC inlines less in a large file,
-# which added 5 us to every call on an H100.
+# Like each folder of the library, each target here is compiled as one file, so its file-local names
+# must be unique.
 set(CMAKE_UNITY_BUILD ON)
 set(CMAKE_UNITY_BUILD_BATCH_SIZE 0)
 

@@ -24,6 +24,23 @@ function(climg_add_headers name)
   target_include_directories(climg_${name}_headers INTERFACE ${folder})
 endfunction()
 
+# Most of a compiler's time goes on headers, so each folder is compiled as one file. File-local names
+# must therefore be unique within a folder.
+function(climg_compile_by_folder target)
+  set_target_properties(${target} PROPERTIES UNITY_BUILD ON UNITY_BUILD_MODE GROUP)
+  if(CMAKE_CXX_COMPILER_ID STREQUAL GNU)
+    # GCC takes the included sources for headers, where it frowns on unnamed namespaces. It also
+    # inlines less in a large file, which adds 4 us to each call in clbench on an H100.
+    target_compile_options(${target} PRIVATE -Wno-subobject-linkage --param=large-unit-insns=100000000)
+  endif()
+  get_target_property(sources ${target} SOURCES)
+  foreach(source IN LISTS sources)
+    cmake_path(GET source PARENT_PATH folder)
+    cmake_path(GET folder FILENAME group)
+    set_property(SOURCE ${source} TARGET_DIRECTORY ${target} PROPERTY UNITY_GROUP ${group})
+  endforeach()
+endfunction()
+
 # climg_add_layer(NAME [USES LAYER...]) builds the folder NAME as the target climg_NAME.
 function(climg_add_layer name)
   cmake_parse_arguments(PARSE_ARGV 1 layer "" "" USES)
@@ -35,6 +52,7 @@ function(climg_add_layer name)
     target_link_libraries(climg_${name} PRIVATE climg_${visible}_headers)
   endforeach()
   add_subdirectory(${name})
+  climg_compile_by_folder(climg_${name})
 
   target_link_libraries(climg_objects INTERFACE $<TARGET_OBJECTS:climg_${name}> climg_${name})
   target_link_libraries(climg PRIVATE $<BUILD_INTERFACE:climg_${name}>)

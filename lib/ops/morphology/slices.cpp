@@ -17,8 +17,8 @@ public:
 
     /// The runs on one row of the tile. Each starts from the longest one inside it.
     void write_runs(Index y) {
-        using Span = std::pair<Index, Index>; // Length and start.
-        std::map<Span, std::vector<Place>> users;
+        using Stretch = std::pair<Index, Index>; // Length and start.
+        std::map<Stretch, std::vector<Place>> users;
         for (std::size_t slice = 0; slice < slices_.count(); ++slice) {
             for (const Run& run : slices_[slice]) {
                 if (const Index row = y - run.y; row >= 0 && row < rows_) {
@@ -26,7 +26,7 @@ public:
                 }
             }
         }
-        std::map<Span, std::string, std::greater<>> known;
+        std::map<Stretch, std::string, std::greater<>> known;
         constexpr Index loads_in_flight = 24;
         std::vector<std::string> unsettled;
         Index loads = 0;
@@ -36,7 +36,7 @@ public:
             const auto inner = std::find_if(known.begin(), known.end(), [&](const auto& other) {
                 return other.first.second >= first && other.first.second + other.first.first <= end;
             });
-            const auto [length, start] = inner != known.end() ? inner->first : Span();
+            const auto [length, start] = inner != known.end() ? inner->first : Stretch();
             std::string value = length > 0 ? inner->second : "";
             for (Index x = first; x < end; ++x) {
                 if (x < start || x >= start + length) {
