@@ -30,6 +30,13 @@ struct Adopted {
 
 } // namespace
 
+const Resident& Access::resident(const DeviceImage& image) {
+    if (image.empty()) {
+        throw InvalidArgument("the resident image is empty; assign it the result of upload or run");
+    }
+    return *image.resident_;
+}
+
 DeviceImage Access::image(const Context& context, ImageInfo info, Placed pixels) {
     return DeviceImage(
         std::make_shared<Resident>(Resident{context.runtime_, std::move(info), std::move(pixels),
@@ -44,7 +51,7 @@ DeviceImage Access::run(const Context& context, const Operation& operation,
     std::vector<ImageInfo> infos;
     std::vector<Input> ports;
     for (const DeviceImage& input : inputs) {
-        input.resident_->check_for(*context.runtime_);
+        resident(input).check_for(*context.runtime_);
         infos.push_back(input.info());
         ports.emplace_back(input.resident_->pixels);
     }
@@ -72,18 +79,20 @@ DeviceImage::DeviceImage(std::shared_ptr<const engine::Resident> resident)
     : resident_(std::move(resident)) {}
 
 const ImageInfo& DeviceImage::info() const {
-    return resident_->info;
+    static const ImageInfo none;
+    return empty() ? none : resident_->info;
 }
 
 Image DeviceImage::download() const {
-    Image image = Image::uninitialized(info(), Access::context(resident_->runtime).allocator());
+    const Context context = Access::context(Access::resident(*this).runtime);
+    Image image = Image::uninitialized(info(), context.allocator());
     download(image);
     return image;
 }
 
 void DeviceImage::download(const ImageView& output) const {
+    engine::Runtime& runtime = *Access::resident(*this).runtime;
     engine::check_output(output, info());
-    engine::Runtime& runtime = *resident_->runtime;
     const auto turn = runtime.take_turn();
     const engine::Output port = output;
     const auto to = engine::consumer(port, info(), runtime.stored(type()), {.shape = shape()});

@@ -98,7 +98,8 @@ struct Access {
     static Runtime& runtime(const Context& context) { return *context.runtime_; }
     static Context context(std::shared_ptr<Runtime> runtime) { return Context(std::move(runtime)); }
     static const auto& kind(const AnyImage& image) { return image.image_; }
-    static const Resident& resident(const DeviceImage& image) { return *image.resident_; }
+    /// Throws InvalidArgument if the image is empty.
+    static const Resident& resident(const DeviceImage& image);
 
     static DeviceImage image(Resident resident) {
         return DeviceImage(std::make_shared<Resident>(std::move(resident)));

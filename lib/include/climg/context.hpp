@@ -70,6 +70,11 @@ struct Statistics {
 /// An immutable image on a device. Copies share the pixels, and keep their context alive.
 class CLIMG_API DeviceImage {
 public:
+    /// An image without pixels, to assign to later. Downloading it, or running an operation on it,
+    /// throws InvalidArgument.
+    DeviceImage() = default;
+
+    [[nodiscard]] bool empty() const { return !resident_; }
     [[nodiscard]] const ImageInfo& info() const;
     [[nodiscard]] const Shape& shape() const { return info().shape; }
     [[nodiscard]] PixelType type() const { return info().type; }
@@ -168,6 +173,12 @@ public:
                                 const RunOptions& options = {}) const {
         return measure(operation, std::vector{input}, options);
     }
+
+    /// Compiles an operation ahead of time, so that the first frame from a camera does not wait for
+    /// the compiler. It rehearses on a made-up image with this shape, type and voxel size, both
+    /// from host memory and on the device, and so needs the time and memory of two runs as well.
+    void prepare(const Operation& operation, const ImageInfo& input) const;
+    void prepare(const Operation& operation, const std::vector<ImageInfo>& inputs) const;
 
     /// Copies pixels to the device. Throws OutOfMemory beyond DeviceInfo::largest_buffer.
     [[nodiscard]] DeviceImage upload(const ConstImageView& image) const;
