@@ -45,19 +45,20 @@ void add_reading_options(CLI::App& command, TiffReadOptions& options) {
     const std::string group = "Input";
     options.log = print_notice;
     add_text_option(command, "axes", "LETTERS",
-                    "What the file's dimensions are, slowest first, such as TYX or ZCYX", group,
-                    [&options](const std::string& letters) {
+                    "Says what the file's dimensions are, outermost first, such as TYX or ZCYX.",
+                    group, [&options](const std::string& letters) {
                         io::check_axes(letters);
                         options.axes = letters;
                     });
-    add_text_option(command, "spacing", "Z,Y,X", "The voxel size, such as 0.3,0.1,0.1um", group,
+    add_text_option(command, "spacing", "Z,Y,X",
+                    "Replaces the file's voxel size, such as 0.3,0.1,0.1um.", group,
                     [&options](const std::string& words) {
                         options.spacing = ops::parse_lengths(words, "spacing");
                     });
     command
         .add_option_function<Index>(
             "--series", [&options](Index series) { options.series = series; },
-            "Which image of an OME-TIFF with several, from 0")
+            wrapped("Chooses one image of an OME-TIFF that holds several, counting from 0."))
         ->type_name("N")
         ->group(group);
 }
@@ -65,17 +66,18 @@ void add_reading_options(CLI::App& command, TiffReadOptions& options) {
 void add_image_options(CLI::App& command, Settings& settings) {
     const std::string group = "Output";
     add_text_option(
-        command, "compression", "NAME", "none, deflate, lzw or zstd; all lossless (default: none)",
-        group,
+        command, "compression", "NAME",
+        "Compresses the output without loss, by deflate, lzw or zstd. The default is none.", group,
         [&settings](const std::string& word) { settings.compression = parse_compression(word); });
     add_text_option(command, "preview", "PNG",
-                    "Also save a picture of before and after; a folder for many inputs", group,
-                    [&settings](const std::string& path) { settings.preview = path; });
+                    "Also saves a picture of before and after. With many inputs, name a folder.",
+                    group, [&settings](const std::string& path) { settings.preview = path; });
 }
 
 void add_settings(CLI::App& command, Settings& settings, bool gives_table = false) {
     add_reading_options(command, settings.reading);
-    command.add_flag("--overwrite", settings.overwrite, "Replace files that exist")
+    command
+        .add_flag("--overwrite", settings.overwrite, "Replaces output files that exist already.")
         ->group("Output");
     if (!gives_table) {
         add_image_options(command, settings);
@@ -91,7 +93,7 @@ void add_arguments(CLI::App& command, const std::string& name, std::string_view 
 constexpr const char* other_commands = "Other commands";
 
 std::string meaning_of_paths(std::string_view forms = "IN OUT, or IN... FOLDER/") {
-    return text(forms, ". An input is a TIFF file, or a folder of numbered slices");
+    return text("Give ", forms, ". An input is a TIFF file, or a folder of numbered slices.");
 }
 
 std::string meaning_of_paths(const ops::Entry& entry) {
@@ -109,10 +111,10 @@ void add_operation(CLI::App& app, const ops::Entry& entry, Request& request) {
     add_images(command, entry, request.call.images);
     add_settings(command, request.settings, gives_table);
     if (entry.finds_objects) {
-        add_text_option(command, "table", "CSV",
-                        "Also measure the objects in every channel, and save a .csv or .json table",
-                        "Output",
-                        [&request](const std::string& path) { request.settings.table = path; });
+        add_text_option(
+            command, "table", "CSV",
+            "Also measures the objects in every channel, and saves a .csv or .json table.",
+            "Output", [&request](const std::string& path) { request.settings.table = path; });
     }
     command.footer(examples_of(entry))->callback([&entry, &request, gives_table] {
         const Files files = split_files(request.words, gives_table);
@@ -126,8 +128,8 @@ void add_formula(CLI::App& app, const ops::Entry& entry, Request& request) {
     CLI::App& command = add_command(app, entry.name, entry.summary, entry.family);
     add_arguments(
         command, "ARGUMENTS",
-        "EXPRESSION OUT NAME=IN... A name may also stand for a number. There are + - * /, "
-        "comparisons, min, max, abs, clip, where, sqrt, exp, log and pow",
+        "Give EXPRESSION OUT NAME=IN... A name may also stand for a number. The expression may use "
+        "+ - * /, comparisons, min, max, abs, clip, where, sqrt, exp, log and pow.",
         request);
     for (const ops::Parameter& parameter : std::span(entry.parameters).subspan(1)) {
         add_parameter(command, parameter, request.call.parameters);
@@ -153,9 +155,9 @@ void add_pipe(CLI::App& app, Request& request) {
     CLI::App& command = add_command(
         app, "pipe", "Runs operations in turn, with no files in between.", other_commands);
     add_arguments(command, "ARGUMENTS",
-                  "IN OUT STEP..., or IN... FOLDER/ STEP... A step is an operation with its "
+                  "Give IN OUT STEP..., or IN... FOLDER/ STEP... A step is an operation with its "
                   "options, in quotes. If the last gives a table, OUT is a .csv or .json file, or "
-                  "is left out to print it",
+                  "is left out to print it.",
                   request);
     add_settings(command, request.settings);
     command.footer(examples({"pipe in.tif out.tif 'isotropic' 'tophat --radius 5'",
@@ -171,8 +173,8 @@ void add_convert(CLI::App& app, Request& request) {
         app, "convert", "Copies pixels into an ImageJ TIFF or an OME-TIFF.", other_commands);
     add_arguments(command, "FILES", meaning_of_paths(), request);
     add_text_option(command, "type", "NAME",
-                    "Another pixel type, such as uint8. Values are rounded and saturate, but are "
-                    "not scaled",
+                    "Converts to another pixel type, such as uint8. Values are rounded and "
+                    "clipped, but not scaled.",
                     "Output", [&request](const std::string& word) {
                         request.type = ops::Choices(all_pixel_types).parse(word, "--type");
                     });
@@ -192,8 +194,8 @@ void add_convert(CLI::App& app, Request& request) {
 void add_info(CLI::App& app, Request& request) {
     CLI::App& command =
         add_command(app, "info", "Prints shape, pixel type and voxel size.", other_commands);
-    add_arguments(command, "FILES", "TIFF files, or folders of numbered slices", request);
-    command.add_flag("--json", request.json, "One line of JSON for each file");
+    add_arguments(command, "FILES", "Give TIFF files, or folders of numbered slices.", request);
+    command.add_flag("--json", request.json, "Prints one line of JSON for each file.");
     add_reading_options(command, request.settings.reading);
     command.footer(examples({"info stack.tif", "info *.tif --json"}));
     command.callback(

@@ -37,20 +37,6 @@ std::string placeholder(Kind kind) {
     return "NAME";
 }
 
-std::string help(const ops::Parameter& parameter) {
-    std::string words = parameter.help;
-    if (!parameter.choices.empty()) {
-        words += text(" [", join(parameter.choices, ", "), "]");
-    }
-    if (parameter.range.has_limit()) {
-        words += text(" (", parameter.range, ")");
-    }
-    if (!parameter.fallback.empty()) {
-        words += text(" (default: ", parameter.fallback, ")");
-    }
-    return words;
-}
-
 constexpr std::size_t help_column = 26;
 constexpr const char* operation_group = "Operation";
 
@@ -142,11 +128,11 @@ void add_parameter(CLI::App& command, const ops::Parameter& parameter, ops::Exam
             .add_flag_callback(
                 (negated ? "--no-" : "--") + with_dashes(name),
                 [&typed, name, negated] { typed[name] = negated ? "false" : "true"; },
-                wrapped((negated ? "Turn off: " : "") + parameter.help))
+                wrapped(negated ? parameter.help_when_off : parameter.help))
             ->group(operation_group);
     } else {
-        add_text_option(command, with_dashes(name), placeholder(parameter.kind), help(parameter),
-                        operation_group,
+        add_text_option(command, with_dashes(name), placeholder(parameter.kind),
+                        ops::explain(parameter), operation_group,
                         [&typed, name](const std::string& words) { typed[name] = words; });
     }
 }
@@ -179,17 +165,20 @@ void add_context_options(CLI::App& command, ContextOptions& options) {
     const std::string group = "Device";
     options.log = print_notice;
     add_text_option(command, "device", "WHICH",
-                    "An index from 'clbench devices', gpu, cpu, part of a name, or reference for "
-                    "the CPU path (default: CLIMG_DEVICE, or else the best)",
+                    "Chooses the device: give its number in 'clbench devices', part of its name, "
+                    "gpu or cpu. With reference, plain C++ does the work. The default is "
+                    "CLIMG_DEVICE, or else the best device.",
                     group, [&options](const std::string& words) { options.device = words; });
     add_text_option(
         command, "precision", "NAME",
-        "For work that calls for doubles: float does it in float, double insists on double, and "
-        "auto uses double where the device has it (default: auto)",
+        "Decides how work that calls for float64 is done. The default, auto, uses float64 where "
+        "the device has it. With float it never does, and with double a device without it is an "
+        "error.",
         group, [&options](const std::string& word) { options.precision = parse_precision(word); });
     add_text_option(
         command, "memory", "SIZE",
-        "The most working memory, such as 256M (default: a safe share of the machine's)", group,
+        "Limits the working memory, such as 256M. The default is a safe share of the machine's.",
+        group,
         [&options](const std::string& words) { options.memory = parse_bytes(words, "--memory"); });
 }
 

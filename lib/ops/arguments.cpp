@@ -165,6 +165,20 @@ std::vector<Length> parse_lengths(std::string_view words, std::string_view name)
     return lengths;
 }
 
+std::string explain(const Parameter& parameter) {
+    std::string words = parameter.help;
+    if (!parameter.choices.empty()) {
+        words += text(" The choices are ", join(parameter.choices, ", "), '.');
+    }
+    if (parameter.range.has_limit()) {
+        words += text(" It may be ", parameter.range, '.');
+    }
+    if (!parameter.fallback.empty() && parameter.kind != Parameter::Kind::flag) {
+        words += text(" The default is ", parameter.fallback, '.');
+    }
+    return words;
+}
+
 Value parse_value(const Parameter& parameter, std::string_view words) {
     const std::string& name = parameter.name;
     const std::string_view word = trim(words);

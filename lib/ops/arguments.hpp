@@ -56,9 +56,8 @@ struct Parameter {
 
     std::string name; ///< "radius": `--radius` on a command line, and `radius=` in Python.
     Kind kind = Kind::number;
-    std::string help = {};
-    /// The default, as a user would type it. Empty if there is none. A flag whose default is "true"
-    /// is spelt `--no-NAME` on a command line.
+    std::string help = {}; ///< Whole sentences.
+    /// The default, as a user would type it. Empty if there is none.
     std::string fallback = {};
     std::vector<std::string> choices = {};
     bool required = false;
@@ -69,7 +68,12 @@ struct Parameter {
     /// It stands for a pixel of the input, as a fill does. It then counts towards the magnitude in
     /// Accuracy::of_input, and its samples lose their sign where pixels are unsigned.
     bool is_pixel = false;
+    /// A flag whose default is "true" is spelt `--no-NAME` on a command line. This is its help.
+    std::string help_when_off = {};
 };
+
+/// A parameter's help, followed by a sentence each for its choices, its range and its default.
+std::string explain(const Parameter& parameter);
 
 using Value = std::variant<bool, Index, Scalar, std::string, PerAxis<Index>, PerAxis<double>,
                            PerAxis<Length>, Matrix, Footprint, std::vector<double>, Selection,

@@ -7,7 +7,8 @@ namespace climg::ops {
 
 Parameter border_parameter(Border fallback) {
     Parameter border =
-        Choices(all_borders).parameter("border", "What lies beyond the image's edge", fallback);
+        Choices(all_borders)
+            .parameter("border", "Chooses what is taken to lie beyond the image's edge.", fallback);
     border.samples = border.choices;
     return border;
 }
@@ -15,15 +16,17 @@ Parameter border_parameter(Border fallback) {
 Parameter fill_parameter() {
     return {.name = "fill",
             .kind = Parameter::Kind::number,
-            .help = "The value of the constant borders",
+            .help = "Sets the value beyond the edge when the border is a constant one.",
             .fallback = "0",
             .samples = {"-77"},
             .is_pixel = true};
 }
 
 Parameter type_parameter() {
-    Parameter type = Choices(std::array{PixelType::float32, PixelType::float64})
-                         .parameter("type", "Of the result, if not the input's");
+    Parameter type =
+        Choices(std::array{PixelType::float32, PixelType::float64})
+            .parameter("type",
+                       "Sets the pixel type of the result, which otherwise follows the input's.");
     // Most results keep their input's type.
     type.samples.resize(13);
     type.samples[3] = type.choices.front();

@@ -124,28 +124,21 @@ def signature(entry: _core.Entry, image: str, result: str) -> str:
     )
 
 
-def sentence(words: str) -> str:
-    return f"{words[:1].upper()}{words[1:].rstrip('.')}. " if words else ""
-
-
 def docstring(entry: _core.Entry) -> str:
-    helps = {image.name: sentence(image.help) for image in entry.inputs}
-    helps[entry.inputs[0].name] += "NumPy's, a `DeviceArray` or Dask's. " + (
+    helps = {image.name: image.help for image in entry.inputs}
+    helps[entry.inputs[0].name] += " It may be a NumPy array, a `DeviceArray` or a Dask array. " + (
         "The result is a dict with a NumPy array for each column, or Dask's `Delayed` of that."
         if gives_table(entry)
         else "The result is an array of that kind."
     )
-    for parameter in entry.parameters:
-        choices = ", ".join(map(repr, parameter.choices))
-        helps[parameter.name] = (
-            sentence(parameter.help)
-            + sentence(choices and f"one of {choices}")
-            + sentence(parameter.range and f"it may be {parameter.range}")
-        )
+    helps |= {parameter.name: parameter.help for parameter in entry.parameters}
     helps |= {name: SHARED[name][1] for name in shared(entry)}
     lines = [*textwrap.wrap(entry.summary, 88), "", "Parameters", "----------"]
     for name, text in helps.items():
-        lines += [name, *textwrap.wrap(text, 88, initial_indent="    ", subsequent_indent="    ")]
+        lines += [
+            name,
+            *textwrap.wrap(text.strip(), 88, initial_indent="    ", subsequent_indent="    "),
+        ]
     body = "\n".join(lines).replace("\\", "\\\\")
     return textwrap.indent(f'"""{body}\n"""\n', "    ")
 

@@ -49,11 +49,11 @@ void bind_parameters(nb::module_& module) {
     nb::class_<ops::Parameter>(module, "Parameter")
         .def_ro("name", &ops::Parameter::name)
         .def_ro("kind", &ops::Parameter::kind)
-        .def_ro("help", &ops::Parameter::help)
+        .def_prop_ro("help", ops::explain)
+        .def_ro("help_when_off", &ops::Parameter::help_when_off)
         .def_ro("fallback", &ops::Parameter::fallback)
         .def_ro("choices", &ops::Parameter::choices)
         .def_ro("required", &ops::Parameter::required)
-        .def_prop_ro("range", [](const ops::Parameter& self) { return to_string(self.range); })
         .def_prop_ro("is_pixel_type", is_pixel_type);
 }
 
@@ -74,6 +74,7 @@ void bind_entries(nb::module_& module) {
         .value("TABLE", ops::Result::table);
     nb::class_<ops::Entry>(module, "Entry")
         .def_ro("name", &ops::Entry::name)
+        .def_ro("family", &ops::Entry::family)
         .def_ro("summary", &ops::Entry::summary)
         .def_ro("parameters", &ops::Entry::parameters)
         .def_ro("examples", &ops::Entry::examples)

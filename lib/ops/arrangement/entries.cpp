@@ -25,27 +25,27 @@ Entry crop_entry() {
         };
         return Crop{along("t"), along("c"), along("z"), along("y"), along("x")};
     };
-    return {.name = "crop",
-            .summary =
-                "Keeps a part of each axis: a slice as in Python, an index, or a named channel.",
-            .parameters = {part("t", "The frames to keep, such as 0:100:10, or -1 for the last"),
-                           part("c", "The channels to keep, such as 0:2, 1 or DAPI"),
-                           part("z", "The slices to keep, such as 5:20, which leaves out 20"),
-                           part("y", "The rows to keep"), part("x", "The columns to keep")},
-            .build = build,
-            .accuracy = always(Accuracy::exact),
-            .benchmarks = {{{"y", "1:-1"}, {"x", "1:-1"}}, {{"y", "::2"}, {"x", "::2"}}},
-            .examples = {{{"c", "c1"}, {"y", "1:"}, {"x", "1:-1"}},
-                         {{"t", "::-1"}, {"c", "::2"}, {"z", "::3"}, {"x", "::-2"}},
-                         {{"t", "-1"}, {"c", "1:"}, {"y", "::-1"}},
-                         {{"c", ":2"}, {"x", "2"}}},
-            .inputs = {{.sample = {.smallest = {.c = 3, .y = 2, .x = 3}}}}};
+    return {
+        .name = "crop",
+        .summary = "Keeps a part of each axis: a slice as in Python, an index, or a named channel.",
+        .parameters = {part("t", "Keeps these frames, such as 0:100:10, or -1 for the last."),
+                       part("c", "Keeps these channels, such as 0:2, 1 or DAPI."),
+                       part("z", "Keeps these slices, such as 5:20, which stops before slice 20."),
+                       part("y", "Keeps these rows."), part("x", "Keeps these columns.")},
+        .build = build,
+        .accuracy = always(Accuracy::exact),
+        .benchmarks = {{{"y", "1:-1"}, {"x", "1:-1"}}, {{"y", "::2"}, {"x", "::2"}}},
+        .examples = {{{"c", "c1"}, {"y", "1:"}, {"x", "1:-1"}},
+                     {{"t", "::-1"}, {"c", "::2"}, {"z", "::3"}, {"x", "::-2"}},
+                     {{"t", "-1"}, {"c", "1:"}, {"y", "::-1"}},
+                     {{"c", ":2"}, {"x", "2"}}},
+        .inputs = {{.sample = {.smallest = {.c = 3, .y = 2, .x = 3}}}}};
 }
 
 Entry flip_entry() {
     return {.name = "flip",
             .summary = "Reverses an axis.",
-            .parameters = {any_axis_parameter("The axis to reverse", Axis::x)},
+            .parameters = {any_axis_parameter("Chooses the axis to reverse.", Axis::x)},
             .build = [](const Arguments& arguments) { return Flip{any_axis_from(arguments)}; },
             .accuracy = always(Accuracy::exact),
             .benchmarks = {{{"axis", "x"}}, {{"axis", "y"}}},
@@ -70,7 +70,8 @@ Entry transpose_entry() {
         .name = "transpose",
         .summary = "Reorders axes, each with its voxel size.",
         .parameters = {{"order", Parameter::Kind::text,
-                        "The axes that change places, in their new order: yzx is a side view",
+                        "Lists the axes that change places, in their new order. For example, yzx "
+                        "gives a side view.",
                         "xy"}},
         .build = build_transpose,
         .accuracy = always(Accuracy::exact),
@@ -88,31 +89,35 @@ Entry concatenate_entry() {
         first[any_axis_from(arguments)] += static_cast<Index>(index % 2);
         return first;
     };
-    return {.name = "concatenate",
-            .summary = "Joins images end to end along an axis.",
-            .parameters = {any_axis_parameter("The axis that grows", Axis::c)},
-            .build = build,
-            .accuracy = always(Accuracy::exact),
-            .benchmarks = {{{"images", "2"}}, {{"images", "2"}, {"axis", "x"}}},
-            .examples = {{{"images", "2"}},
-                         {{"images", "3"}, {"axis", "x"}},
-                         {{"images", "2"}, {"axis", "y"}},
-                         {{"images", "4"}, {"axis", "z"}},
-                         {{"images", "3"}, {"axis", "t"}}},
-            .inputs = {{.name = "images",
-                        .help = "Of one type, and equal lengths along the other axes",
-                        .count = InputImage::Count::several,
-                        .sample = {.shape = shape}}}};
+    return {
+        .name = "concatenate",
+        .summary = "Joins images end to end along an axis.",
+        .parameters = {any_axis_parameter("Chooses the axis along which the images are joined.",
+                                          Axis::c)},
+        .build = build,
+        .accuracy = always(Accuracy::exact),
+        .benchmarks = {{{"images", "2"}}, {{"images", "2"}, {"axis", "x"}}},
+        .examples = {{{"images", "2"}},
+                     {{"images", "3"}, {"axis", "x"}},
+                     {{"images", "2"}, {"axis", "y"}},
+                     {{"images", "4"}, {"axis", "z"}},
+                     {{"images", "3"}, {"axis", "t"}}},
+        .inputs = {
+            {.name = "images",
+             .help = "The images must have one pixel type, and equal lengths along the other axes.",
+             .count = InputImage::Count::several,
+             .sample = {.shape = shape}}}};
 }
 
 Entry cast_entry() {
-    Parameter type = any_type_parameter("Of the result");
+    Parameter type = any_type_parameter("Sets the pixel type of the result.");
     type.required = true;
     const auto build = [](const Arguments& arguments) {
         return Cast{Choices(all_pixel_types).get(arguments, "type")};
     };
     return {.name = "cast",
-            .summary = "Changes the pixel type without scaling. It rounds, and saturates.",
+            .summary = "Changes the pixel type without scaling. Values are rounded, and clipped to "
+                       "the type's range.",
             .parameters = {type},
             .build = build,
             .accuracy = always(Accuracy::ieee),

@@ -104,27 +104,30 @@ Operation ops::reproducible_gaussian(PerAxis<Length> sigma) {
 
 ops::Entry ops::gaussian_entry() {
     using Kind = Parameter::Kind;
-    return {.name = "gaussian",
-            .summary = "Blurs with a Gaussian.",
-            .parameters = {{.name = "sigma",
-                            .kind = Kind::lengths,
-                            .help = "The standard deviation, in pixels or with a unit such as 2um",
-                            .required = true,
-                            .range = not_negative},
-                           {.name = "truncate",
-                            .kind = Kind::number,
-                            .help = "Where the kernel ends, in sigmas",
-                            .fallback = "4",
-                            .range = not_negative},
-                           border_parameter(Gaussian{}.border),
-                           fill_parameter(),
-                           type_parameter()},
-            .build = build_gaussian,
-            .benchmarks = {{{"sigma", "2"}}, {{"sigma", "10"}}},
-            .examples = {{{"sigma", "0.2um"}},
-                         {{"sigma", "25,30"}, {"truncate", "3"}},
-                         {{"sigma", "1.5"}, {"type", "float32"}},
-                         {{"sigma", "0"}}}};
+    return {
+        .name = "gaussian",
+        .summary = "Blurs with a Gaussian.",
+        .parameters =
+            {{.name = "sigma",
+              .kind = Kind::lengths,
+              .help =
+                  "Sets the standard deviation of the blur, in pixels or with a unit such as 2um.",
+              .required = true,
+              .range = not_negative},
+             {.name = "truncate",
+              .kind = Kind::number,
+              .help = "Cuts the Gaussian off at this many standard deviations.",
+              .fallback = "4",
+              .range = not_negative},
+             border_parameter(Gaussian{}.border),
+             fill_parameter(),
+             type_parameter()},
+        .build = build_gaussian,
+        .benchmarks = {{{"sigma", "2"}}, {{"sigma", "10"}}},
+        .examples = {{{"sigma", "0.2um"}},
+                     {{"sigma", "25,30"}, {"truncate", "3"}},
+                     {{"sigma", "1.5"}, {"type", "float32"}},
+                     {{"sigma", "0"}}}};
 }
 
 } // namespace climg

@@ -42,12 +42,15 @@ Operation build(const Arguments& arguments) {
 } // namespace
 
 std::vector<Entry> expression_entries() {
-    Parameter type = any_type_parameter("Casts the result, with rounding and saturation");
+    Parameter type = any_type_parameter(
+        "Converts the result to this pixel type, rounding it and clipping it to the type's range.");
     type.samples = type_parameter().samples;
-    const Parameter expression{.name = "expression",
-                               .kind = Parameter::Kind::text,
-                               .help = "Of the pixel `image`, such as 'max(image - 100, 0) / 4'",
-                               .required = true};
+    const Parameter expression{
+        .name = "expression",
+        .kind = Parameter::Kind::text,
+        .help =
+            "Gives the formula, in which `image` stands for the pixel: 'max(image - 100, 0) / 4'.",
+        .required = true};
     return {{.name = "calc",
              .summary = "Computes an expression for each pixel, in one pass.",
              .parameters = {expression, type},

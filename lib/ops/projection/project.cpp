@@ -122,9 +122,11 @@ ops::Entry ops::project_entry() {
     return {
         .name = "project",
         .summary = "Reduces an axis to its maximum, minimum, mean, sum or standard deviation.",
-        .parameters = {Choices(all_axes).parameter("axis", "The axis to reduce", Axis::z),
+        .parameters = {Choices(all_axes).parameter("axis", "Chooses the axis to reduce.", Axis::z),
                        reductions().parameter(
-                           "reduction", "A sum of integers saturates unless the type is a float",
+                           "reduction",
+                           "Chooses how the pixels along the axis are combined. A sum of integers "
+                           "is clipped to their range, unless the result's type is a float.",
                            Reduction::maximum),
                        type_parameter()},
         .build = project_from,

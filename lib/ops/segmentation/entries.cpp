@@ -15,7 +15,8 @@ using Content = Sample::Content;
 Parameter connectivity_parameter(int fallback) {
     return {.name = "connectivity",
             .kind = Parameter::Kind::integer,
-            .help = "Which pixels touch: 1 across faces only, 2 also edges, 3 also corners",
+            .help = "Sets which pixels count as touching: 1 means across faces only, 2 adds edges, "
+                    "and 3 adds corners.",
             .fallback = text(fallback),
             .range = {1, 3}};
 }
@@ -85,8 +86,9 @@ Entry expand_labels_entry() {
     return {
         .name = "expand_labels",
         .summary = "Grows each object into the background, until it meets another.",
-        .parameters = {lengths_parameter("distance",
-                                         "How far, in pixels or with a unit such as 2um", "1")},
+        .parameters = {lengths_parameter(
+            "distance", "Sets how far each object grows, in pixels or with a unit such as 2um.",
+            "1")},
         .build =
             [](const Arguments& arguments) {
                 return ExpandLabels{get<PerAxis<Length>>(arguments, "distance")};
@@ -111,10 +113,10 @@ Entry filter_labels_entry() {
     };
     return {.name = "filter_labels",
             .summary = "Drops objects by their size or at the border, and numbers the rest from 1.",
-            .parameters = {size("min_size", "The fewest voxels of an object that stays"),
-                           size("max_size", "The most voxels of an object that stays"),
+            .parameters = {size("min_size", "Drops the objects that have fewer voxels than this."),
+                           size("max_size", "Drops the objects that have more voxels than this."),
                            {"clear_border", Parameter::Kind::flag,
-                            "Drop the objects that touch the image's border", "false"}},
+                            "Drops the objects that touch the image's border.", "false"}},
             .build = build,
             .benchmarks = {{{"min_size", "50"}}},
             .examples = {{{"min_size", "9"}, {"max_size", "200"}}, {{"clear_border", "true"}}},
@@ -142,15 +144,17 @@ Entry paint_entry() {
     return {
         .name = "paint",
         .summary = "Gives each object its value from a table.",
-        .parameters = {{.name = "table",
-                        .kind = Parameter::Kind::table,
-                        .help = "A table with a column 'label', such as measure gives",
-                        .required = true},
-                       {.name = "column",
-                        .kind = Parameter::Kind::text,
-                        .help = "The column that has the values",
-                        .required = true},
-                       any_type_parameter("Of the result", Paint{}.type)},
+        .parameters =
+            {{.name = "table",
+              .kind = Parameter::Kind::table,
+              .help =
+                  "Gives the table, which needs a column 'label'. The output of measure has one.",
+              .required = true},
+             {.name = "column",
+              .kind = Parameter::Kind::text,
+              .help = "Names the column that holds the values.",
+              .required = true},
+             any_type_parameter("Sets the pixel type of the result.", Paint{}.type)},
         .build = build,
         .benchmarks = {{{"table", table}, {"column", "area"}}},
         .examples = {{{"table", table}, {"column", "area"}},
@@ -167,14 +171,17 @@ Entry reconstruct_entry() {
     return {
         .name = "reconstruct",
         .summary = "Spreads the values of a seed image for as far as a second image lets them.",
-        .parameters = {methods.parameter("method", "Whether the seed rises or falls",
-                                         Reconstruct{}.method),
-                       connectivity_parameter(Reconstruct{}.connectivity)},
+        .parameters =
+            {methods.parameter(
+                 "method",
+                 "Chooses whether the seed's values rise, by dilation, or fall, by erosion.",
+                 Reconstruct{}.method),
+             connectivity_parameter(Reconstruct{}.connectivity)},
         .build = build,
         .examples = {{}, {{"method", "erosion"}, {"connectivity", "1"}}, {{"connectivity", "2"}}},
         .inputs = {{.name = "seed"},
                    {.name = "mask",
-                    .help = "The values that the seed never passes",
+                    .help = "Gives the image whose values the seed never passes.",
                     .sample = {.content = Content::spots}}}};
 }
 
@@ -187,7 +194,8 @@ Entry maxima_entry() {
     return {.name = "maxima",
             .summary = "Makes a mask of the peaks, with all of each flat top.",
             .parameters = {{.name = "prominence",
-                            .help = "How far a peak must stand above the way to any higher one",
+                            .help = "Keeps a peak only if every path from it to a higher one first "
+                                    "drops by this much.",
                             .range = positive},
                            connectivity_parameter(Maxima{}.connectivity)},
             .build = build,
@@ -198,9 +206,9 @@ Entry maxima_entry() {
 }
 
 Entry watershed_entry() {
-    InputImage markers = labels_input("markers", "Labels where the flood starts");
+    InputImage markers = labels_input("markers", "Gives the labels from which the flood starts.");
     markers.sample.content = Content::markers;
-    InputImage mask = mask_input("mask", "Where the flood may go, if not everywhere");
+    InputImage mask = mask_input("mask", "Keeps the flood within this mask.");
     mask.count = InputImage::Count::optional;
     mask.sample.types = {PixelType::uint8};
     const auto build = [](const Arguments& arguments) {
@@ -225,9 +233,14 @@ Entry voronoi_otsu_entry() {
     return {
         .name = "voronoi_otsu",
         .summary = "Labels bright objects by growing their peaks within Otsu's mask.",
-        .parameters = {lengths_parameter("spot_sigma", "The blur in which each object has one peak",
+        .parameters = {lengths_parameter("spot_sigma",
+                                         "Sets the blur that leaves each object with one peak. "
+                                         "Raise it if objects are split.",
                                          "2"),
-                       lengths_parameter("outline_sigma", "The blur before the threshold", "2")},
+                       lengths_parameter(
+                           "outline_sigma",
+                           "Sets the blur before the threshold. Raise it for smoother outlines.",
+                           "2")},
         .build = build,
         .benchmarks = {{{"spot_sigma", "4"}, {"outline_sigma", "1"}}},
         .examples = {{{"spot_sigma", "1"}, {"outline_sigma", "1"}}},
@@ -241,21 +254,25 @@ Entry segment_entry() {
         return Segment{get<PerAxis<Length>>(arguments, "diameter"),
                        find<Selection>(arguments, "channel").value_or(Slice{})};
     };
-    return {.name = "segment",
-            .summary = "Finds and labels bright, round objects such as nuclei, even if they touch.",
-            .parameters = {{.name = "diameter",
-                            .kind = Parameter::Kind::lengths,
-                            .help = "Of a typical object, in pixels or with a unit such as 12um",
-                            .required = true,
-                            .range = positive},
-                           {"channel", Parameter::Kind::selection,
-                            "The channel to look in, such as DAPI or 0, if not each by itself"}},
-            .build = build,
-            .benchmarks = {{{"diameter", "8"}}},
-            .examples = {{{"diameter", "0.7um"}, {"channel", "c0"}}},
-            .inputs = {picture_input()},
-            .result = Result::labels,
-            .finds_objects = true};
+    return {
+        .name = "segment",
+        .summary = "Finds and labels bright, round objects such as nuclei, even if they touch.",
+        .parameters =
+            {{.name = "diameter",
+              .kind = Parameter::Kind::lengths,
+              .help =
+                  "Gives the diameter of a typical object, in pixels or with a unit such as 12um.",
+              .required = true,
+              .range = positive},
+             {"channel", Parameter::Kind::selection,
+              "Looks for objects in this channel only, such as DAPI or 0. Otherwise each channel "
+              "is segmented by itself."}},
+        .build = build,
+        .benchmarks = {{{"diameter", "8"}}},
+        .examples = {{{"diameter", "0.7um"}, {"channel", "c0"}}},
+        .inputs = {picture_input()},
+        .result = Result::labels,
+        .finds_objects = true};
 }
 
 Entry measure_entry() {
@@ -266,23 +283,22 @@ Entry measure_entry() {
     };
     const InputImage intensity{
         .name = "intensity",
-        .help = "The image whose values to measure within each object",
+        .help = "Gives the image whose brightness is measured within each object.",
         .count = InputImage::Count::optional,
         .sample = {.types = {PixelType::float32, PixelType::uint16, PixelType::int64,
                              PixelType::float64, PixelType::int8}}};
-    return {
-        .name = "measure",
-        .summary = "Tabulates the size, place, shape and brightness of each labelled object.",
-        .parameters = {{"columns", Parameter::Kind::names,
-                        "The columns to give, such as area,centroid,intensity_mean, if not all"}},
-        .build = build,
-        .benchmarks = {{{"intensity", "1"}}, {{"columns", "area"}}},
-        .examples = {{{"intensity", "1"}},
-                     {{"columns", "voxels,stop"}},
-                     {{"intensity", "1"}, {"columns", "intensity,centroid_y"}},
-                     {{"intensity", "1"}, {"columns", "intensity_max,intensity_std"}}},
-        .inputs = {labels_input(), intensity},
-        .result = Result::table};
+    return {.name = "measure",
+            .summary = "Tabulates the size, place, shape and brightness of each labelled object.",
+            .parameters = {{"columns", Parameter::Kind::names,
+                            "Gives only these columns, such as area,centroid,intensity_mean."}},
+            .build = build,
+            .benchmarks = {{{"intensity", "1"}}, {{"columns", "area"}}},
+            .examples = {{{"intensity", "1"}},
+                         {{"columns", "voxels,stop"}},
+                         {{"intensity", "1"}, {"columns", "intensity,centroid_y"}},
+                         {{"intensity", "1"}, {"columns", "intensity_max,intensity_std"}}},
+            .inputs = {labels_input(), intensity},
+            .result = Result::table};
 }
 
 } // namespace

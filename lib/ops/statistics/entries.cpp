@@ -25,8 +25,8 @@ Choices<ThresholdMethod> threshold_methods() {
 }
 
 Parameter method_parameter() {
-    return threshold_methods().parameter("method", "How the level is chosen from the histogram",
-                                         ThresholdMethod::otsu);
+    return threshold_methods().parameter(
+        "method", "Chooses how the level is found from the histogram.", ThresholdMethod::otsu);
 }
 
 /// An image that has a level: there is none for nothing but NaN.
@@ -43,7 +43,8 @@ Entry threshold_entry() {
             .summary =
                 "Makes a mask of the pixels above a level, which each frame finds for itself.",
             .parameters = {method_parameter(),
-                           {"level", Parameter::Kind::number, "A level, in place of a method"}},
+                           {"level", Parameter::Kind::number,
+                            "Uses this level, instead of finding one by a method."}},
             .build = build,
             .accuracy = always(Accuracy::exact),
             .benchmarks = {{{"method", "otsu"}}, {{"level", "100"}}},
@@ -77,7 +78,9 @@ Entry summarize_entry() {
     };
     return {.name = "summarize",
             .summary = "Tabulates the count, extremes, sum, mean and standard deviation of pixels.",
-            .parameters = {list_parameter("percentiles", "More columns, such as 50,99", {0, 100})},
+            .parameters = {list_parameter(
+                "percentiles", "Adds a column for each of these percentiles, such as 50,99.",
+                {0, 100})},
             .build = build,
             .accuracy = always(Accuracy::ieee),
             .benchmarks = {{}, {{"percentiles", "50,99"}}},
@@ -89,24 +92,26 @@ Entry histogram_entry() {
     const auto build = [](const Arguments& arguments) {
         return Histogram{get<Index>(arguments, "bins"), list_from(arguments, "range")};
     };
-    return {.name = "histogram",
-            .summary = "Tabulates how many pixels lie in each of several bins of equal width.",
-            .parameters = {{.name = "bins",
-                            .kind = Parameter::Kind::integer,
-                            .help = "How many",
-                            .fallback = text(Histogram{}.bins),
-                            .range = {1, Histogram::max_bins}},
-                           list_parameter("range", "The outer edges, low and high, if not the "
-                                                   "least and the greatest pixel")},
-            .build = build,
-            .accuracy = always(Accuracy::ieee),
-            .benchmarks = {{}, {{"bins", "64"}, {"range", "0,4096"}}},
-            .examples = {{}, {{"bins", "7"}, {"range", "-50,120.5"}}, {{"bins", "5000"}}},
-            .result = Result::table};
+    return {
+        .name = "histogram",
+        .summary = "Tabulates how many pixels lie in each of several bins of equal width.",
+        .parameters = {{.name = "bins",
+                        .kind = Parameter::Kind::integer,
+                        .help = "Sets the number of bins.",
+                        .fallback = text(Histogram{}.bins),
+                        .range = {1, Histogram::max_bins}},
+                       list_parameter("range", "Sets the lowest and the highest edge. Otherwise "
+                                               "the bins span the least pixel to the greatest.")},
+        .build = build,
+        .accuracy = always(Accuracy::ieee),
+        .benchmarks = {{}, {{"bins", "64"}, {"range", "0,4096"}}},
+        .examples = {{}, {{"bins", "7"}, {"range", "-50,120.5"}}, {{"bins", "5000"}}},
+        .result = Result::table};
 }
 
 Entry rescale_entry() {
-    Parameter type = any_type_parameter("Of the result, if not the input's");
+    Parameter type = any_type_parameter(
+        "Sets the pixel type of the result, which otherwise follows the input's.");
     type.samples = {"uint8", "", "float32", "int16", "", "uint32", "float64"};
     const auto build = [](const Arguments& arguments) {
         return Rescale{list_from(arguments, "percentiles"), list_from(arguments, "range"),
@@ -115,10 +120,13 @@ Entry rescale_entry() {
     return {
         .name = "rescale",
         .summary = "Stretches a range of intensities over a type's range, or 0 to 1 for floats.",
-        .parameters = {list_parameter("percentiles",
-                                      "The range as two percentiles, such as 0.1,99.9", {0, 100}),
-                       list_parameter("range", "The range as two intensities. With neither, it "
-                                               "is from the least pixel to the greatest"),
+        .parameters = {list_parameter(
+                           "percentiles",
+                           "Gives the range to stretch as two percentiles, such as 0.1,99.9.",
+                           {0, 100}),
+                       list_parameter("range",
+                                      "Gives the range to stretch as two intensities. With neither "
+                                      "option, it runs from the least pixel to the greatest."),
                        type},
         .build = build,
         .accuracy = always(Accuracy::of_result),
