@@ -9,22 +9,23 @@ add_custom_target(clbench_commit
 set_source_files_properties(${CMAKE_CURRENT_BINARY_DIR}/commit.cpp
                             PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 
-file(READ report/report.css report_style)
-set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS report/report.css)
-file(CONFIGURE OUTPUT report_style.hpp @ONLY CONTENT
-     "inline constexpr const char* report_style = R\"css(@report_style@)css\";\n")
+file(READ report/page.html report_template)
+set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS report/page.html)
+file(CONFIGURE OUTPUT report_template.hpp @ONLY CONTENT
+     "inline constexpr const char* report_template = R\"html(@report_template@)html\";\n")
 
 # All but main(), so that the tests can link it.
 add_library(climg_bench STATIC
-  commands/compare.cpp commands/devices.cpp commands/fuse.cpp commands/operation.cpp
-  commands/report.cpp commands/selftest.cpp commands/suite.cpp commands/transfer.cpp
-  commands/transfer_verdict.cpp
-  report/charts.cpp report/html.cpp report/report.cpp
+  commands/check.cpp commands/compare.cpp commands/devices.cpp commands/fuse.cpp
+  commands/operation.cpp commands/report.cpp commands/selftest.cpp commands/suite.cpp
+  commands/transfer.cpp
+  report/charts.cpp report/findings.cpp report/report.cpp report/template.cpp
   results/comparison.cpp results/output_file.cpp results/recorder.cpp results/result_file.cpp
-  results/results.cpp results/statistics.cpp ${CMAKE_CURRENT_BINARY_DIR}/commit.cpp
-  terminal/device_facts.cpp terminal/format.cpp terminal/statistics_table.cpp
-  timing/bench.cpp timing/ceilings.cpp timing/measure.cpp
-  workloads/catalogue.cpp workloads/pictures.cpp workloads/workloads.cpp)
+  results/results.cpp results/statistics.cpp results/transfer_verdict.cpp
+  ${CMAKE_CURRENT_BINARY_DIR}/commit.cpp
+  terminal/device_facts.cpp terminal/format.cpp terminal/modes.cpp terminal/statistics_table.cpp
+  timing/bench.cpp timing/ceilings.cpp timing/measure.cpp timing/transfer_cost.cpp
+  workloads/catalogue.cpp workloads/input_file.cpp workloads/pictures.cpp workloads/workloads.cpp)
 target_include_directories(climg_bench PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/..)
 target_link_libraries(climg_bench PUBLIC climg_apps climg_conformance PRIVATE nlohmann_json::nlohmann_json)
 # The ceilings and the routes of a transfer are measured beneath the library's interface.

@@ -168,6 +168,10 @@ std::vector<Case> make_cases(const ops::Entry& entry, Effort effort) {
     return cases;
 }
 
+Case plain_case(const ops::Entry& entry) {
+    return make_case(entry, entry.examples.front(), 0, roomy_shapes.front(), PixelType::uint16);
+}
+
 std::string describe(const ops::Entry& entry, const Case& checked) {
     std::string words = entry.name;
     for (const auto& [name, value] : checked.example) {

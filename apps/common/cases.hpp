@@ -34,6 +34,9 @@ struct Case {
 /// other's.
 std::vector<Case> make_cases(const ops::Entry& entry, Effort effort);
 
+/// The entry's first example, on an image of the kind that cameras give.
+Case plain_case(const ops::Entry& entry);
+
 /// All that it takes to repeat the case, on one line.
 std::string describe(const ops::Entry& entry, const Case& checked);
 

@@ -43,6 +43,11 @@ public:
           expected_(run_on(Context("reference"), trial_.inputs, {})),
           exact_(entry.accuracy(entry.complete(arguments_)) == ops::Accuracy::exact) {}
 
+    void run_once() {
+        note("of choice", "against the CPU path",
+             verify(trial_, run_on_poison(trial_.inputs, {}).first, expected_));
+    }
+
     void run() {
         if constexpr (gives_image) {
             if (verify(trial_, poison(expected_), expected_).passed) {
@@ -189,24 +194,38 @@ private:
     bool exact_;
 };
 
-} // namespace
-
-void check_case(const Context& context, const ops::Entry& entry, const Case& checked,
-                const ConformanceOptions& options, ConformanceResult& result) {
+/// Hands `act` the CaseCheck that suits the entry's result.
+void with_check(const Context& context, const ops::Entry& entry, const Case& checked,
+                const ConformanceOptions& options, ConformanceResult& result, const auto& act) {
     const bool in_float = options.force_float || !context.device().has_double;
     const BudgetSearch& search = options.effort != Effort::small ? thorough_search
                                  : entry.finds_objects           ? no_search
                                                                  : brief_search;
     try {
         if (entry.result == ops::Result::table) {
-            CaseCheck<Table>(context, entry, checked, in_float, search, result).run();
+            act(CaseCheck<Table>(context, entry, checked, in_float, search, result));
         } else {
-            CaseCheck<Image>(context, entry, checked, in_float, search, result).run();
+            act(CaseCheck<Image>(context, entry, checked, in_float, search, result));
         }
     } catch (const Error& error) {
         result.failures.push_back(text(describe(entry, checked), ": ", error.what()));
     }
     ++result.cases;
+}
+
+} // namespace
+
+void check_case(const Context& context, const ops::Entry& entry, const Case& checked,
+                const ConformanceOptions& options, ConformanceResult& result) {
+    with_check(context, entry, checked, options, result, [](auto check) { check.run(); });
+}
+
+ConformanceResult spot_check(const Context& context, const ops::Entry& entry,
+                             const ConformanceOptions& options) {
+    ConformanceResult result;
+    with_check(context, entry, plain_case(entry), options, result,
+               [](auto check) { check.run_once(); });
+    return result;
 }
 
 ConformanceResult check_conformance(const Context& context, const ops::Entry& entry,

@@ -34,6 +34,10 @@ struct ConformanceResult {
 void check_case(const Context& context, const ops::Entry& entry, const Case& checked,
                 const ConformanceOptions& options, ConformanceResult& result);
 
+/// A quick look at an entry: one case in one piece, with the kernels that a run would choose.
+ConformanceResult spot_check(const Context& context, const ops::Entry& entry,
+                             const ConformanceOptions& options);
+
 /// Checks all the cases of an entry.
 ConformanceResult check_conformance(const Context& context, const ops::Entry& entry,
                                     const ConformanceOptions& options = {});

@@ -1,8 +1,8 @@
 // The arithmetic behind clbench's figures and verdicts.
 
-#include "clbench/commands/transfer_verdict.hpp"
 #include "clbench/results/comparison.hpp"
 #include "clbench/results/statistics.hpp"
+#include "clbench/results/transfer_verdict.hpp"
 #include "support/catch.hpp"
 
 #include <climg/error.hpp>
@@ -100,18 +100,43 @@ TEST_CASE("too few rounds, or a wrong result, is never called no change or faste
 TEST_CASE("a route is free only if it adds much less than a copy, both ways") {
     const double bytes = 1 << 28;
     const Passage plain{"read-write", 0.02, 0.02};
-    CHECK_THAT(transfer_verdict({0.01, 0.01},
-                                {plain, {"mapped", 0.011, 0.011}, {"wrapped", 0.011, 0.02}}, bytes),
-               contains("for free when they are mapped. The best way is mapped"));
+    CHECK_THAT(
+        transfer_verdict(
+            {{0.01, 0.01}, {plain, {"mapped", 0.011, 0.011}, {"wrapped", 0.011, 0.02}}, bytes}),
+        contains("for free when they are mapped. The best way is mapped"));
     // A discrete GPU: pinned memory is far better than pageable, but it is still a copy.
     const std::string discrete =
-        transfer_verdict({0.0002, 0.0002}, {plain, {"pinned", 0.005, 0.005}}, bytes);
+        transfer_verdict({{0.0002, 0.0002}, {plain, {"pinned", 0.005, 0.005}}, bytes});
     CHECK_THAT(discrete, contains("No: this machine copies"));
     CHECK_THAT(discrete, contains("The best way is pinned"));
     // Beside a slow kernel every copy is cheap, and still none is free.
     CHECK_THAT(
-        transfer_verdict({1, 1}, {{"read-write", 1.02, 1.02}, {"mapped", 1.02, 1.02}}, bytes),
+        transfer_verdict({{1, 1}, {{"read-write", 1.02, 1.02}, {"mapped", 1.02, 1.02}}, bytes}),
         contains("No:"));
-    CHECK_THAT(transfer_verdict({0.01, 0.02}, {plain, {"mapped", 0.018, 0.018}}, bytes),
+    CHECK_THAT(transfer_verdict({{0.01, 0.02}, {plain, {"mapped", 0.018, 0.018}}, bytes}),
                contains("Cannot tell"));
+}
+
+TEST_CASE("transfers are judged by the largest size, in its quickest rounds") {
+    std::vector<Benchmark> benchmarks;
+    const auto add = [&](const char* mode, double bytes, double up, double down) {
+        for (const auto& [direction, seconds] : {std::pair{"up", up}, {"down", down}}) {
+            benchmarks.push_back({.group = "transfer",
+                                  .mode = mode,
+                                  .timing = {.samples = {9, seconds}},
+                                  .verified = true,
+                                  .parameters = {{"direction", direction}},
+                                  .figures = {{"bytes", bytes}}});
+        }
+    };
+    add("read-write", 4096, 3, 4);
+    add(kernel_mode, 4096, 1, 1);
+    add("read-write", 1024, 0.5, 0.5);
+    const Transfers transfers = largest_transfers(benchmarks).value_or(Transfers{});
+    CHECK(transfers.bytes == 4096);
+    REQUIRE(transfers.passages.size() == 1);
+    CHECK(transfers.added(transfers.passages.front()) == 5);
+
+    benchmarks.back().verified = false;
+    CHECK_FALSE(largest_transfers(benchmarks));
 }

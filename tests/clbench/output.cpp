@@ -12,6 +12,8 @@
 
 #include <climg/error.hpp>
 
+#include <regex>
+
 using namespace climg;
 using namespace climg::bench;
 
@@ -129,4 +131,42 @@ TEST_CASE("a report gives the ratio to a peer, but not for a wrong result") {
     CHECK_THAT(report_page({{"a.json", results}}), contains("3.5\u00d7 peer"));
     results.benchmarks[0].verified = false;
     CHECK_THAT(report_page({{"a.json", results}}), !contains("3.5\u00d7") && contains("WRONG"));
+}
+
+TEST_CASE("a report sums up before it charts, and shows the floor as a share") {
+    Results results;
+    results.benchmarks = {
+        {.group = "work",
+         .mode = resident_mode,
+         .timing = {.samples = {0.113}},
+         .verified = true,
+         .figures = {{"bytes", 1e6}, {"floor_seconds", 0.001}}},
+        {.group = "work", .mode = cpu_path_mode, .timing = {.samples = {0.565}}, .verified = true}};
+    const std::string page = report_page({{"a.json", results}});
+    CHECK(page.find("5.0 times as fast as its own CPU path") < page.find("Are transfers free?"));
+    CHECK(page.find("Are transfers free?") < page.find("<h3>"));
+    CHECK_THAT(page, contains("0.88%: 113 ms, floor 1.00 ms") && !contains("113\u00d7") &&
+                         !contains("{{"));
+}
+
+TEST_CASE("a report's history has a chart for each workload") {
+    std::vector<ResultFile> files;
+    for (const char* commit : {"aaaaaaa", "bbbbbbb"}) {
+        Results results{.commit = {.id = commit}};
+        for (int work = 0; work < 40; ++work) {
+            results.benchmarks.push_back({.group = text("work-", work),
+                                          .mode = resident_mode,
+                                          .timing = {.samples = {0.001}},
+                                          .verified = true,
+                                          .figures = {{"bytes", 1}}});
+        }
+        files.push_back({commit, results});
+    }
+    const std::string page = report_page(files);
+    const auto count = [&page](const char* tag) {
+        const std::regex pattern(tag);
+        return std::distance(std::sregex_iterator(page.begin(), page.end(), pattern), {});
+    };
+    CHECK(count("<svg") == 40);
+    CHECK(count("<polyline") == 40);
 }

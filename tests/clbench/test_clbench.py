@@ -32,6 +32,9 @@ def test_affine_doubles_a_stack_and_reports_in_80_columns(clbench, stack):
         assert words in result.stdout
     for label in ["Upload", "Download", "Throughput", "Bandwidth", "Speed-up", "Verified"]:
         assert f"  {label}  " in result.stdout
+    assert re.match(r"The result is correct\. It is [\d.,]+ times as (fast|slow) as", result.words)
+    for name in ["resident", "host-to-host", "cpu-path", "floor"]:
+        assert re.search(rf"^  {name} +[\d.]+ \w?s\. \w+", result.stdout, re.MULTILINE)
     assert "Host to host 0 B copied" in result.words
     assert max(map(len, result.stdout.splitlines())) <= 80
     assert result.stderr == ""
@@ -64,7 +67,7 @@ def test_typed_options_replace_the_defaults(clbench, stack):
 
 def test_a_wrong_result_fails_and_is_no_speed_up(clbench, stack, tmp_path):
     result = clbench("affine", stack, *BRIEF, "--json", "a.json", profile="miscompiling", status=1)
-    assert "WRONG RESULT" in result.stdout
+    assert result.stdout.startswith("WRONG RESULT")
     assert "Speed-up" not in result.stdout and "Median" not in result.stdout
     assert not any(
         entry["extra_info"]["verified"] for entry in benchmarks(tmp_path / "a.json").values()
@@ -157,7 +160,8 @@ def test_transfer_tries_every_route_and_gives_a_verdict(clbench, tmp_path):
     for route in ["read-write", "pinned", "mapped", "wrapped"]:
         assert saved[f"transfer-up-262144[{route}]"]["extra_info"]["verified"]
     clbench("report", "t.json")
-    assert "Transfer rate against size" in (tmp_path / "report.html").read_text()
+    page = (tmp_path / "report.html").read_text()
+    assert page.index(words.partition("for free? ")[2]) < page.index("Transfer rate against size")
 
 
 def test_a_transfer_that_no_kernel_consumed_does_not_count(clbench):

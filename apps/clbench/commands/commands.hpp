@@ -20,7 +20,9 @@ struct SuiteChoice {
 
 inline constexpr const char* standard_fusion_shape = "64,1024,1024";
 
-/// `file` is empty for the standard workload.
+/// Here and below, `file` is empty for random pixels.
+void check_device(const Settings& settings, const std::string& file);
+
 void time_operation(const Settings& settings, const ops::Entry& entry, const ops::Example& typed,
                     const std::string& file);
 void time_suite(const Settings& settings, const SuiteChoice& choice);

@@ -1,10 +1,10 @@
 #include "clbench/commands/commands.hpp"
+#include "clbench/terminal/modes.hpp"
 #include "clbench/terminal/statistics_table.hpp"
 #include "clbench/timing/bench.hpp"
 #include "clbench/workloads/catalogue.hpp"
+#include "clbench/workloads/input_file.hpp"
 #include "common/console.hpp"
-
-#include <climg/tiff.hpp>
 
 #include <iostream>
 
@@ -12,15 +12,6 @@ namespace climg::bench {
 namespace {
 
 using apps::format_duration;
-
-void explain_missing_volume(const std::filesystem::path& file) {
-    std::error_code ignored;
-    if (file.filename() == "Haase_MRT_tfl3d1.tif" && !std::filesystem::exists(file, ignored)) {
-        throw FileError(text(quote(file.string()),
-                             " does not come with libclimg: run data/fetch.sh "
-                             "to download it, or use data/synthetic-head.tif"));
-    }
-}
 
 std::string describe(const ImageInfo& info) {
     return text(info.shape, ' ', info.type);
@@ -32,15 +23,40 @@ std::string transfer_time(const Benchmark& resident, const char* figure, std::si
                 format_rate(static_cast<double>(bytes) / seconds), ')');
 }
 
-std::string speed_up(const Outcome& outcome, const Benchmark& cpu_path) {
-    std::vector<std::string> ratios;
-    for (const char* mode : {resident_mode, host_mode}) {
-        if (const Benchmark* benchmark = outcome.find(mode)) {
-            ratios.push_back(text(
-                format_number(cpu_path.timing.median() / benchmark->timing.median()), "x ", mode));
+std::string verdict(const Bench& bench, const Outcome& outcome) {
+    if (!outcome.verified) {
+        return text("WRONG RESULT: ", outcome.accuracy, '.');
+    }
+    if (outcome.find(resident_mode) == nullptr && outcome.find(host_mode) == nullptr) {
+        return bench.has_device() ? "The device was not timed, so nothing was verified."
+                                  : "Only the CPU path ran, because no OpenCL device is in use.";
+    }
+    std::vector<std::string> speeds;
+    for (const auto& [mode, condition] :
+         {std::pair{resident_mode, " with the image already on the device"},
+          {host_mode, " with transfers included"}}) {
+        if (const auto ratio = outcome.speed_up(mode)) {
+            speeds.push_back(
+                text(times_as_fast(*ratio), speeds.empty() ? " as the CPU path" : "", condition));
         }
     }
-    return join(ratios, ", ") + ", over the CPU path";
+    return "The result is correct." +
+           (speeds.empty() ? "" : text(" It is ", join(speeds, ", and "), '.'));
+}
+
+/// Each median, with what its name means.
+Facts medians(const Outcome& outcome) {
+    Facts facts;
+    const auto add = [&facts](const std::string& name, double seconds) {
+        facts.emplace_back(name, text(format_duration(seconds), ". ", meaning_of(name)));
+    };
+    for (const Benchmark& benchmark : outcome.benchmarks) {
+        add(benchmark.mode, benchmark.timing.median());
+    }
+    if (const Benchmark* resident = outcome.find(resident_mode)) {
+        add(floor_name, resident->figures.at("floor_seconds"));
+    }
+    return facts;
 }
 
 std::string traffic(const Benchmark& benchmark) {
@@ -79,18 +95,34 @@ Facts findings(const Bench& bench, const Workload& workload, const Outcome& outc
                    outcome.output ? "output" : "input", " pixels a second, resident")},
              {"Bandwidth", text(format_rate(rate), " in and out, ",
                                 format_number(100 * rate / bench.ceilings().bandwidth, 2),
-                                "% of a copy's; the floor is ",
-                                format_duration(resident->figures.at("floor_seconds")))}});
+                                "% of what the memory allows")}});
     }
     if (const Benchmark* host = outcome.find(host_mode)) {
         facts.emplace_back("Host to host", traffic(*host));
     }
-    if (const Benchmark* cpu_path = outcome.find(cpu_path_mode);
-        cpu_path && outcome.benchmarks.size() > 1) {
-        facts.emplace_back("Speed-up", speed_up(outcome, *cpu_path));
+    std::vector<std::string> ratios;
+    for (const char* mode : {resident_mode, host_mode}) {
+        if (const auto ratio = outcome.speed_up(mode)) {
+            ratios.push_back(text(format_number(*ratio), "x ", mode));
+        }
+    }
+    if (!ratios.empty()) {
+        facts.emplace_back("Speed-up", join(ratios, ", ") + ", over the CPU path");
     }
     facts.emplace_back("Verified", outcome.accuracy);
     return facts;
+}
+
+void print_details(const Bench& bench, const Workload& workload, const Outcome& outcome) {
+    const std::size_t width = apps::output_width();
+    const std::string result = outcome.output ? describe(*outcome.output) : "a table";
+    std::cout << '\n'
+              << format_paragraph(text(workload.command(), " -> ", result), width) << '\n'
+              << format_facts(medians(outcome), width) << '\n'
+              << format_statistics(outcome.benchmarks, width);
+    if (outcome.find(resident_mode) != nullptr || outcome.find(host_mode) != nullptr) {
+        std::cout << '\n' << format_facts(findings(bench, workload, outcome), width);
+    }
 }
 
 } // namespace
@@ -98,14 +130,9 @@ Facts findings(const Bench& bench, const Workload& workload, const Outcome& outc
 void time_operation(const Settings& settings, const ops::Entry& entry, const ops::Example& typed,
                     const std::string& file) {
     // Bad input is refused before the device is touched.
-    std::optional<TiffSource> source;
-    if (!file.empty()) {
-        explain_missing_volume(file);
-        source.emplace(file, TiffReadOptions{.log = apps::print_notice});
-    }
+    std::optional<TiffSource> source = open_input(file);
     const ImageInfo info = source ? source->info() : standard_input(entry);
-    const std::string name = apps::without_controls(
-        (std::filesystem::path(file) / "").parent_path().filename().string());
+    const std::string name = input_name(file);
     const std::vector<Workload> workloads = choose_workloads(entry, typed, info, name);
 
     Bench bench(settings);
@@ -116,28 +143,20 @@ void time_operation(const Settings& settings, const ops::Entry& entry, const ops
         source->read({}, input);
     }
     const std::size_t width = apps::output_width();
-    Facts heading = bench.describe();
-    heading.emplace_back("Input", text(source ? name : "random pixels", ", ", describe(info)));
-    std::cout << format_facts(heading, width) << std::flush;
-
+    std::vector<Outcome> outcomes;
     for (const Workload& workload : workloads) {
-        const Outcome outcome = bench.run(workload, input, entry.name);
-        std::cout << '\n'
-                  << format_paragraph(text(workload.command(), " -> ",
-                                           outcome.output ? describe(*outcome.output) : "a table"),
-                                      width)
-                  << '\n';
-        if (!outcome.verified) {
-            std::cout << format_facts({{"WRONG RESULT", outcome.accuracy}}, width);
-            continue;
+        outcomes.push_back(bench.run(workload, input, entry.name));
+        const std::string subject = workloads.size() > 1 ? workload.command() + ": " : "";
+        std::cout << format_paragraph(subject + verdict(bench, outcomes.back()), width)
+                  << std::endl;
+    }
+    Facts setting = bench.describe();
+    setting.emplace_back("Input", text(source ? name : "random pixels", ", ", describe(info)));
+    std::cout << format_facts(setting, width);
+    for (std::size_t i = 0; i < workloads.size(); ++i) {
+        if (outcomes[i].verified && !outcomes[i].benchmarks.empty()) {
+            print_details(bench, workloads[i], outcomes[i]);
         }
-        if (!outcome.benchmarks.empty()) {
-            std::cout << format_statistics(outcome.benchmarks, width) << '\n';
-        }
-        if (outcome.find(resident_mode) != nullptr || outcome.find(host_mode) != nullptr) {
-            std::cout << format_facts(findings(bench, workload, outcome), width);
-        }
-        std::cout.flush();
     }
     bench.finish();
 }

@@ -1,6 +1,5 @@
 #include "clbench/report/report.hpp"
 #include "clbench/commands/commands.hpp"
-#include "clbench/report/html.hpp"
 #include "clbench/results/output_file.hpp"
 #include "clbench/results/result_file.hpp"
 #include "clbench/terminal/format.hpp"

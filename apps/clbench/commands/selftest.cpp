@@ -1,5 +1,4 @@
 #include "clbench/commands/commands.hpp"
-#include "clbench/results/results.hpp"
 #include "clbench/terminal/device_facts.hpp"
 #include "common/conformance.hpp"
 #include "common/console.hpp"
@@ -16,14 +15,9 @@ namespace {
 constexpr std::size_t failures_shown = 3;
 
 Facts circumstances(const Context& context) {
-    const Results run = begin_results(context.device());
-    const Machine& machine = run.machine;
-    Facts facts{{"libclimg", text(CLIMG_VERSION, ", commit ", run.commit.id,
-                                  run.commit.dirty ? " with changes" : "")},
-                {"System", text(machine.system, ' ', machine.release, ' ', machine.architecture,
-                                ", ", machine.processor)},
-                {"Device", run.device.name}};
-    const Facts device = device_facts(run.device);
+    Facts facts = build_facts();
+    facts.emplace_back("Device", context.device().name);
+    const Facts device = device_facts(context.device());
     facts.insert(facts.end(), device.begin(), device.end());
     facts.emplace_back("Variants", join(context.variants(), ", "));
     return facts;

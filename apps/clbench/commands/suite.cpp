@@ -1,5 +1,6 @@
 #include "clbench/commands/commands.hpp"
 #include "clbench/terminal/format.hpp"
+#include "clbench/terminal/modes.hpp"
 #include "clbench/timing/bench.hpp"
 #include "clbench/workloads/catalogue.hpp"
 #include "common/console.hpp"
@@ -73,7 +74,8 @@ Row describe(const Workload& workload, const Outcome& outcome) {
         time(resident_mode),
         resident != nullptr ? apps::format_duration(resident->figures.at("floor_seconds")) : "-",
         resident != nullptr
-            ? format_number(resident->timing.median() / resident->figures.at("floor_seconds"), 2)
+            ? format_number(100 * resident->figures.at("floor_seconds") / resident->timing.median(),
+                            2)
             : "-",
         time(host_mode),
         time(cpu_path_mode)};
@@ -91,7 +93,8 @@ void time_suite(const Settings& settings, const SuiteChoice& choice) {
     const std::size_t width = apps::output_width();
     std::cout << format_facts(bench.describe(), width) << std::endl;
 
-    std::vector<Row> rows{{"Median", "Resident", "Floor", "x floor", "Host-host", "CPU path"}};
+    std::vector<Row> rows{
+        {"Median", resident_mode, floor_name, "% of best", host_mode, cpu_path_mode}};
     Image input;
     std::optional<ops::Sample::Content> content;
     for (const Workload& workload : workloads) {
@@ -112,11 +115,15 @@ void time_suite(const Settings& settings, const SuiteChoice& choice) {
         rows.push_back(describe(workload, outcome));
     }
     std::cout << format_table(rows, width) << '\n'
+              << format_facts({{resident_mode, meaning_of(resident_mode)},
+                               {floor_name, meaning_of(floor_name)},
+                               {"% of best", "This is the floor over the resident time."},
+                               {host_mode, meaning_of(host_mode)},
+                               {cpu_path_mode, meaning_of(cpu_path_mode)}},
+                              width)
+              << '\n'
               << format_paragraph(
-                     "Each time is of a result that was verified against the CPU path. "
-                     "The floor is one launch, plus reading the input and writing the "
-                     "output once at the copy bandwidth.",
-                     width);
+                     "Each result was verified against the CPU path before it was timed.", width);
     bench.finish();
 }
 

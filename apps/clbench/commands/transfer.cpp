@@ -1,7 +1,6 @@
 #include "clbench/commands/commands.hpp"
-#include "clbench/commands/transfer_verdict.hpp"
 #include "clbench/results/recorder.hpp"
-#include "clbench/results/statistics.hpp"
+#include "clbench/results/transfer_verdict.hpp"
 #include "clbench/terminal/device_facts.hpp"
 #include "clbench/timing/ceilings.hpp"
 #include "clbench/workloads/workloads.hpp"
@@ -24,7 +23,6 @@ constexpr std::array<std::pair<Route, const char*>, 4> routes{{{Route::read_writ
                                                                {Route::pinned, "pinned"},
                                                                {Route::mapped, "mapped"},
                                                                {Route::wrapped, "wrapped"}}};
-constexpr const char* kernel_mode = "kernel-alone";
 
 /// One way of moving one size.
 struct Crossing {
@@ -32,9 +30,6 @@ struct Crossing {
     Timing up;
     Timing down;
     bool verified;
-
-    /// A copy happens in every round, but other programs disturb only some.
-    [[nodiscard]] Passage best() const { return {name, up.min(), down.min()}; }
 };
 
 Crossing time_route(device::Channel& channel, const char* name, const Pace& pace) {
@@ -93,20 +88,25 @@ void record(Recorder& recorder, const Crossing& crossing, std::size_t bytes, boo
     }
 }
 
-/// The rates of the library's own copies, beside the driver's without the kernel.
-std::string library_rates(const Crossing& crossing, const Passage& driver, double kernel,
-                          double bytes) {
-    if (!crossing.verified) {
-        return "WRONG";
+/// The figures that the verdict quotes.
+std::vector<Row> round_trips(const Transfers& transfers) {
+    using apps::format_duration;
+    const auto bytes = static_cast<std::size_t>(transfers.bytes);
+    std::vector<Row> rows{{"Round trip of " + format_bytes(bytes), "In all", "Kernels", "Added"}};
+    for (const Passage& passage : transfers.passages) {
+        const double added = transfers.added(passage);
+        rows.push_back({passage.name, format_duration(passage.up + passage.down),
+                        format_duration(2 * transfers.kernel.best),
+                        added > 0 ? format_duration(added) : "nothing"});
     }
-    const auto rate = [&](double seconds, double driver_seconds) {
-        return text(format_rate(bytes / seconds), " (",
-                    format_number(std::max(driver_seconds - kernel, 0.0) / seconds, 2), "x ",
-                    driver.name, ')');
-    };
-    return text("up ", rate(crossing.up.min(), driver.up), ", down ",
-                rate(crossing.down.min(), driver.down));
+    return rows;
 }
+
+constexpr const char* route_meanings =
+    "Each figure is of the quickest round, and includes a kernel that touches every byte. "
+    "Read-write copies ordinary memory. Pinned copies memory that the driver allocated. Mapped "
+    "hands that memory over (CL_MEM_ALLOC_HOST_PTR), and wrapped hands ordinary memory over "
+    "(CL_MEM_USE_HOST_PTR). Kernel-alone moves nothing.";
 
 class Survey {
 public:
@@ -121,11 +121,9 @@ public:
         Timing kernel;
         up_.push_back({format_bytes(bytes)});
         down_.push_back({format_bytes(bytes)});
-        passages_.clear();
         for (const auto& [route, name] : routes) {
             const Crossing crossing = time_route(*probe_.open(route, bytes), name, pace_);
             add(crossing, bytes);
-            passages_.push_back(crossing.best());
             // Between the routes, so that it meets the same disturbances as they do.
             const Timing alone =
                 measure(copy, {.seconds = pace_.seconds / 4, .rounds = pace_.rounds});
@@ -133,40 +131,39 @@ public:
             kernel.iterations = alone.iterations;
         }
         add({kernel_mode, kernel, kernel, true}, bytes);
-        kernel_ = {kernel.min(), summarize(kernel.samples).upper_quartile};
     }
 
     /// `bytes` is the size that was timed last.
     void conclude(std::size_t bytes) {
         const std::size_t width = apps::output_width();
-        const auto amount = static_cast<double>(bytes);
-        std::cout
-            << format_table(up_, width) << '\n'
-            << format_table(down_, width) << '\n'
-            << format_paragraph(
-                   "Each rate is of the quickest round, and includes a kernel that touches every "
-                   "byte. Mapped is CL_MEM_ALLOC_HOST_PTR, and wrapped is CL_MEM_USE_HOST_PTR.",
-                   width);
-        if (verified_) {
-            const Crossing pooled =
-                time_library(context_, "climg-allocator", context_.allocator(), bytes, pace_);
-            const Crossing other = time_library(context_, "climg-heap", {}, bytes, pace_);
-            record(recorder_, pooled, bytes, false);
-            record(recorder_, other, bytes, false);
-            std::cout << "\nlibclimg's own upload and download of " << format_bytes(bytes)
-                      << ", which copy:\n"
-                      << format_facts(
-                             {{"Allocator",
-                               library_rates(pooled, passages_[1], kernel_.best, amount)},
-                              {"Heap", library_rates(other, passages_[0], kernel_.best, amount)}},
+        std::cout << format_table(up_, width) << '\n' << format_table(down_, width) << '\n';
+        if (const std::optional<Transfers> transfers = largest_transfers(recorder_.benchmarks())) {
+            std::vector<Row> rows = round_trips(*transfers);
+            rows.push_back(library_row("climg-allocator", context_.allocator(), bytes));
+            rows.push_back(library_row("climg-heap", {}, bytes));
+            std::cout << format_table(rows, width) << '\n'
+                      << format_paragraph(
+                             text(route_meanings,
+                                  " The last two rows are libclimg's upload() and download(), "
+                                  "which always copy and run no kernel: first for a Context's "
+                                  "images, then for ordinary memory."),
                              width)
                       << "\nDoes this machine move images for free?\n"
-                      << format_paragraph(transfer_verdict(kernel_, passages_, amount), width);
+                      << format_paragraph(transfer_verdict(*transfers), width);
         }
         recorder_.finish();
     }
 
 private:
+    Row library_row(const char* name, const Allocator& allocator, std::size_t bytes) {
+        const Crossing crossing = time_library(context_, name, allocator, bytes, pace_);
+        record(recorder_, crossing, bytes, false);
+        const std::string time =
+            crossing.verified ? apps::format_duration(crossing.up.min() + crossing.down.min())
+                              : "WRONG";
+        return {name, time, "-", time};
+    }
+
     void add(const Crossing& crossing, std::size_t bytes) {
         const auto rate = [&](const Timing& timing) {
             return crossing.verified
@@ -176,7 +173,6 @@ private:
         up_.back().push_back(rate(crossing.up));
         down_.back().push_back(rate(crossing.down));
         record(recorder_, crossing, bytes, true);
-        verified_ = verified_ && crossing.verified;
     }
 
     static Row heading(const char* title) {
@@ -194,9 +190,6 @@ private:
     Recorder recorder_;
     std::vector<Row> up_{heading("To device, GB/s")};
     std::vector<Row> down_{heading("To host, GB/s  ")};
-    std::vector<Passage> passages_;
-    KernelTime kernel_{};
-    bool verified_ = true;
 };
 
 } // namespace

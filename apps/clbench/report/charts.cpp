@@ -1,7 +1,8 @@
 #include "clbench/report/charts.hpp"
 
-#include "clbench/terminal/format.hpp"
 #include "core/text.hpp"
+
+#include <nlohmann/json.hpp>
 
 #include <algorithm>
 #include <cmath>
@@ -9,11 +10,8 @@
 namespace climg::bench {
 namespace {
 
-constexpr double chart_width = 860;
-constexpr std::size_t colours = 12;
-
-std::string coordinate(double value) {
-    return text(std::round(value * 10) / 10);
+double rounded(double coordinate) {
+    return std::round(coordinate * 10) / 10;
 }
 
 /// Maps values to the page. Its ends are whole ticks.
@@ -27,14 +25,14 @@ public:
     }
 
     [[nodiscard]] double operator()(double value) const {
-        return from_ + (to_ - from_) * (in_ticks(value) - first_) / (last_ - first_);
+        return rounded(from_ + (to_ - from_) * (in_ticks(value) - first_) / (last_ - first_));
     }
 
     /// No more than can be labelled.
     [[nodiscard]] std::vector<double> ticks() const {
         const auto count = static_cast<int>(last_ - first_);
         std::vector<double> values;
-        for (int i = 0; i <= count; i += count / 11 + 1) {
+        for (int i = 0; i <= count; i += count / 5 + 1) {
             values.push_back(factor_ == 1 ? first_ + i : std::pow(factor_, first_ + i));
         }
         return values;
@@ -52,129 +50,72 @@ private:
     double last_;
 };
 
-Html line(double x1, double y1, double x2, double y2, const char* style_class) {
-    return {"path",
-            {{"class", style_class},
-             {"d", text('M', coordinate(x1), ' ', coordinate(y1), 'L', coordinate(x2), ' ',
-                        coordinate(y2))}}};
+/// `from` and `to` are in percent of the room for bars.
+Values bar_values(const Bar& bar, double from, double to) {
+    return {{"label", bar.label},
+            {"note", bar.note},
+            {"side", to < from ? "behind" : "ahead"},
+            {"left", std::min(from, to)},
+            {"width", rounded(std::abs(to - from))}};
 }
 
-Html label(double x, double y, const char* anchor, const std::string& words) {
-    return {"text", {{"x", coordinate(x)}, {"y", coordinate(y)}, {"text-anchor", anchor}}, words};
-}
-
-std::string colour(std::size_t series) {
-    return text("colour", series % colours);
-}
-
-/// A chart above its legend.
-Html figure(double height, const Html& drawing, const std::vector<std::string>& series) {
-    Html legend;
-    for (std::size_t i = 0; i < series.size(); ++i) {
-        legend += Html("span", {}, Html("b", {{"class", colour(i)}}) + series[i]);
+Values tick_values(const Scale& scale, const ChartAxis& axis) {
+    Values ticks;
+    for (const double tick : scale.ticks()) {
+        ticks.push_back({{"at", scale(tick)}, {"label", axis.label(tick)}});
     }
-    return {"figure",
-            {},
-            Html("svg", {{"viewBox", text("0 0 ", chart_width, ' ', height)}}, drawing) +
-                Html("figcaption", {}, legend)};
-}
-
-Html draw_series(Series series, const Scale& across, const Scale& up, const ChartAxis& x,
-                 const ChartAxis& y) {
-    std::sort(series.points.begin(), series.points.end());
-    std::string path;
-    Html dots;
-    for (const auto& [at, value] : series.points) {
-        path += text(coordinate(across(at)), ',', coordinate(up(value)), ' ');
-        dots += Html("circle",
-                     {{"cx", coordinate(across(at))}, {"cy", coordinate(up(value))}, {"r", "3.5"}},
-                     Html("title", {}, text(series.name, ", ", x.label(at), ": ", y.label(value))));
-    }
-    return Html("polyline", {{"points", path}}) + dots;
+    return ticks;
 }
 
 } // namespace
 
-Html ratio_chart(const std::vector<Bar>& bars) {
-    constexpr double left = 230;
-    constexpr double right = chart_width - 240; // Room for a ratio and the longest name of a peer.
-    constexpr double top = 26;
-    constexpr double pitch = 19;
-
+Values ratio_chart(const std::string& title, const std::vector<Bar>& bars) {
     std::vector<double> ratios{1};
-    std::vector<std::string> series;
     for (const Bar& bar : bars) {
-        ratios.push_back(bar.ratio);
-        if (std::find(series.begin(), series.end(), bar.series) == series.end()) {
-            series.push_back(bar.series);
-        }
+        ratios.push_back(bar.value);
     }
-    const Scale scale(ratios, 2, left, right);
-
-    Html drawing;
-    double y = top;
-    for (std::size_t i = 0; i < bars.size(); ++i) {
-        const Bar& bar = bars[i];
-        if (i == 0 || bar.label != bars[i - 1].label) {
-            y += 7;
-            drawing += label(left - 10, y + pitch / 2, "end", bar.label);
-        }
-        const double start = scale(std::min(bar.ratio, 1.0));
-        const double end = scale(std::max(bar.ratio, 1.0));
-        const auto index = std::find(series.begin(), series.end(), bar.series) - series.begin();
-        drawing += Html("rect", {{"class", colour(static_cast<std::size_t>(index))},
-                                 {"x", coordinate(start)},
-                                 {"y", coordinate(y + 2)},
-                                 {"width", coordinate(std::max(end - start, 1.0))},
-                                 {"height", coordinate(pitch - 4)}});
-        drawing += label(end + 6, y + pitch / 2, "start",
-                         text(format_number(bar.ratio, 2), "\u00d7 ", bar.note));
-        y += pitch;
+    const Scale scale(ratios, 2, 0, 100);
+    Values chart{{"title", title}};
+    for (const Bar& bar : bars) {
+        chart["bars"].push_back(bar_values(bar, scale(1), scale(bar.value)));
     }
-
-    Html grid = line(scale(1), top, scale(1), y + 6, "axis");
-    for (const double tick : scale.ticks()) {
-        grid += line(scale(tick), top, scale(tick), y + 6, "grid");
-        grid += label(scale(tick), top - 12, "middle",
-                      text(tick < 1 ? "1/" : "", std::max(tick, 1 / tick), "\u00d7"));
-    }
-    return figure(y + 10, grid + drawing, series);
+    return chart;
 }
 
-Html line_chart(const std::vector<Series>& lines, const ChartAxis& x, const ChartAxis& y) {
-    constexpr double left = 90;
-    constexpr double right = chart_width - 50;
-    constexpr double top = 36;
-    constexpr double bottom = 320;
+Values share_chart(const std::string& title, const std::vector<Bar>& bars) {
+    Values chart{{"title", title}};
+    for (const Bar& bar : bars) {
+        chart["bars"].push_back(bar_values(bar, 0, 100 * std::min(bar.value, 1.0)));
+    }
+    return chart;
+}
 
+Values line_chart(const std::string& title, std::vector<Series> lines, const ChartAxis& x,
+                  const ChartAxis& y) {
     std::vector<double> xs;
     std::vector<double> ys;
-    for (const Series& series : lines) {
+    for (Series& series : lines) {
+        std::sort(series.points.begin(), series.points.end());
         for (const auto& [at, value] : series.points) {
             xs.push_back(at);
             ys.push_back(value);
         }
     }
-    const Scale across(xs, x.factor, left, right);
-    const Scale up(ys, y.factor, bottom, top);
-
-    Html drawing = label(left, 12, "start", y.title) +
-                   label((left + right) / 2, bottom + 40, "middle", x.title);
-    for (const double tick : across.ticks()) {
-        drawing += line(across(tick), top, across(tick), bottom, "grid");
-        drawing += label(across(tick), bottom + 16, "middle", x.label(tick));
-    }
-    for (const double tick : up.ticks()) {
-        drawing += line(left, up(tick), right, up(tick), "grid");
-        drawing += label(left - 8, up(tick), "end", y.label(tick));
-    }
-    std::vector<std::string> names;
+    // The page draws the plot in a box of 300 by 150.
+    const Scale across(xs, x.factor, 0, 300);
+    const Scale up(ys, y.factor, 150, 0);
+    Values chart{
+        {"title", title}, {"columns", tick_values(across, x)}, {"levels", tick_values(up, y)}};
     for (const Series& series : lines) {
-        drawing +=
-            Html("g", {{"class", colour(names.size())}}, draw_series(series, across, up, x, y));
-        names.push_back(series.name);
+        Values dots;
+        for (const auto& [at, value] : series.points) {
+            dots.push_back({{"x", across(at)},
+                            {"y", up(value)},
+                            {"label", text(x.label(at), ": ", y.label(value))}});
+        }
+        chart["lines"].push_back({{"name", series.name}, {"dots", dots}});
     }
-    return figure(bottom + 52, drawing, names);
+    return chart;
 }
 
 } // namespace climg::bench

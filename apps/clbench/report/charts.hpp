@@ -1,23 +1,27 @@
 #pragma once
 
-#include "clbench/report/html.hpp"
+#include "clbench/report/template.hpp"
 
 #include <functional>
+#include <string>
+#include <vector>
 
-// Charts as inline SVG. Speeds differ by orders of magnitude, so all scales are logarithmic, and
-// values must be positive. The page's style sheet supplies the colours.
+// Where the bars and lines of a chart lie, as values for page.html. Speeds differ by orders of
+// magnitude, so scales are logarithmic unless they say otherwise, and values must be positive.
 
 namespace climg::bench {
 
 struct Bar {
-    std::string label;  ///< Shown where it differs from that of the bar above.
-    std::string series; ///< Chooses the colour.
-    double ratio;
+    std::string label;
+    double value;
     std::string note; ///< Follows the bar.
 };
 
 /// Bars that grow left or right from a ratio of 1.
-Html ratio_chart(const std::vector<Bar>& bars);
+Values ratio_chart(const std::string& title, const std::vector<Bar>& bars);
+
+/// Bars on a linear scale from 0 to 1.
+Values share_chart(const std::string& title, const std::vector<Bar>& bars);
 
 struct Series {
     std::string name;
@@ -25,12 +29,13 @@ struct Series {
 };
 
 struct ChartAxis {
-    std::string title;
     std::function<std::string(double)> label;
     /// Between ticks. 1 means a linear axis of whole numbers instead.
     double factor = 10;
 };
 
-Html line_chart(const std::vector<Series>& lines, const ChartAxis& x, const ChartAxis& y);
+/// The page has colours for five lines.
+Values line_chart(const std::string& title, std::vector<Series> lines, const ChartAxis& x,
+                  const ChartAxis& y);
 
 } // namespace climg::bench

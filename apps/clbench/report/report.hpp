@@ -9,7 +9,10 @@ struct ResultFile {
     Results results;
 };
 
-/// One self-contained page, with each chart that the files hold figures for.
+/// How every report begins.
+inline constexpr std::string_view doctype = "<!doctype html>";
+
+/// One self-contained page, with a summary and each chart that the files hold figures for.
 std::string report_page(std::vector<ResultFile> files);
 
 } // namespace climg::bench

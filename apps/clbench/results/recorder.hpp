@@ -15,6 +15,8 @@ public:
 
     void add(const Benchmark& benchmark) { results_.benchmarks.push_back(benchmark); }
 
+    [[nodiscard]] const std::vector<Benchmark>& benchmarks() const { return results_.benchmarks; }
+
     /// Saves the file, and then throws if any result was wrong.
     void finish();
 

@@ -55,6 +55,17 @@ Machine this_machine() {
 
 } // namespace
 
+std::string Benchmark::parameter(const std::string& key) const {
+    const auto found = parameters.find(key);
+    return found != parameters.end() ? found->second : "";
+}
+
+std::optional<double> Benchmark::figure(const std::string& key) const {
+    const auto found = figures.find(key);
+    const bool usable = found != figures.end() && found->second > 1e-12 && found->second < 1e18;
+    return usable ? std::optional(found->second) : std::nullopt;
+}
+
 Results begin_results(const DeviceInfo& device) {
     return {.machine = this_machine(),
             .device = device,

@@ -5,6 +5,7 @@
 #include <climg/device.hpp>
 
 #include <map>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -30,6 +31,12 @@ struct Benchmark {
 
     /// "tophat-box[resident]"
     [[nodiscard]] std::string name() const { return group + '[' + mode + ']'; }
+
+    /// Empty if there is none of that name.
+    [[nodiscard]] std::string parameter(const std::string& key) const;
+
+    /// Empty if there is none of that name, or if it is not a positive number of a plausible size.
+    [[nodiscard]] std::optional<double> figure(const std::string& key) const;
 };
 
 struct Machine {

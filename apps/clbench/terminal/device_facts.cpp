@@ -1,5 +1,6 @@
 #include "clbench/terminal/device_facts.hpp"
 
+#include "clbench/results/results.hpp"
 #include "core/parallel.hpp"
 #include "core/text.hpp"
 
@@ -27,6 +28,15 @@ Facts device_facts(const DeviceInfo& device) {
                         format_bytes(device.local_memory), " of local memory")},
         {"Doubles", device.has_double ? "yes" : "no: float64 work is done in float32"},
     };
+}
+
+Facts build_facts() {
+    const Results run = begin_results({});
+    const Machine& machine = run.machine;
+    return {{"libclimg", text(CLIMG_VERSION, ", commit ", run.commit.id.substr(0, 12),
+                              run.commit.dirty ? " with changes" : "")},
+            {"System", text(machine.system, ' ', machine.release, ' ', machine.architecture, ", ",
+                            machine.processor)}};
 }
 
 } // namespace climg::bench

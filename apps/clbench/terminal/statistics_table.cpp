@@ -104,7 +104,8 @@ std::string format_statistics(const std::vector<Benchmark>& benchmarks, std::siz
                             fixed(rates[i], decimals_for(least(rates))),
                             text(timing.samples.size()), text(timing.iterations)});
     }
-    return format_table(rows, width);
+    return format_table(rows, width) +
+           format_paragraph("In brackets is each time's ratio to the least in its column.", width);
 }
 
 } // namespace climg::bench

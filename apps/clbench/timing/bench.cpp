@@ -210,6 +210,15 @@ const Benchmark* Outcome::find(std::string_view mode) const {
     return found != benchmarks.end() ? &*found : nullptr;
 }
 
+std::optional<double> Outcome::speed_up(std::string_view mode) const {
+    const Benchmark* own = find(mode);
+    const Benchmark* cpu_path = find(cpu_path_mode);
+    if (own == nullptr || cpu_path == nullptr) {
+        return std::nullopt;
+    }
+    return cpu_path->timing.median() / own->timing.median();
+}
+
 void add_counts(Benchmark& benchmark, const Statistics& call) {
     for (const auto& [name, count] :
          {std::pair{"bytes_copied", call.bytes_uploaded + call.bytes_downloaded},
@@ -237,8 +246,8 @@ Bench::Bench(const Settings& settings)
 Facts Bench::describe() const {
     Facts facts{{"Device", device_title(context_.device())}};
     if (has_device()) {
-        facts.emplace_back("Limits", text("copies at ", format_rate(ceilings_.bandwidth),
-                                          " read plus written; a launch takes ",
+        facts.emplace_back("Limits", text("its memory moves ", format_rate(ceilings_.bandwidth),
+                                          ", and starting a kernel takes ",
                                           apps::format_duration(ceilings_.launch_seconds)));
     }
     return facts;

@@ -20,6 +20,9 @@ struct Outcome {
 
     /// Null if that mode was not timed.
     [[nodiscard]] const Benchmark* find(std::string_view mode) const;
+
+    /// The CPU path's time over that of a mode. Empty unless both were timed.
+    [[nodiscard]] std::optional<double> speed_up(std::string_view mode) const;
 };
 
 /// Notes what one warm call cost, other than time.
