@@ -1,171 +1,21 @@
-"""Each library's way to do the workloads.
-
-A method named after a workload's kind yields the functions that do it, of which the fastest is
-timed. It yields none if the library lacks the operation.
-"""
+"""The libraries that are timed here, but not by `python -m climg bench`."""
 
 import importlib.metadata
 import os
-import platform
 
 import numpy as np
-from workloads import footprint
 
 import climg
-
-
-class Peer:
-    on_cpu = False
-    device = platform.processor() or platform.machine()
-    # By kind of workload: the difference to allow, as a share of the largest value, and why.
-    allowances = {}  # noqa: RUF012
-
-    def upload(self, array, work):
-        return array
-
-    def download(self, array):
-        return np.asarray(array)
-
-    def finish(self):
-        pass
-
-    def release(self):
-        pass
-
-    def ways(self, work):
-        return list(getattr(self, work.kind, lambda work: ())(work))
-
-
-@climg.fuse
-def flat_field(image, dark, flat):
-    return (image - dark) / (flat - dark) * 1000
-
-
-class Climg(Peer):
-    name = "climg"
-
-    def __init__(self):
-        self.version = climg.__version__
-        self.device = climg.current_device().name
-
-    def upload(self, array, work):
-        labels = {name: work.options.get(name) for name in ("axes", "spacing")}
-        return climg.upload(array, **labels)
-
-    def finish(self):
-        climg.synchronize()
-
-    def release(self):
-        climg.trim()
-
-    def ways(self, work):
-        function = flat_field if work.operation == "fuse" else getattr(climg, work.operation)
-        further = {"measure": ["intensity"], "watershed": ["markers", "mask"]}.get(work.kind)
-
-        def call(*images, **where):
-            named = dict(zip(further, images[1:], strict=True)) if further else {}
-            return function(*images[: len(images) - len(named)], **named, **work.options, **where)
-
-        return [call]
-
-
-class SciPy(Peer):
-    name = "scipy"
-    on_cpu = True
-
-    def __init__(self):
-        import scipy.ndimage
-
-        self.version = scipy.__version__
-        self.ndimage = scipy.ndimage
-        self.numpy = np
-
-    def tophat(self, work):
-        mask = footprint(**work.facts)
-        if not work.facts["ball"]:
-            yield lambda image: self.ndimage.white_tophat(image, size=mask.shape)
-        # SciPy keeps a table of offsets for each place near the edge, gigabytes for large balls.
-        elif not self.on_cpu or mask.size < 2000:
-            mask = self.numpy.asarray(mask)
-            yield lambda image: self.ndimage.white_tophat(image, footprint=mask)
-
-    def affine(self, work):
-        facts = work.facts
-        options = {
-            "offset": self.numpy.asarray(facts["offset"]),
-            "output_shape": facts["output"],
-            "order": facts["order"],
-            "mode": facts["mode"],
-        }
-        matrix = self.numpy.asarray(facts["matrix"])
-        diagonal = self.numpy.asarray(facts["matrix"].diagonal().copy())
-        is_diagonal = np.count_nonzero(facts["matrix"]) == len(work.shape)
-        if is_diagonal:
-            yield lambda image: self.ndimage.affine_transform(image, diagonal, **options)
-        if not (is_diagonal and self.on_cpu):
-            yield lambda image: self.ndimage.affine_transform(image, matrix, **options)
-
-    def gaussian(self, work):
-        sigma = work.options["sigma"]
-        yield lambda image: self.ndimage.gaussian_filter(image, sigma, mode="nearest")
-
-    def shrink(self, work):
-        z, y, x = (length // 4 for length in work.shape)
-        yield lambda image: image.reshape(z, 4, y, 4, x, 4).mean(axis=(1, 3, 5))
-        yield lambda image: image.reshape(z, 4, y, 4, x, 4).mean(1).mean(2).mean(3)
-
-    def label(self, work):
-        structure = np.ones((3,) * len(work.shape))
-        yield lambda mask: self.ndimage.label(mask, structure)[0]
-
-    def fill_holes(self, work):
-        yield self.ndimage.binary_fill_holes
-
-    def distance(self, work):
-        narrow = {} if self.on_cpu else {"float64_distances": False}
-        yield lambda mask: self.ndimage.distance_transform_edt(mask, **narrow)
-
-    def flat_field(self, work):
-        yield self.correct
-
-    @staticmethod
-    def correct(image, dark, flat):
-        dark = dark.astype(np.float32)
-        return (image.astype(np.float32) - dark) / (flat.astype(np.float32) - dark) * 1000
-
-
-class CuPy(SciPy):
-    name = "cupy"
-    on_cpu = False
-    allowances = {"affine": (1e-3, "coordinates may be in float32")}  # noqa: RUF012
-
-    def __init__(self):
-        import cupy
-        import cupyx.scipy.ndimage
-
-        self.version = cupy.__version__
-        self.device = cupy.cuda.runtime.getDeviceProperties(0)["name"].decode()
-        self.ndimage = cupyx.scipy.ndimage
-        self.numpy = cupy
-
-    def upload(self, array, work):
-        return self.numpy.asarray(array)
-
-    def download(self, array):
-        return self.numpy.asnumpy(array)
-
-    def finish(self):
-        self.numpy.cuda.runtime.deviceSynchronize()
-
-    def release(self):
-        self.numpy.get_default_memory_pool().free_all_blocks()
-
-    def flat_field(self, work):
-        yield self.numpy.fuse(kernel_name="correct")(self.correct)
+from climg._bench.peers import Clesperanto, Climg, CuPy, Peer, SciPy, SkImage, by_axis, forward_xyz
+from climg._bench.work import footprint
 
 
 class CuCim(CuPy):
     name = "cucim"
+    threshold = SkImage.threshold
+    label = SkImage.label
+    expand_labels = SkImage.expand_labels
+    measure = SkImage.measure
 
     def __init__(self):
         import cucim.skimage.filters
@@ -187,53 +37,6 @@ class CuCim(CuPy):
 
     def gaussian(self, work):
         yield lambda image: self.skimage.filters.gaussian(image, sigma=work.options["sigma"])
-
-    def threshold(self, work):
-        yield lambda image: image > self.skimage.filters.threshold_otsu(image)
-
-    def label(self, work):
-        yield self.skimage.measure.label
-
-    def expand_labels(self, work):
-        yield lambda labels: self.skimage.segmentation.expand_labels(labels, **work.options)
-
-    def measure(self, work):
-        intensities = [name for name in work.options["columns"] if name.startswith("intensity")]
-        wanted = ["area", "bbox", "centroid", *intensities]
-        yield lambda labels, image: self.skimage.measure.regionprops_table(labels, image, wanted)
-
-
-class SkImage(Peer):
-    name = "skimage"
-    on_cpu = True
-    threshold = CuCim.threshold
-    label = CuCim.label
-    expand_labels = CuCim.expand_labels
-    measure = CuCim.measure
-
-    def __init__(self):
-        import skimage
-
-        self.version = skimage.__version__
-        self.skimage = skimage
-
-    def watershed(self, work):
-        flood = self.skimage.segmentation.watershed
-        yield lambda image, markers, mask: flood(image, markers, mask=mask)
-
-    def voronoi_otsu(self, work):
-        def grow(image):
-            blurs = [
-                self.skimage.filters.gaussian(image.astype(np.float32), sigma, mode="reflect")
-                for sigma in work.options.values()
-            ]
-            mask = blurs[1] > self.skimage.filters.threshold_otsu(blurs[1])
-            seeds = self.skimage.measure.label(
-                self.skimage.morphology.local_maxima(blurs[0]) & mask
-            )
-            return self.skimage.segmentation.watershed(~mask, seeds, mask=mask)
-
-        yield grow
 
 
 class Cc3d(Peer):
@@ -262,91 +65,6 @@ class Edt(Peer):
 
     def distance(self, work):
         yield lambda mask: self.edt.edt(mask, parallel=os.cpu_count())
-
-
-def by_axis(prefix, values):
-    """Arguments such as radius_x, from values in z, y, x order."""
-    return {f"{prefix}_{axis}": value for axis, value in zip("xyz", values[::-1], strict=False)}
-
-
-def forward_xyz(facts):
-    """clEsperanto's matrix: from input to output, in x, y, z order, with centres at halves."""
-    rank = len(facts["offset"])
-    matrix = np.eye(4)
-    matrix[:rank, :rank] = facts["matrix"][::-1, ::-1]
-    matrix[:rank, 3] = (facts["offset"] + 0.5 - facts["matrix"].sum(axis=1) / 2)[::-1]
-    return np.linalg.inv(matrix)
-
-
-class Clesperanto(Peer):
-    name = "pyclesperanto"
-    allowances = {  # noqa: RUF012
-        "affine": (1e-2, "textures interpolate with 8-bit weights, and blend the edge with 0"),
-        "gaussian": (1e-3, "the kernel is cut off elsewhere"),
-    }
-
-    def __init__(self):
-        import pyclesperanto
-
-        self.cle = pyclesperanto
-        self.version = importlib.metadata.version("pyclesperanto")
-        self.device = self.cle.select_device(climg.current_device().name).name
-        self.cle.wait_for_kernel_to_finish(False)
-        self.marker = self.cle.push(np.zeros((1, 1), np.float32))
-
-    def upload(self, array, work):
-        return self.cle.push(array.view(np.uint8) if array.dtype == bool else array)
-
-    def download(self, array):
-        return self.cle.pull(array)
-
-    def finish(self):
-        # It has no call that waits. This waits once, where its own switch waits for every kernel.
-        self.marker.get()
-
-    def create(self, shape, work):
-        return self.cle.create(shape, np.dtype(work.dtype).type)
-
-    def tophat(self, work):
-        radii = by_axis("radius", work.facts["radii"])
-        form = "sphere" if work.facts["ball"] else "box"
-        yield lambda image: self.cle.top_hat(image, connectivity=form, **radii)
-
-    def affine(self, work):
-        if work.facts["order"] == 1:
-            matrix = self.cle.transform.AffineTransform(forward_xyz(work.facts).ravel().tolist())
-            yield lambda image: self.cle.transform.affine_transform(
-                image, self.create(work.facts["output"], work), matrix, interpolate=True
-            )
-
-    def gaussian(self, work):
-        sigmas = by_axis("sigma", [work.options["sigma"]] * 3)
-        yield lambda image: self.cle.gaussian_blur(image, **sigmas)
-
-    def threshold(self, work):
-        yield self.cle.threshold_otsu
-
-    def label(self, work):
-        # It spreads labels a pixel at a time, which across one large object takes very long.
-        if not any(name in work.name for name in ("spiral", "noise", "solid")):
-            yield lambda mask: self.cle.connected_component_labeling(mask, connectivity="box")
-
-    def expand_labels(self, work):
-        yield lambda labels: self.cle.dilate_labels(labels, radius=work.options["distance"])
-
-    def measure(self, work):
-        yield lambda labels, image: self.cle.statistics_of_labelled_pixels(image, labels)
-
-    def voronoi_otsu(self, work):
-        yield lambda image: self.cle.voronoi_otsu_labeling(image, **work.options)
-
-    def deskew(self, work):
-        yield lambda image: self.cle.deskew_y(image, None, 30, 0.1, 0.1, 0.3)
-
-    def flat_field(self, work):
-        yield lambda a, b, c: self.cle.evaluate(
-            "(a - b) / (c - b) * 1000", {"a": a, "b": b, "c": c}
-        )
 
 
 class Prototype(Clesperanto):

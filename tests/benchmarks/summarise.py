@@ -22,6 +22,9 @@ TITLES = {
     "edt": "edt",
 }
 
+# These have one time, which stands for both modes.
+ON_CPU = ("opencv", "scipy", "skimage", "diplib", "cc3d", "edt")
+
 # Milliseconds and whether the answer agreed, by workload and library.
 Times = dict[str, dict[str, tuple[float, bool]]]
 
@@ -30,10 +33,12 @@ def read(path: Path, mode: str) -> Times:
     times: Times = {}
     for entry in json.loads(path.read_text())["benchmarks"]:
         facts = entry["extra_info"]
-        if facts["mode"] == mode:
+        if facts["mode"] == mode or facts["library"] in ON_CPU:
             median = entry["stats"]["median"] * 1000
             times.setdefault(entry["group"], {})[facts["library"]] = median, facts["verified"]
-    return times
+    if not any("climg" in row for row in times.values()):
+        raise SystemExit(f"{path} has no {mode} times of climg")
+    return {workload: row for workload, row in times.items() if "climg" in row}
 
 
 def figure(value: float) -> str:

@@ -5,10 +5,10 @@ import timeit
 
 import numpy as np
 import pytest
-from peers import flat_field
 
 import climg
 from climg import _context, _core, _placement
+from climg._bench.peers import flat_field
 
 IDENTITY = np.eye(4)[:3].tolist()
 IMAGES = {name: ("input", place) for place, name in enumerate("abc")}

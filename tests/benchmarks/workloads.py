@@ -1,11 +1,12 @@
 """What is timed. Names and sizes are those of `clbench suite`."""
 
-from collections.abc import Callable
-from dataclasses import dataclass, field, replace
+from dataclasses import replace
 
+import masks
 import numpy as np
-import pictures
-from pictures import noise
+
+from climg._bench.pictures import noise, spots
+from climg._bench.work import Workload, gaussian, magnification, resampling, tophat
 
 HEAD = (120, 160, 160)
 PHOTO = (1500, 2000)
@@ -19,22 +20,6 @@ MOVIE = (1000, 64, 64)
 FLAT_FIELD_RANGES = [(0, 4096), (90, 110), (2000, 4000)]  # Image, dark and flat.
 
 
-@dataclass(frozen=True, eq=False)
-class Workload:
-    name: str
-    kind: str  # The method of a peer that does it.
-    shape: tuple
-    dtype: str
-    operation: str  # climg's function,
-    options: dict  # and its arguments.
-    facts: dict = field(default_factory=dict)  # What the peers need to do the same.
-    modes: tuple = ("resident", "host-to-host")
-    pictures: Callable | None = None  # Gives the inputs for a shape, if they are not noise.
-
-    def inputs(self):
-        return self.pictures(self.shape) if self.pictures else [noise(self.shape, self.dtype)]
-
-
 def flat_fields(shape):
     return [noise(shape, "uint16", *limits) for limits in FLAT_FIELD_RANGES]
 
@@ -43,36 +28,9 @@ def of(*makers):
     return lambda shape: [make(shape) for make in makers]
 
 
-def footprint(radii, ball):
-    """A box or an ellipsoid, as an array of booleans."""
-    offsets = np.ogrid[tuple(slice(-radius, radius + 1) for radius in radii)]
-    distance = sum((offset / max(r, 1)) ** 2 for offset, r in zip(offsets, radii, strict=True))
-    return distance <= (1 + 1e-9 if ball else np.inf)
-
-
-def tophat(name, form, radius, shape, dtype):
-    radii = np.broadcast_to(radius, len(shape)).tolist()
-    options = {"footprint": form, "radius": radius}
-    if shape == MOVIE:
-        radii[0] = 0
-        options["axes"] = "TYX"
-    facts = {"radii": radii, "ball": form == "ball"}
-    return Workload(name, "tophat", shape, dtype, "tophat", options, facts)
-
-
-def resampling(name, shape, dtype, operation, options, matrix, offset, **facts):
-    facts = {"order": 1, "mode": "constant", "output": shape, **facts}
-    facts |= {"matrix": matrix, "offset": offset}
-    return Workload(name, "affine", shape, dtype, operation, options, facts)
-
-
-def magnification(name, order, shape):
-    doubled = tuple(2 * length for length in shape)
-    matrix = np.eye(3) / 2
-    options = {"matrix": matrix.tolist(), "shape": doubled, "order": order}
-    return resampling(
-        name, shape, "float32", "affine", options, matrix, np.zeros(3), order=order, output=doubled
-    )
+def movie_tophat(name, form):
+    work = tophat(name, form, (0, 5, 5), MOVIE, "uint16")
+    return replace(work, options={"footprint": form, "radius": 5, "axes": "TYX"})
 
 
 def turn(rank, first, second, degrees):
@@ -112,18 +70,18 @@ def segmentation(shape, suffix):
     intensities = [f"intensity_{name}" for name in ("mean", "min", "max", "std")]
     columns = ["area", "start", "stop", "centroid", *intensities]
     return [
-        work("threshold", "threshold", of(pictures.spots), Workload.modes),
-        work("label", "label", of(pictures.blobs)),
-        work("label-noise", "label", of(pictures.speckle)),
-        work("label-spiral", "label", of(pictures.spiral)),
-        work("label-solid", "label", of(pictures.solid)),
-        work("fill-holes", "fill_holes", of(pictures.blobs)),
-        work("distance", "distance", of(pictures.blobs)),
-        work("distance-far", "distance", of(pictures.pierced)),
-        work("expand-labels", "expand_labels", of(pictures.labels), distance=10),
-        work("measure", "measure", of(pictures.labels, pictures.spots), columns=columns),
-        work("voronoi-otsu", "voronoi_otsu", of(pictures.spots), spot_sigma=4, outline_sigma=1),
-        work("watershed", "watershed", pictures.basins),
+        work("threshold", "threshold", of(spots), Workload.modes),
+        work("label", "label", of(masks.blobs)),
+        work("label-noise", "label", of(masks.speckle)),
+        work("label-spiral", "label", of(masks.spiral)),
+        work("label-solid", "label", of(masks.solid)),
+        work("fill-holes", "fill_holes", of(masks.blobs)),
+        work("distance", "distance", of(masks.blobs)),
+        work("distance-far", "distance", of(masks.pierced)),
+        work("expand-labels", "expand_labels", of(masks.labels), distance=10),
+        work("measure", "measure", of(masks.labels, spots), columns=columns),
+        work("voronoi-otsu", "voronoi_otsu", of(spots), spot_sigma=4, outline_sigma=1),
+        work("watershed", "watershed", masks.basins),
     ]
 
 
@@ -145,8 +103,8 @@ def workloads(small):
         tophat("tophat-disk-odd", "ball", 10, (1499, 2003), "float32"),
         tophat("tophat-box-512", "box", 10, FRAME, "float32"),
         tophat("tophat-disk-512", "ball", 10, FRAME, "float32"),
-        tophat("tophat-box-planes", "box", 5, MOVIE, "uint16"),
-        tophat("tophat-disk-planes", "ball", 5, MOVIE, "uint16"),
+        movie_tophat("tophat-box-planes", "box"),
+        movie_tophat("tophat-disk-planes", "ball"),
         magnification("zoom-odd", 1, (119, 161, 157)),
         resampling(
             "zoom-512",
@@ -184,17 +142,7 @@ def workloads(small):
         Workload("deskew", "deskew", volume, "uint16", "deskew", scan),
         Workload("shrink", "shrink", volume, "float32", "zoom", {"factor": 0.25}),
     ]
-    resident_only += [
-        Workload(
-            f"gaussian-{sigma}",
-            "gaussian",
-            stack,
-            "float32",
-            "gaussian",
-            {"sigma": sigma, "border": "nearest"},
-        )
-        for sigma in (2, 10)
-    ]
+    resident_only += [gaussian(f"gaussian-{sigma}", sigma, stack) for sigma in (2, 10)]
     resident_only += [
         tophat(f"radius-{name}-{radius}", form, radius, slide, "uint16")
         for name, form in (("box", "box"), ("disk", "ball"))

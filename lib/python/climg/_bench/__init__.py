@@ -1,0 +1,1 @@
+"""Times climg beside other libraries, for `python -m climg bench` and for tests/benchmarks."""
