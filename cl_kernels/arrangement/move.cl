@@ -1,14 +1,17 @@
-// Copies pixels that lie at any strides: one load and one store each.
+// Copies pixels from one layout in memory to another, for crops, flips, transposes and joins. Each
+// pixel costs one load and one store.
 //
-// The host joins axes wherever it can, and calls the first two columns and rows. The output is
-// densest along a row. A group takes a block of GROUP * PIXELS pixels whose sides are powers of
-// two, so narrow images fill it too, and no pixel costs a division.
+// The host first merges any axes that follow each other in memory. It calls the two innermost ones
+// that remain columns and rows, so that the output's pixels lie closest together along a row. A
+// group copies a block of GROUP * PIXELS pixels. The block's sides are powers of two, so a narrow
+// image fills it too, and finding a pixel needs no division.
 //
-// `move` is for an input that is also densest along a row, and `transpose` for one that is densest
-// down a column. That one reads a block by columns and writes it by rows, through local memory.
+// The kernel `move` is for an input whose pixels also lie closest along a row. `transpose` is for
+// one whose pixels lie closest down a column: it reads a block by columns into local memory, and
+// writes it by rows.
 //
 // PIXEL    an unsigned integer type of the pixel's size
-// PIXELS   that a work-item copies
+// PIXELS   how many pixels one work-item copies
 
 #include "common/base.cl"
 

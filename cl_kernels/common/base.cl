@@ -1,7 +1,7 @@
-// What every kernel file starts from. All are OpenCL C 1.2.
+// Definitions that every kernel file starts from. All kernels are written in OpenCL C 1.2.
 //
-// GROUP        work-items in a group, which is always a single row of them
-// LANES        neighbours along x that one work-item handles as a vector: 1, 8 or 16
+// GROUP        how many work-items a group has; a group is always one-dimensional
+// LANES        how many neighbours along x one work-item handles as a vector: 1, 8 or 16
 // HAS_DOUBLE   whether the device has doubles
 
 // A result must not depend on what a compiler chooses to fuse.

@@ -1,4 +1,5 @@
-// What lies beyond the edge of an image.
+// Maps an index beyond the edge of an image to the pixel that the chosen border puts there.
+// docs/conventions.md shows each border.
 
 #include "common/tile.cl"
 

@@ -1,7 +1,8 @@
-// Copies a tile. Drivers' own rectangle copies are not to be trusted.
+// Copies a tile from one buffer into another, at one load and one store a pixel. OpenCL has a call
+// for copying rectangles, but some drivers get it wrong.
 //
 // PIXEL   an integer type of the pixel's size
-// ROWS    that a group copies; it takes GROUP * LANES columns
+// ROWS    how many rows a group copies; it takes GROUP * LANES pixels of each
 
 #include "common/tile.cl"
 

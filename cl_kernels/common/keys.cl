@@ -1,9 +1,11 @@
-// Pixels as unsigned keys, in an order that makes every filter a minimum of integers.
+// Turns pixels into *keys*, and back. A key is an unsigned integer that sorts as the pixel does, or
+// in reverse for a maximum, so that every filter only has to find the least key.
 //
-// One program then serves minimum and maximum, and the result is exact to the bit: NaN sorts last,
-// so it is skipped; -0 is below 0; and denormals survive on devices that flush them.
+// One program then serves both minimum and maximum, and the result is exact to the bit. NaN sorts
+// last, so it is skipped. -0 sorts below 0. Denormal floats survive even on devices whose
+// arithmetic flushes them to zero.
 //
-// PIXEL   the pixel type, with PIXEL_BITS, PIXEL_IS_FLOAT and PIXEL_IS_SIGNED
+// PIXEL   the pixel type, which PIXEL_BITS, PIXEL_IS_FLOAT and PIXEL_IS_SIGNED describe
 
 #include "common/base.cl"
 

@@ -1,9 +1,10 @@
-// Arithmetic on pixels, and the way back from it.
+// Helps kernels that compute in floating point: it converts pixels to REAL, and rounds and clips
+// results to the output's type.
 //
-// INPUT, OUTPUT   the pixel types, with OUTPUT_IS_FLOAT
-// REAL            float or double
-// HAS_FMA         whether the hardware fuses multiply-adds
-// NEVER_FUSE      defined where a result must not depend on that
+// INPUT, OUTPUT   the pixel types; OUTPUT_IS_FLOAT describes the second
+// REAL            the type to compute in: float or double
+// HAS_FMA         whether the hardware has a fused multiply-add
+// NEVER_FUSE      defined if the result must be the same with and without that
 
 #include "common/base.cl"
 

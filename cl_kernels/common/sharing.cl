@@ -1,8 +1,10 @@
-// Words that work-items read while others change them. Algorithms that use these must stay right
-// if a read gives an older value, and must never wait for a newer one. So a GPU may answer from its
-// nearest cache, which labels noise nearly three times as fast as `volatile` does on an H200.
+// Reads and writes words that other work-items are changing at the same time. A read may give an
+// out-of-date value. An algorithm that uses these must stay right when that happens, and must never
+// wait for a newer value. In return, a GPU may answer from its nearest cache. On an H200 that
+// labels noise nearly three times as fast as `volatile` does.
 //
-// ALWAYS_ATOMIC   for a race detector, which then still sees every access that is not meant to race
+// ALWAYS_ATOMIC   makes these accesses atomic, so that a race detector reports only unintended
+//                 races
 
 #include "common/base.cl"
 

@@ -1,8 +1,8 @@
-// Tiles: the part of an image that a buffer holds, and how to find a pixel in it.
+// Finds a pixel in a *tile*, which is the part of an image that one buffer holds. Kernels work in
+// the coordinates of the whole image, so that no result depends on how it was cut into tiles.
 //
-// Kernels work in the coordinates of the whole image, so that no result depends on the tiling.
-//
-// WIDE_OFFSETS   whether a volume has too many pixels for 32-bit offsets, or frames have gaps
+// WIDE_OFFSETS   whether offsets need 64 bits, because a volume is very large or there are gaps
+//                between its frames
 
 #include "common/base.cl"
 

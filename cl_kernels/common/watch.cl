@@ -1,8 +1,8 @@
-// Copies the result of a loop's round, and raises a flag if it differs from the round before: two
-// loads and one store a pixel.
+// Tells a loop when to stop. It copies the result of one round, and raises a flag if any pixel
+// differs from the round before. Each pixel costs two loads and one store.
 //
 // PIXEL   an unsigned integer as wide as a pixel, so that NaN equals itself
-// ROWS    that a group does; it takes COLUMNS pixels of each
+// ROWS    how many rows a group handles; it takes COLUMNS pixels of each
 
 #include "common/tile.cl"
 

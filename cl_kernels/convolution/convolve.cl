@@ -1,11 +1,13 @@
-// Weighted sums along one axis: TAPS multiply-adds a pixel, always in the same order.
+// Replaces each pixel by a weighted sum of its neighbours along one axis, for Gaussians and for the
+// spline prefilter. A pixel costs TAPS multiply-adds. They are always done in the same order, so
+// the tiling changes no bit.
 //
-// The output may be longer than the input by `padding` at each end. The sums are then over the
-// padded line, which `padded_border` continues.
+// The output may be longer than the input by `padding` pixels at each end. The sums then run over
+// the padded line, and `padded_border` says what lies beyond that.
 //
 // TAPS      how many weights there are; the middle one is for the pixel itself
-// RUN       the vectors that a work-item makes
-// ITEMS_X   for a sum along x, the work-items side by side; undefined for one along y
+// RUN       how many vectors of output one work-item makes
+// ITEMS_X   for a sum along x, how many work-items lie side by side; undefined for a sum along y
 
 #include "common/border.cl"
 #include "common/real.cl"

@@ -1,14 +1,17 @@
-// Computes a formula for each pixel, reading every input once and writing the output once.
+// Computes a formula for each pixel. It reads every input once, and writes the output once.
 //
-// The host joins axes wherever it can, so a dense tile is one long row. A group takes a block of
-// GROUP * PIXELS pixels: a piece of one row, or several short rows, padded to a power of two so
-// that no pixel costs a division.
+// The host first merges any axes that follow each other in memory, so a dense tile becomes one long
+// row. A group takes a block of GROUP * PIXELS pixels. That is a piece of one row, or else several
+// short rows. Those are padded to a power of two, so that finding a pixel needs no division.
 //
-// INPUTS(X)          X(name, type, step) for each input; step is 0 if it broadcasts along rows
-// FORMULA, RESULT    statements that read NAME_pixel and `numbers`, and the variable they end with
-// OUTPUT             the type of RESULT
-// PIXELS             that a work-item computes
-// NUMBERS_IN_TABLE   whether there are too many numbers to pass by value
+// INPUTS(X)          calls X(name, type, step) for each input; step is 0 if one pixel serves a
+//                    whole row
+// FORMULA            statements that compute the result from each input's NAME_pixel and from
+//                    `numbers`
+// RESULT, OUTPUT     the variable in which those leave the result, and its type
+// PIXELS             how many pixels one work-item computes
+// NUMBERS_IN_TABLE   whether the numbers come in a buffer, because there are too many to pass by
+//                    value
 
 #include "expression/operators.cl"
 

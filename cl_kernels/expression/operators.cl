@@ -1,4 +1,5 @@
-// The operators of expressions that OpenCL C lacks, or defines otherwise.
+// Defines those operators of expressions that OpenCL C lacks, or for which it has other rules than
+// docs/expressions.md gives.
 
 #include "common/base.cl"
 

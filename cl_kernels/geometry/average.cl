@@ -1,8 +1,10 @@
-// Shrinks one axis by averaging: of n input and m output pixels, output i is the mean over
-// [i n / m, (i + 1) n / m). Each input pixel is read about once.
+// Shrinks one axis by averaging. If n input pixels become m output pixels, output i is the mean of
+// the input from i n / m up to (i + 1) n / m. A pixel that lies partly in that span counts in part.
+// Each input pixel is read about once.
 //
-// ALONG_X   1 for x, where LANES is 1; 0 for y
-// RUN       the outputs of a work-item, which lie along the other axis and share their weights
+// ALONG_X   1 to shrink x, in which case LANES is 1; 0 to shrink y
+// RUN       how many outputs one work-item makes; they lie along the other axis, and so have the
+//           same weights
 
 #include "common/real.cl"
 #include "common/tile.cl"

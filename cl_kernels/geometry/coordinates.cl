@@ -1,9 +1,10 @@
-// Places in the input, and how the borders map them into the image.
+// Represents places in the input, and maps those beyond its edge back into it, as the border says.
 //
-// A float is too coarse for a place in a large image, and doubles may be missing. So unless the
-// work is in double anyway, a coordinate is a fixed-point number with 32 bits of fraction.
+// A float is too coarse for a place in a large image, and the device may lack doubles. So unless
+// the work is in double anyway, a coordinate is a 64-bit fixed-point number with 32 bits of
+// fraction.
 //
-// REAL_BITS   32 or 64
+// REAL_BITS   the width of the type that the work is done in: 32 or 64
 
 #include "common/border.cl"
 #include "common/real.cl"

@@ -1,11 +1,13 @@
-// Any affine map: each output pixel samples the input on its own.
+// Resamples through any affine map, such as a rotation. Each output pixel is interpolated from the
+// input by itself, which costs (order + 1)^3 loads.
 //
-// A group's block is compact, so that its turned footprint stays in the cache. Blocks are aligned
-// in the whole image and lie within a STRETCH, so steps from a corner reach the same coordinates
-// in every tiling and for every shape of block.
+// A group makes a compact block of the output, so that the part of the input which it reads stays
+// in the cache at any angle. A pixel's coordinates are found by stepping from a corner. Blocks are
+// aligned in the whole image, and none crosses the edge of a STRETCH, so those steps give the same
+// coordinates for every tiling and every shape of block.
 //
-// ITEMS_X                 the work-items side by side
-// COLUMNS, ROWS, PLANES   the pixels that a work-item makes along each axis
+// ITEMS_X                 how many work-items of a group lie side by side along x
+// COLUMNS, ROWS, PLANES   how many pixels one work-item makes along x, y and z
 
 #include "geometry/sample.cl"
 #include "geometry/sample_eight.cl"

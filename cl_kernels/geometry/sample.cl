@@ -1,6 +1,8 @@
-// The value of the input at any one place, from its (order + 1)^3 taps.
+// Interpolates the input at one place, as a weighted sum of the (order + 1)^3 pixels around it.
+// Those pixels are called *taps*.
 //
-// SHEARED   whether each plane is read at a y of its own; see Resampling::plane_shear
+// SHEARED   whether each plane is read at a y of its own, as in a deskew; see
+//           Resampling::plane_shear
 
 #include "geometry/spline.cl"
 

@@ -1,8 +1,10 @@
-// Linear samples at eight places along a line, as vectors, which about halves a CPU's time.
+// Interpolates linearly at eight places along a line at once. Using vectors in this way about
+// halves a CPU's time.
 //
-// Which pixels come this way depends on the tiling, so the arithmetic is sample()'s to the bit.
+// The tiling decides which pixels are made here and which by sample(), so the two must do exactly
+// the same arithmetic.
 //
-// IN_EIGHTS   whether this is in use: in float, with no order above 1 and no shear
+// IN_EIGHTS   whether this file is in use, which needs floats, no order above 1, and no shear
 
 #include "geometry/sample.cl"
 

@@ -1,13 +1,15 @@
-// A map that keeps the axes apart, as zooms and shifts do.
+// Resamples through a map that does not mix the axes, such as a zoom or a shift.
 //
-// A work-item finds its taps along x and y once, and then marches along z. It keeps what it has
-// sampled from the last few planes, so it reads each input plane once: (order + 1)^2 loads for a
-// plane, however many outputs lie between two of them. A flat map comes with y and z exchanged.
+// A work-item works out once which input pixels and weights it needs along x and y, and then steps
+// along z. It remembers what it has interpolated in the last few input planes, so it reads each
+// plane only once. That costs (order + 1)^2 loads for each input plane, however many outputs lie
+// between two of them. For a 2D image the host exchanges y and z, so that the steps go down the
+// rows.
 //
-// ITEMS_X    the work-items side by side
-// COLUMNS    that a work-item makes
-// LONGEST    the most planes that a group makes
-// MAY_FILL   whether taps can fall on the fill value
+// ITEMS_X    how many work-items of a group lie side by side along x
+// COLUMNS    how many pixels along x one work-item makes
+// LONGEST    the most planes that one group makes
+// MAY_FILL   whether a place beyond the edge can stand for the fill value
 
 #include "geometry/spline.cl"
 

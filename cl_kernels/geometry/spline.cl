@@ -1,6 +1,7 @@
-// B-splines of orders 0 to 5, and the parameters that the resampling kernels share.
+// Gives the weights of B-splines of orders 0 to 5, and declares the parameters that the resampling
+// kernels share.
 //
-// ORDER_X, ORDER_Y, ORDER_Z   along each axis of the input
+// ORDER_X, ORDER_Y, ORDER_Z   the order of the spline along each axis of the input
 
 #include "geometry/coordinates.cl"
 

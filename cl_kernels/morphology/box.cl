@@ -1,13 +1,14 @@
-// A rectangle on a GPU, with both axes in one pass over memory.
+// Finds the minimum under a rectangle on a GPU, doing both axes in one pass over memory.
 //
-// A work-item slides the window down a column for RUN outputs, in registers, and leaves them in
-// local memory. Then it does the same along a row of that. The windows overlap, so their common
-// part is scanned once, and only the ends are added one by one. For a side of w, that costs about
-// 1 + w / RUN loads and 3 + w / RUN comparisons a pixel.
+// Each work-item first slides a window down one column to make RUN outputs in registers, and leaves
+// them in local memory. Then it does the same along one row of those. The RUN windows overlap, so
+// the part that they all share is scanned once, and only their ends are added one by one. For a
+// side of w pixels, a pixel costs about 1 + w / RUN loads and 3 + w / RUN comparisons.
 //
-// WIDTH, HEIGHT   of the rectangle
-// RUN             the outputs of one slide: 16 or 32
-// SPAN            the columns in local memory: a multiple of 32, for `columns` + WIDTH - 1 at least
+// WIDTH, HEIGHT   the size of the rectangle
+// RUN             how many outputs one slide makes: 16 or 32
+// SPAN            how many columns local memory holds: a multiple of 32, and at least `columns` +
+//                 WIDTH - 1
 
 #define RESULTS 16
 #include "morphology/filter.cl"

@@ -1,7 +1,8 @@
-// What all minimum and maximum kernels share: their parameters, and how they read and write.
+// Declares the parameters that all the minimum and maximum kernels share, and the functions through
+// which they read the input and write the result.
 //
-// MAY_FILL   whether the border is constant
-// RESULTS    see below; each kernel defines it
+// MAY_FILL   whether the border is a constant one
+// RESULTS    defined by each kernel, as explained below
 
 #include "common/border.cl"
 #include "common/keys.cl"

@@ -1,6 +1,6 @@
-// A line of any length, after van Herk (1992) and Gil and Werman (1993).
+// Finds the minimum under a line of any length, after van Herk (1992) and Gil and Werman (1993).
 //
-// A work-item takes as many outputs as the line is long. Each of their windows is the end of the
+// A work-item makes as many outputs as the line is long. Each of their windows is the end of the
 // first window and the start of what follows, so one scan backwards and one forwards serve them
 // all: three loads and two stores a pixel, whatever the length.
 //

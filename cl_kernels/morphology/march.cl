@@ -1,24 +1,31 @@
-// A disk, ball or mask on a GPU, with the footprint compiled in.
+// Finds the minimum under a disk, ball or mask on a GPU. The host writes the footprint into the
+// program as code.
 //
-// A work-item marches along z. In each plane it finds the minimum under each distinct slice of the
-// footprint, and folds those into the DEPTH outputs that are under way, which it keeps in
-// registers. The runs of a slice grow out of each other, so a plane's pixels are read just once.
-// A flat footprint comes with y and z exchanged, and its slices are single rows.
+// A work-item steps along z. Each input plane contributes to DEPTH outputs, through a different
+// slice of the footprint for each. Those unfinished outputs are called *pending*, and stay in
+// registers. In each plane, the work-item finds the minimum under each distinct slice, and folds it
+// into the pending outputs that use that slice. The minimum of a long run of pixels is built from
+// those of shorter ones, so each pixel of the plane is read only once. For a 2D footprint the host
+// exchanges y and z, and each slice is then a single row.
 //
-// A disk of radius r costs 2r loads from local memory and 4r comparisons a pixel. A ball costs
-// 2r (1 + 2r / ROWS) loads. A large ball would take long to compile, so it loops over a
-// list of the rings between its slices instead, for 3r^2 loads.
+// A disk of radius r costs 2r loads from local memory and 4r comparisons a pixel. A ball costs 2r
+// (1 + 2r / ROWS) loads. The code for a large ball would take long to compile, so that loops over a
+// list of the rings by which its slices differ, and costs 3r^2 loads.
 //
-// WIDTH, HEIGHT, DEPTH   of the footprint
-// ITEMS_X                the work-items side by side
-// ROWS                   that a work-item takes
-// BATCH                  the planes that are brought into local memory at once
-// UNROLLED               whether a plane takes so little code that it pays to repeat it
-// STAGED                 whether a batch waits in registers on its way, which hides the latency
-// RESUMES                whether the output holds the result for other planes of the footprint
-// FOR_PENDING(DO)        says DO(variable, k) of each output under way, which has seen k + 1 planes
-// VISIT_PLANE            folds the keys AT(y, x) into those, and says DONE(row, key) of the oldest
-// RINGS                  if VISIT_PLANE uses ADD_RING, the offsets that it runs through
+// WIDTH, HEIGHT, DEPTH   the size of the footprint
+// ITEMS_X                how many work-items of a group lie side by side along x
+// ROWS                   how many rows one work-item makes
+// BATCH                  how many planes are brought into local memory at once
+// UNROLLED               whether the code for one plane is short enough to repeat for each of a
+//                        batch
+// STAGED                 whether the next batch is loaded into registers early, to hide the wait
+//                        for memory
+// RESUMES                whether the output already holds the result for other planes of the
+//                        footprint
+// FOR_PENDING(DO)        calls DO(variable, k) for each pending output, which has seen k + 1 planes
+// VISIT_PLANE            folds the keys AT(y, x) into the pending outputs, and calls DONE(row, key)
+//                        for the output that has now seen all of its planes
+// RINGS                  the offsets that ADD_RING runs through, if VISIT_PLANE uses it
 
 #define RESULTS BATCH
 #include "morphology/filter.cl"

@@ -1,13 +1,15 @@
-// A small disk, or a mask of centred runs, on a CPU device, with the footprint compiled in.
+// Finds the minimum under a small disk, or under a mask whose rows are centred runs, on a CPU
+// device. The host writes the footprint into the program as code.
 //
-// This is march.cl's method, for one work-item with vectors. A block is done BATCH rows at a time,
-// so that memory is read and written in long rows. Each column of vectors marches through a batch
-// with its outputs under way in registers, and puts them aside until the next.
+// The method and the cost are those of march.cl, but one work-item does a whole block, using
+// vectors. It takes BATCH rows at a time, so that memory is read and written in long rows. Each
+// column of vectors steps down through a batch with its unfinished outputs in registers, and stores
+// them until the next batch.
 //
-// WIDTH, HEIGHT              of the footprint
-// COLUMNS                    the most vectors across a block
-// BATCH                      the rows that are brought into local memory at once
-// FOR_PENDING, VISIT_PLANE   as in march.cl, where a plane is one row
+// WIDTH, HEIGHT              the size of the footprint
+// COLUMNS                    the most vectors that fit across a block
+// BATCH                      how many rows are brought into local memory at once
+// FOR_PENDING, VISIT_PLANE   as in march.cl, with a row in place of each plane
 
 #define RESULTS 1
 #include "morphology/filter.cl"

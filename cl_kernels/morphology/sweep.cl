@@ -1,18 +1,19 @@
-// Any footprint on any device, from a table, after Urbach and Wilkinson (2008).
+// Finds the minimum under any footprint on any device, after Urbach and Wilkinson (2008). The
+// footprint comes as a table of instructions, so a new one needs no compiling.
 //
-// A group keeps a tile of the input in local memory, and follows three instructions:
+// A group keeps a tile of the input in local memory, and follows three kinds of instruction:
 //
-//   LOAD z y x   fill the tile from the input, at this offset from the block
-//   GROW a b     make each element the least of itself and the two at these offsets, so that it
-//                stands for a run or rectangle up to three times as long
-//   TAKE a b c   fold the tile, at these offsets, into the result
+//   LOAD z y x   Fill the tile from the input, at this offset from the group's block.
+//   GROW a b     Make each element the least of itself and the two at these offsets. It then
+//                stands for a run or a rectangle that is up to three times as long.
+//   TAKE a b c   Fold the elements at these offsets into the result.
 //
-// An offset within the tile is y * 65536 + x. The cost of a pixel is about two loads for each run
-// of the footprint, or the logarithm of a rectangle's sides.
+// An offset within the tile is written as y * 65536 + x. A pixel costs about two loads for each run
+// of the footprint. For a rectangle, the cost grows only with the logarithm of its sides.
 //
-// ITEMS_X         the work-items side by side
-// COLUMNS, ROWS   the vectors that a work-item takes along x and y
-// CAPACITY        the keys in a tile
+// ITEMS_X         how many work-items of a group lie side by side along x
+// COLUMNS, ROWS   how many vectors one work-item makes along x and y
+// CAPACITY        how many keys a tile can hold
 
 #define RESULTS 1
 #include "morphology/filter.cl"

@@ -1,8 +1,8 @@
-// Copies words and adds 1 to each, so that the host can tell that a kernel has seen them. It is the
-// measure of a device's bandwidth: one read and one write of every byte.
+// Measures a device's memory bandwidth, by reading and writing every byte once. It copies words and
+// adds 1 to each, so that the host can tell that a kernel has really seen them.
 //
-// GROUP   work-items in a group
-// STEPS   vectors that each work-item copies
+// GROUP   how many work-items a group has
+// STEPS   how many vectors one work-item copies
 
 kernel void increment(global const uint4* restrict input, global uint4* restrict output) {
     const size_t first = get_group_id(0) * (GROUP * STEPS) + get_local_id(0);

@@ -1,12 +1,17 @@
-// Reduces lines of pixels to one value each: one load a pixel, and a comparison, a compensated
-// addition or a dozen operations. States and their words are explained in reference/project.hpp.
+// Reduces each line of pixels to one value. A pixel costs one load. It then costs a comparison for
+// a minimum or maximum, a compensated addition for a sum, or a dozen operations for a standard
+// deviation.
 //
-// WORDS         of a state: 1 for an extremum, 2 for a sum, 3 for a standard deviation
-// MAXIMUM       which extremum to keep
-// COLUMNS       how many neighbouring lines a work-item reduces; undefined for lines along x
-// FROM_STATES   whether the lines hold states, and not pixels
+// A long line may be reduced in parts. What is known after a part is called a *state*, and
+// reference/project.hpp explains the words that it consists of.
+//
+// WORDS         how many words a state has: 1 for an extremum, 2 for a sum, 3 for a standard
+//               deviation
+// MAXIMUM       whether the extremum is the maximum
+// COLUMNS       how many neighbouring lines one work-item reduces; undefined for lines along x
+// FROM_STATES   whether the lines hold states instead of pixels
 // RESUMES       whether there is a state to start from
-// TO_STATE      whether the output is a state
+// TO_STATE      whether the output is a state instead of a pixel
 
 #include "common/real.cl"
 #include "common/tile.cl"

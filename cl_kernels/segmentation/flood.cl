@@ -1,13 +1,20 @@
-// Lowers each pixel's state to what its neighbours offer, until nothing changes. The end does not
-// depend on the order, so a group settles one block at a time, and marks the blocks beside it to
-// which it has something to offer. One launch visits the marked blocks of one colour, of which no
-// two touch. A visit reads the block into local memory, and keeps a queue of the *cells*, of LANES
-// pixels each, that have been offered something. So it costs only as much as what changes.
+// Spreads values through an image, for reconstruction, flat peaks and the watershed. Each pixel has
+// a *state*, and a rule says what state it *offers* to each neighbour. A pixel takes any offer that
+// is lower than its own state, until nothing changes. The order in which that happens does not
+// affect the end.
 //
-// RULE      what is offered: one of the three below, which are those of reference::FloodRule
-// STATE     the type of the state
-// PIXEL     the type of the guide, which never changes
-// WIDTH, HEIGHT, DEPTH   of a block
+// The image is cut into blocks, which are coloured so that no two of one colour touch. One launch
+// visits the marked blocks of one colour. A group reads its block into local memory and lowers
+// states until the block has settled. Then it marks those neighbouring blocks to which it has
+// something to offer. Within a block it keeps a queue of the *cells*, of LANES pixels each, that
+// have been offered something, so the cost follows the number of pixels that change.
+//
+// RULE                   what is offered: one of the three rules below, which are those of
+//                        reference::FloodRule
+// STATE                  the type of the state
+// PIXEL                  the type of the *guide*, an image that the rule reads and that never
+//                        changes
+// WIDTH, HEIGHT, DEPTH   the size of a block
 
 #include "segmentation/neighbours.cl"
 

@@ -1,8 +1,10 @@
-// Hands labels down from parents to their children. A pixel without a label walks up its ancestors,
-// and takes that of the one where it stops, if that has one. So a launch carries labels at least
-// FURTHEST pixels, and costs each pixel as many loads as it is far from its marker, up to that.
+// Gives each pixel of a watershed the label of its marker. Every pixel already knows its *parent*,
+// the neighbour from which the flood reached it. A pixel without a label walks from parent to
+// parent for up to FURTHEST steps, and takes the label of the pixel where it stops, if that has
+// one. So each launch carries labels at least FURTHEST pixels further, and a pixel costs one load
+// for each step.
 //
-// ROWS   that a group does; it takes COLUMNS pixels of each
+// ROWS   how many rows a group handles; it takes COLUMNS pixels of each
 
 #include "common/sharing.cl"
 #include "segmentation/neighbours.cl"

@@ -1,11 +1,14 @@
-// The runs of a volume as a union-find forest, which all work-items change at once.
+// Records which parts of a volume belong to one object, in a union-find forest that all work-items
+// change at once.
 //
-// A row is cut into *words* of 32 pixels, and a *run* is a stretch of equal pixels within a word.
-// Its id is 32 times its word's number, plus its place among that word's runs, so ids rise in C
-// order. A root is only ever hooked to a lower id, which makes it its object's first run. No
-// work-item waits for another: one that loses a race has learnt a better ancestor, and goes on.
+// Each row is cut into *words* of 32 pixels. A *run* is a stretch of equal pixels within one word,
+// and the runs are the nodes of the forest. A run's id is 32 times the number of its word, plus its
+// place among that word's runs, so ids rise in z, y, x order. When two trees join, the root with
+// the higher id is hooked to the lower. The root of an object is therefore its first run. No
+// work-item ever waits for another: one that loses a race has learnt of a lower ancestor, and goes
+// on from there.
 //
-// WORDS   that a work-item takes; a group takes a *chunk* of GROUP * WORDS
+// WORDS   how many words one work-item takes; the GROUP * WORDS words of a group are a *chunk*
 
 #include "common/sharing.cl"
 #include "common/tile.cl"

@@ -1,12 +1,13 @@
-// Numbers the connected objects of a volume, in five launches: pack, join, count, add_up and paint.
-// Each pixel is read once and written once. The rest works on runs (forest.cl), so it costs little
-// unless the image is noise.
+// Numbers the connected objects of a volume, in five launches. `pack` finds the runs of equal
+// pixels, and `join` unites those that touch (see forest.cl). `count` and `add_up` number the roots
+// in order, and `paint` writes each pixel's label. Each pixel is read once and written once. All
+// other work is on runs, so it costs little unless the image is noise.
 //
 // PIXEL          an unsigned integer as wide as a pixel
-// SIGN_OF_ZERO   the bit that is set in -0, if pixels are floats, and otherwise 0
+// SIGN_OF_ZERO   the bit that is set in -0 if pixels are floats, and otherwise 0
 // CONNECTIVITY   along how many axes two pixels may differ and still touch
-// HOLES          whether the objects are those of the zeros. The first then is all that reaches
-//                the image's border, and exists even if nothing does.
+// HOLES          whether to label the zeros instead. Label 1 then stands for all that reaches the
+//                image's border, and is reserved even if nothing does.
 // OUTPUT         the type of the result
 
 #include "segmentation/forest.cl"

@@ -1,7 +1,8 @@
-// Gives each pixel a value from those that touch it: up to 27 loads a pixel, though most pixels are
-// settled by their first. reference/look_around.hpp says what each kernel gives.
+// Gives each pixel a value that depends on the pixels which touch it, such as whether it lies on an
+// outline. A pixel costs up to 27 loads, though for most the first neighbour decides.
+// reference/look_around.hpp says what each kernel computes.
 //
-// ROWS   that a group does; it takes COLUMNS pixels of each
+// ROWS   how many rows a group handles; it takes COLUMNS pixels of each
 
 #include "segmentation/neighbours.cl"
 

@@ -1,8 +1,9 @@
-// Replaces each label by its value in a table: a load and a store for a pixel, and for one that is
-// not background another load, or a binary search if the table is sparse.
+// Replaces each label by its value in a table. Every pixel costs a load and a store. One that is
+// not background costs another load, or a binary search if the labels are too sparse for a plain
+// array.
 //
 // OUTPUT   an unsigned integer as wide as a value
-// ROWS     that a group does; it takes COLUMNS pixels of each
+// ROWS     how many rows a group handles; it takes COLUMNS pixels of each
 
 #include "common/tile.cl"
 

@@ -1,16 +1,18 @@
-// Adds up a record for each label, whose layout reference/records.hpp describes.
+// Adds up the sums from which the host computes each object's size, shape and brightness. The sums
+// of one label form a *record*, whose layout reference/records.hpp describes.
 //
-// A work-item walks along lines, and gathers the pixels of one label in registers. When it meets
-// another, it adds them to its group's hash table in local memory, which in the end is added to
-// the table of the whole tile. Sums are whole numbers with carries, so no order changes a bit.
-// It costs a load for each pixel, and one more for each labelled pixel and further input.
+// A work-item walks along lines, and adds up the pixels of one label in registers. When it meets
+// another label, it adds those sums to its group's hash table in local memory. In the end, each
+// group adds its table to that of the whole tile. All sums are whole numbers, so the order of
+// adding changes no bit. Every pixel costs one load, and a labelled pixel costs one more for each
+// further input.
 //
-// LABEL, PIXEL   the types of labels and intensities
-// WORDS          in a record
+// LABEL, PIXEL        the types of the labels and of the intensities
+// WORDS               how many words a record has
 // BOX, EXTREMES, COUNT, CENTROID, MOMENTS, STROKES, SUM, SQUARES
-//                where each field of a record starts, or 0 if it has none
-// SLOTS          the records in local memory
-// BLOCK          what a group takes along x, y and z. A line has at most 64 pixels.
+//                     the word at which each field of a record starts, or 0 if the record lacks it
+// SLOTS               how many records fit in local memory
+// BLOCK               how many pixels a group takes along x, y and z; a line has at most 64
 
 #include "common/sharing.cl"
 #include "common/tile.cl"

@@ -1,18 +1,21 @@
-// One pass of an exact distance transform. Along one axis, it finds for each pixel p the q with
-// the least cost[q] + weight * (p - q)^2, and the lowest such q on a tie.
+// Does one axis of an exact distance transform. For each pixel p of a line, it finds the pixel q
+// with the least cost[q] + weight * (p - q)^2, and the lowest such q on a tie. The cost is the
+// squared distance that the axes before this one have found.
 //
-// Most pixels find it among their nearest few neighbours. The others use that q never falls as p
-// rises: it lies between the q of two *anchors*, which are 16 pixels apart. Anchors are found in
-// the same way from others that are 16 times as far apart. So at worst a pixel costs about 16 loads
-// for each factor of 16 in the line's length, and no work-item depends on another of its launch.
+// Most pixels find their q among their nearest few neighbours. The others rely on the fact that q
+// never falls as p rises. Every 16th pixel is an *anchor*, whose q is found first, so a pixel need
+// only search between the q of the anchors on either side. The anchors are found in the same way,
+// from others that are 16 times as far apart. At worst, a pixel therefore costs about 16 loads for
+// each factor of 16 in the line's length. No work-item depends on another of the same launch.
 //
 // COST, NOWHERE   the type of a cost, and the cost where there is nothing to be near to
-// INPUT       the input's type, which if SOURCES is not COSTS is an unsigned integer
-// SIGN_OF_ZERO   the bit that is set in -0, if that stands for floats, and otherwise 0
-// SOURCES     where the cost is 0: at the input's ZEROS or at its LABELS; or the input holds COSTS
-// RESULT      COSTS, their ROOTS, or the LABELS at q
-// ALONG_X     whether that is the axis
-// ROWS        that a group does; it takes COLUMNS pixels of each
+// INPUT           the input's type, which is an unsigned integer unless the input holds costs
+// SIGN_OF_ZERO    the bit that is set in -0 if that integer stands for floats, and otherwise 0
+// SOURCES         ZEROS or LABELS if the cost is 0 at those pixels of the input, or COSTS if the
+//                 input holds the costs
+// RESULT          what is written: the COSTS, their square ROOTS, or the LABELS at q
+// ALONG_X         whether the axis is x
+// ROWS            how many rows a group handles; it takes COLUMNS pixels of each
 
 #include "common/tile.cl"
 

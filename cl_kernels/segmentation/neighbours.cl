@@ -1,10 +1,9 @@
-// The pixels that touch one pixel, and how they compare.
-//
-// Neighbours are numbered in C order through a cube of 3x3x3, so that 13 is the pixel itself.
+// Lists the pixels that touch a given pixel, and compares them with it. Neighbours are numbered in
+// z, y, x order through a cube of 3x3x3 pixels, so number 13 is the pixel itself.
 //
 // CONNECTIVITY   along how many axes two pixels may differ and still touch
 // DEEP           whether the image has more than one plane
-// PIXEL          the type that is compared
+// PIXEL          the type of the pixels that are compared
 
 #include "common/keys.cl"
 #include "common/tile.cl"

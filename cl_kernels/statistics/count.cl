@@ -1,14 +1,15 @@
-// Counts the pixels of a volume into bins: one load and one increment in local memory a pixel.
+// Makes a histogram of a volume. Each pixel costs one load, and one increment in local memory.
 //
-// A group counts in slots of its own, and adds them to the totals when it is done. Where there are
-// more bins than slots, bin b can use only slot b % SLOTS, and the first bin to come owns it. The
-// others are counted straight into the totals. So the values that are common are counted locally,
-// wherever they lie.
+// Each group counts in *slots* of its own, and adds them to the totals when it is done. There may
+// be more bins than slots. Bin b can then use only slot b % SLOTS, and the first bin to ask for a
+// slot keeps it. Other bins are counted straight into the totals, which is slower. Common values
+// tend to come first, so they get the slots wherever they lie in the range.
 //
-// SLOTS      a power of two
+// SLOTS      how many slots a group has; a power of two
 // CROWDED    whether there may be more bins than slots
-// BY_EDGES   whether a table gives each bin's first key; otherwise a bin has 2^shift keys
-// BY_VALUE   whether each value of the type has a bin, which spares a CPU a quarter of its time
+// BY_EDGES   whether a table gives the first key of each bin; otherwise each bin has 2^shift keys
+// BY_VALUE   whether every value of the type has its own bin, which spares a CPU a quarter of its
+//            time
 
 #include "statistics/pieces.cl"
 

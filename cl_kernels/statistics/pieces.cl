@@ -1,9 +1,10 @@
-// The way through a tile, for kernels that look at each pixel alone.
+// Walks through a tile, for the kernels that look at each pixel by itself.
 //
-// The host joins axes wherever it can, so a dense tile is one long row. Rows are cut into pieces,
-// and a group works on one piece at a time. Pixels are handled as keys, in integer arithmetic.
+// The host first merges any axes that follow each other in memory, so a dense tile becomes one long
+// row. Rows are cut into *pieces*, and a group works on one piece at a time. Pixels are handled as
+// keys (see common/keys.cl), so all arithmetic is on integers.
 //
-// PIXELS   that a work-item takes from a piece
+// PIXELS   how many pixels one work-item takes from a piece
 
 #include "common/keys.cl"
 

@@ -1,10 +1,11 @@
-// Gives each pixel a new value that depends on that pixel alone: one load and one store a pixel,
-// with two comparisons for a mask, and about twenty operations for a ramp.
+// Gives each pixel a new value that depends only on its old one. For a threshold, the result is a
+// mask, which takes two comparisons. For rescaling, it is a *ramp* from 0 to the greatest result,
+// which takes about twenty operations. Either way a pixel costs one load and one store.
 //
-// OUTPUT   the type of the result. For integers it is the unsigned type of their size.
-// MASK     whether the result is a mask; otherwise it is a ramp from 0 to the greatest result
-// REAL     float or double, for a ramp of floats
-// LIFT     what to XOR a ramp of integers with: the top bit, if the result is really signed
+// OUTPUT   the type of the result; for integers, the unsigned type of their size
+// MASK     whether the result is a mask instead of a ramp
+// REAL     the type in which a ramp of floats is computed: float or double
+// LIFT     what a ramp of integers is XORed with: the top bit if the result is really signed
 
 #include "statistics/pieces.cl"
 

@@ -1,8 +1,9 @@
-// Finds how many pixels of a volume are finite, their least and greatest key, and perhaps their
-// sums: one load and about ten integer operations a pixel, or forty with the sums. Each group
-// writes a record, with the words of reference::Survey, and the host merges those.
+// Counts the finite pixels of a volume, and finds the least and the greatest of them. It can also
+// sum the pixels and their squares. A pixel costs one load and about ten integer operations, or
+// forty with the sums. Each group writes what it found as the words of a reference::Survey, and the
+// host merges those.
 //
-// SUMS   whether to add up the terms and their squares
+// SUMS   whether to find the sums too
 
 #include "statistics/pieces.cl"
 #include "statistics/terms.cl"

@@ -1,5 +1,5 @@
-// Sums of pixels and of their squares in wide integers, so that their order does not matter.
-// reference/survey.hpp says what the *term* of a pixel is.
+// Sums pixels and their squares in wide integers, so that the order of adding does not matter. For
+// that, each pixel first becomes a whole number, called its *term*. reference/survey.hpp says how.
 
 #include "common/keys.cl"
 

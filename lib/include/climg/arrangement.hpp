@@ -28,16 +28,23 @@ struct CLIMG_API Crop {
     operator Operation() const;
 };
 
-/// Reverses one axis: `Flip{}` mirrors left and right, and `Flip{Axis::t}` plays a film backwards.
+/// Reverses one axis, and changes no value. Use it to match a camera that sees the sample mirrored,
+/// or a stack that was taken from the top down.
+///
+///     Flip{}          // Mirrors left and right.
+///     Flip{Axis::t}   // Plays a time-lapse backwards.
 struct CLIMG_API Flip {
     Axis axis = Axis::x;
 
     operator Operation() const;
 };
 
-/// Reorders axes, each with its voxel size. The axes that `order` names take each other's places,
-/// slowest first, and the others stay. So {y, z, x} makes the input's y the result's z, which shows
-/// a stack from the side, and {z, t} swaps slices and frames.
+/// Reorders axes, each with its voxel size. Use it to look at a stack from the side, or to mend a
+/// file whose slices and frames were mixed up. The axes that `order` names take each other's
+/// places, outermost first, and the others stay where they are.
+///
+///     Transpose{{Axis::y, Axis::z, Axis::x}}   // The input's y becomes the result's z.
+///     Transpose{{Axis::z, Axis::t}}            // Swaps slices and frames.
 struct CLIMG_API Transpose {
     std::vector<Axis> order = {Axis::x, Axis::y};
 
@@ -55,8 +62,11 @@ struct CLIMG_API Concatenate {
     operator Operation() const;
 };
 
-/// Changes the type of the pixels, without scaling them. To an integer type, values round to
-/// nearest (halves away from zero) and saturate, and NaN becomes 0.
+/// Changes the type of the pixels, without scaling them. For an integer type, values are rounded to
+/// the nearest (halves away from zero) and clipped to its range, and NaN becomes 0. To fit 16-bit
+/// values into 8 bits, use Rescale instead.
+///
+///     Cast{PixelType::float32} | Gaussian{.sigma = 2}
 struct CLIMG_API Cast {
     PixelType type = PixelType::float32;
 

@@ -95,7 +95,10 @@ using Variables = std::map<std::string, Expression, std::less<>>;
 /// Throws InvalidArgument, which gives the column of the fault.
 CLIMG_API Expression parse_expression(std::string_view words, const Variables& variables);
 
-/// An expression as an operation.
+/// Computes an expression for every pixel. An Expression converts to an operation by itself, so you
+/// need Calc only to choose the type of the result, or to turn fusing off.
+///
+///     Calc{.expression = (input() - 100) / 4, .type = PixelType::uint8}
 struct CLIMG_API Calc {
     Expression expression = input();
     std::optional<PixelType> type = {}; ///< Casts the result.

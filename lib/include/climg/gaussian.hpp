@@ -8,7 +8,12 @@
 
 namespace climg {
 
-/// SciPy's gaussian_filter: `Gaussian{.sigma = {1, 3, 3}}`. Integers are rounded once, at the end.
+/// Blurs an image, as SciPy's `gaussian_filter` does. Use it to calm noise before a threshold, or
+/// before looking for peaks. Details much smaller than sigma disappear. Integer pixels are rounded
+/// only once, at the end.
+///
+///     Gaussian{.sigma = {1, 3, 3}}               // In pixels, along z, y and x.
+///     Gaussian{.sigma = Length{0.5, Unit::um}}   // The same length along every axis.
 struct CLIMG_API Gaussian {
     PerAxis<Length> sigma = {}; ///< The standard deviation. 0 leaves an axis alone.
     Border border = Border::reflect;

@@ -9,12 +9,15 @@
 #include <variant>
 #include <vector>
 
-// Every transform below has these four members:
+// Transforms move pixels to new places, and interpolate between them. Each has these four members:
 //
-//   order    of the spline: 0 is nearest-neighbour, 1 linear, 3 cubic, up to 5
-//   border   what lies beyond the input's edge
-//   fill     the value of the constant borders
-//   type     of the result: the input's unless float32 or float64 is asked for
+//   order    How to interpolate: 0 takes the nearest pixel, 1 is linear, 3 is cubic, and 5 is the
+//            most. Use 0 for labels, so that no new numbers appear.
+//   border   What is taken to lie beyond the input's edge.
+//   fill     The value there, if the border is a constant one.
+//   type     The result's pixel type. It is the input's, unless you ask for float32 or float64.
+//
+// geometry() tells a transform's matrix, and its result's shape and voxel size, without running it.
 
 namespace climg {
 
@@ -36,7 +39,11 @@ struct CLIMG_API Geometry {
     [[nodiscard]] Point to_output(const Point& input) const;
 };
 
-/// SciPy's affine_transform.
+/// Resamples an image through any matrix, as SciPy's `affine_transform` does. Use it to apply a
+/// registration that was found elsewhere. The matrix takes the index of each output pixel to the
+/// place in the input that it is read from, so a factor of 0.5 magnifies by 2:
+///
+///     Affine{.matrix = {{0.5, 0}, {0, 0.5}}, .shape = {1024, 1024}}
 struct CLIMG_API Affine {
     Matrix matrix = {};        ///< From an output index to an input index.
     PerAxis<Index> shape = {}; ///< Of the output. The input's if not given.
@@ -51,7 +58,11 @@ struct CLIMG_API Affine {
     operator Operation() const;
 };
 
-/// Resizes by a factor or to a shape, keeping the image's outer edges in place.
+/// Makes an image larger or smaller, by a factor or to a given shape. The outer edges stay in
+/// place, and the voxel size changes to match. An axis that shrinks is averaged, so fine detail
+/// does not turn into false patterns.
+///
+///     Zoom{.factor = {1, 0.5, 0.5}}   // Halves y and x, and keeps every slice.
 struct CLIMG_API Zoom {
     PerAxis<double> factor = {};
     PerAxis<Index> shape = {}; ///< Instead of a factor.
@@ -68,8 +79,11 @@ struct CLIMG_API Zoom {
 /// The two axes that a rotation mixes.
 enum class Plane { yx, zx, zy };
 
-/// Turns about the centre, with SciPy's sign: anticlockwise as a y,x image is displayed.
-/// The angle is physical where the voxel size is known.
+/// Turns an image about its centre. As in SciPy, a positive angle is anticlockwise when a y,x image
+/// is displayed. Where the voxel size is known, the angle is the true one in the sample, even if
+/// the voxels are not cubes. The result grows to hold the corners, unless you set `crop`.
+///
+///     Rotate{.degrees = 30, .crop = true}
 struct CLIMG_API Rotate {
     double degrees = 0;
     Plane plane = Plane::yx;
@@ -83,7 +97,11 @@ struct CLIMG_API Rotate {
     operator Operation() const;
 };
 
-/// Moves the content towards higher indices.
+/// Moves the content of an image towards higher indices, and keeps its shape. Use it to correct a
+/// known drift, or an offset between channels. A move by whole pixels is exact, and any other is
+/// interpolated.
+///
+///     Shift{.by = {2.5, -1}}   // Down by 2.5 pixels, and left by 1.
 struct CLIMG_API Shift {
     PerAxis<Length> by = {};
     int order = 1;
@@ -95,7 +113,11 @@ struct CLIMG_API Shift {
     operator Operation() const;
 };
 
-/// Zooms every axis to the finest spacing. The voxel size must be known.
+/// Makes the voxels cubes, by zooming every axis to the finest voxel size. A stack's slices usually
+/// lie further apart than its pixels, so use this before viewing it in 3D, or before a tool that
+/// ignores the voxel size. The voxel size must be known.
+///
+///     gpu.run(Isotropic{}, read_tiff("stack.tif"))
 struct CLIMG_API Isotropic {
     int order = 1;
     Border border = Border::nearest;
@@ -106,9 +128,14 @@ struct CLIMG_API Isotropic {
     operator Operation() const;
 };
 
-/// Brings a stage-scanned light-sheet stack into the coverslip's frame. Row y of plane z lies at
-/// height y sin(degrees), and at z step + y cos(degrees) along the scan, which is the output's y.
-/// Between planes it interpolates linearly along their normal; `order` applies within a plane.
+/// Straightens a light-sheet stack whose stage moved at an angle to the sheet, so that the result's
+/// slices lie parallel to the coverslip. The voxel size must be known.
+///
+///     Deskew{.degrees = 31.8, .step = Length{0.4, Unit::um}}
+///
+/// Row y of plane z lies at the height y sin(degrees), and at z step + y cos(degrees) along the
+/// scan, which is the result's y. Between planes it interpolates linearly along their normal, so
+/// `order` applies only within a plane.
 struct CLIMG_API Deskew {
     double degrees = 30;             ///< Between the sheet and the scan direction.
     std::optional<Length> step = {}; ///< Of the stage between planes. The z spacing if not given.
@@ -122,9 +149,13 @@ struct CLIMG_API Deskew {
 };
 
 /// Turns pixels into the coefficients of the spline through them, as SciPy's `spline_filter` does.
-/// Transforms do this themselves. To resample one image many times, do it once, and then use Affine
-/// without its prefilter. The result is float32, or float64 for that type and for wider integers
-/// than 16 bits.
+/// Transforms above order 1 do this themselves. To resample one image many times, save that work by
+/// doing it once:
+///
+///     const DeviceImage spline = gpu.run(SplineFilter{}, resident);
+///     gpu.run(Affine{.matrix = matrix, .order = 3, .prefilter = false}, spline);
+///
+/// The result is float32. It is float64 if the input is, or holds integers of more than 16 bits.
 struct CLIMG_API SplineFilter {
     int order = 3; ///< From 2 to 5.
     Border border = Border::mirror;
@@ -134,8 +165,11 @@ struct CLIMG_API SplineFilter {
 
 using Transform = std::variant<Affine, Zoom, Rotate, Shift, Isotropic, Deskew>;
 
-/// Transforms in a row, done as one resampling: quicker and sharper than a pipeline. Only the
-/// geometry of the steps counts, so nothing is cropped between them and nothing is anti-aliased.
+/// Does several transforms as one. The image is interpolated only once, so this is quicker and
+/// sharper than a pipeline. Only the geometry of the steps counts: nothing is cropped between them,
+/// and a shrinking axis is not averaged. Make one with compose():
+///
+///     gpu.run(compose(Rotate{.degrees = 30}, Zoom{.factor = 2}), image)
 struct CLIMG_API Composition {
     std::vector<Transform> steps = {};
     int order = 1;

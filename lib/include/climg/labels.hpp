@@ -30,13 +30,18 @@ struct CLIMG_API Label {
 /// Adds to a mask all background that cannot reach the image's border across faces, as
 /// `ndimage.binary_fill_holes` does. Use it where the middle of an object is too dim for the
 /// threshold. An axis of length 1 has no border. The result is uint8 0 or 1.
+///
+///     Threshold{} | FillHoles{} | Label{}
 struct CLIMG_API FillHoles {
     operator Operation() const;
 };
 
-/// The exact Euclidean distance from each pixel of a mask to the nearest 0, as float32. It is in
-/// the unit of the voxel size where that is known, and else in pixels. Its peaks are the centres of
-/// round objects. Where a volume has no 0, it is infinite.
+/// Gives each pixel of a mask its exact Euclidean distance to the nearest 0, as float32. The
+/// distance is in the unit of the voxel size where that is known, and else in pixels. Use it to
+/// measure thickness, or to find the centres of round objects, which are its peaks. Where a volume
+/// has no 0, it is infinite.
+///
+///     Threshold{} | Distance{} | Maxima{.prominence = 1}
 struct CLIMG_API Distance {
     operator Operation() const;
 };
@@ -68,6 +73,8 @@ struct CLIMG_API FilterLabels {
 
 /// Keeps the label of each pixel that touches one with another label, and makes the rest 0. Lay the
 /// result over the image to judge a segmentation. The image's own border makes no outline.
+///
+///     write_tiff("outlines.tif", gpu.run(Outlines{}, labels));
 struct CLIMG_API Outlines {
     int connectivity = 1;
 

@@ -10,8 +10,11 @@ namespace climg {
 /// deviation, over n.
 enum class Reduction { maximum, minimum, mean, sum, std };
 
-/// Reduces an axis to length 1: `Project{}` is the maximum-intensity projection along z, and
-/// `Project{Axis::t, Reduction::std}` shows what changes in a time-lapse.
+/// Reduces an axis to length 1, by combining the pixels along it. Use it to see a whole stack in
+/// one picture, or to average the frames of a time-lapse.
+///
+///     Project{}                          // The maximum-intensity projection along z.
+///     Project{Axis::t, Reduction::std}   // Shows what changes over time.
 struct CLIMG_API Project {
     Axis axis = Axis::z;
     Reduction reduction = Reduction::maximum;

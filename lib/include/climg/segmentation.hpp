@@ -29,8 +29,11 @@ struct CLIMG_API Reconstruct {
     operator Operation() const;
 };
 
-/// A mask of the peaks: every pixel or plateau that has only lower neighbours. A flat image has
-/// none. Noise has a great many, so blur first, or give a prominence.
+/// Makes a mask of the peaks. A peak is a pixel, or a flat patch, whose neighbours are all lower.
+/// Use it to count spots, or to find markers for Watershed. A flat image has no peaks. Noise has a
+/// great many, so blur first, or give a prominence.
+///
+///     Gaussian{.sigma = 2} | Maxima{.prominence = 50} | Label{}
 struct CLIMG_API Maxima {
     /// Keeps only the peaks from which every way to a higher one dips by at least this much, as
     /// scikit-image's `h_maxima` does.
@@ -55,8 +58,12 @@ struct CLIMG_API Watershed {
     operator Operation() const;
 };
 
-/// clEsperanto's Voronoi-Otsu labelling. The peaks of one blur are the seeds, Otsu's threshold of
-/// another is the mask, and the seeds grow evenly until they fill it.
+/// Labels bright objects by clEsperanto's Voronoi-Otsu method. It blurs the image twice. The peaks
+/// of one blur are the seeds, Otsu's threshold of the other is the mask, and the seeds grow evenly
+/// until they fill it. It suits objects of similar brightness on an even background. Otherwise, try
+/// Segment.
+///
+///     VoronoiOtsu{.spot_sigma = 5, .outline_sigma = 1}
 struct CLIMG_API VoronoiOtsu {
     PerAxis<Length> spot_sigma = 2;    ///< Raise it if objects are split, lower it if they merge.
     PerAxis<Length> outline_sigma = 2; ///< Raise it for smoother outlines.
