@@ -11,12 +11,11 @@
 namespace climg::device {
 namespace {
 
-constexpr std::size_t kib = 1024;
 /// Eight threads with chunks of 4 MiB come near the pinned rate of an NVIDIA H100.
-constexpr std::size_t largest_chunk = 4096 * kib;
+constexpr std::size_t largest_chunk = 4096 << 10;
 constexpr int most_threads = 8;
 /// Below this, starting a thread or a copy costs more than the bytes do.
-constexpr std::size_t smallest_chunk = 512 * kib;
+constexpr std::size_t smallest_chunk = 512 << 10;
 
 /// A tile cut into contiguous chunks, which threads take in turn.
 template <class View> class Chunks {

@@ -25,13 +25,13 @@ struct Compound {
 inline const std::vector<Compound>& compounds() {
     using enum Part;
     using enum Difference;
-    using Kind = MorphologyKind;
+    using enum MorphologyKind;
     static const std::vector<Compound> all{
-        {Kind::opening, "opening", {erosion, dilation}},
-        {Kind::closing, "closing", {dilation, erosion}},
-        {Kind::tophat, "tophat", {erosion, dilation}, other_minus_result},
-        {Kind::bottomhat, "bottomhat", {dilation, erosion}, result_minus_other},
-        {Kind::gradient, "gradient", {erosion}, other_minus_result, {dilation}}};
+        {opening, "opening", {erosion, dilation}},
+        {closing, "closing", {dilation, erosion}},
+        {tophat, "tophat", {erosion, dilation}, other_minus_result},
+        {bottomhat, "bottomhat", {dilation, erosion}, result_minus_other},
+        {gradient, "gradient", {erosion}, other_minus_result, {dilation}}};
     return all;
 }
 
