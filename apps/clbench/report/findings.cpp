@@ -90,9 +90,9 @@ std::vector<std::string> Findings::summary() const {
                          " passed the check, and none failed.")};
     for (const auto& [by_mode, rival] : {std::pair{&over_peers, "the fastest other library"},
                                          {&over_cpu_path, "its own CPU path"}}) {
-        for (const char* mode : {resident_mode, host_mode}) {
-            if (by_mode->contains(mode) && !by_mode->at(mode).empty()) {
-                sentences.push_back(range_of(by_mode->at(mode), mode, rival));
+        for (const auto& [mode, leads] : *by_mode) {
+            if (!leads.empty()) {
+                sentences.push_back(range_of(leads, mode, rival));
             }
         }
     }

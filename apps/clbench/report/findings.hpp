@@ -12,15 +12,18 @@ struct Lead {
     bool agreed; ///< Whether the rival's answer was the same.
 };
 
+/// In this order, resident comes before host-to-host.
+using LeadsByMode = std::map<std::string, std::vector<Lead>, std::greater<>>;
+
 /// What resident and host-to-host mean, as a heading.
 const char* title_of(const std::string& mode);
 
 /// What several runs say about one device. Where they timed the same thing, the newest counts.
 struct Findings {
     std::vector<const Results*> runs;
-    std::vector<Benchmark> newest;                          ///< Those of clbench, right or wrong.
-    std::map<std::string, std::vector<Lead>> over_peers;    ///< The fastest one, by mode.
-    std::map<std::string, std::vector<Lead>> over_cpu_path; ///< By mode.
+    std::vector<Benchmark> newest; ///< Those of clbench, right or wrong.
+    LeadsByMode over_peers;        ///< Over the fastest one.
+    LeadsByMode over_cpu_path;
 
     /// Runs are added oldest first, and must outlive this.
     void add(const Results& run);

@@ -39,17 +39,17 @@ std::string short_id(const Commit& commit) {
     return commit.id.substr(0, is_hash ? 7 : 40) + (commit.dirty ? "+" : "");
 }
 
-Values lead_charts(const std::map<std::string, std::vector<Lead>>& by_mode) {
+Values lead_charts(const LeadsByMode& by_mode) {
     Values charts;
-    for (auto mode = by_mode.rbegin(); mode != by_mode.rend(); ++mode) {
+    for (const auto& [mode, leads] : by_mode) {
         std::vector<Bar> bars;
-        for (const Lead& lead : mode->second) {
+        for (const Lead& lead : leads) {
             bars.push_back({lead.work, lead.ratio,
                             text(format_number(lead.ratio, 2), "\u00d7 ", lead.rival, "'s speed",
                                  lead.agreed ? "" : " *")});
         }
         if (!bars.empty()) {
-            charts["bar_charts"].push_back(ratio_chart(title_of(mode->first), bars));
+            charts["bar_charts"].push_back(ratio_chart(title_of(mode), bars));
         }
     }
     return charts;

@@ -5,7 +5,7 @@
 #include <vector>
 
 // The images of workloads whose time depends on what the pixels show. They are made as those of
-// tests/benchmarks/pictures.py are, but from other random numbers.
+// tests/benchmarks/masks.py are, but from other random numbers.
 
 namespace climg::bench {
 

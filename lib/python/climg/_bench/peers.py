@@ -172,6 +172,9 @@ class CuPy(SciPy):
 class SkImage(Peer):
     name = "skimage"
     on_cpu = True
+    allowances: Mapping[str, tuple[float, str]] = {
+        "threshold": (0, "it finds Otsu's level in float32, and can miss it by a few values")
+    }
 
     def __init__(self) -> None:
         self.skimage = import_module("skimage")
