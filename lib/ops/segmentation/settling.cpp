@@ -49,6 +49,7 @@ Shape block_for(const device::Tuning& tuning, const Shape& image, PixelType guid
     if (tuning.lanes > 1) {
         block = deep ? Shape{.z = 8, .y = 16, .x = 128} : Shape{.y = 64, .x = 128};
     }
+    // This follows the local arrays of flood.cl, and must change with them.
     const auto local_memory = [&] {
         const Index padded =
             (block.z + (deep ? 2 : 0)) * (block.y + 2) * (block.x + 2 * Index{tuning.lanes});
