@@ -171,9 +171,9 @@ void add_context_options(CLI::App& command, ContextOptions& options) {
                     group, [&options](const std::string& words) { options.device = words; });
     add_text_option(
         command, "precision", "NAME",
-        "Decides how work that calls for float64 is done. The default, auto, uses float64 where "
-        "the device has it. With float it never does, and with double a device without it is an "
-        "error.",
+        "Decides how work that calls for float64 is done. With auto, float64 is used where the "
+        "device has it. With float it never is, and with double a device without it is an error. "
+        "The default is auto.",
         group, [&options](const std::string& word) { options.precision = parse_precision(word); });
     add_text_option(
         command, "memory", "SIZE",

@@ -22,7 +22,7 @@ OPTION = re.compile(
     re.MULTILINE,
 )
 
-# Help lists most choices in brackets, but these in a sentence.
+# Help lists most choices in a sentence of their own, but these along the way.
 CHOICES_IN_PROSE = {
     "--compression": ["none", "deflate", "lzw", "zstd"],
     "--device": ["gpu", "cpu", "reference"],
@@ -45,13 +45,13 @@ def commands(program: str) -> list[str]:
 
 def describe_flag(flag: str, takes_value: bool, description: str) -> Facts:
     facts: Facts = {"takes_value": takes_value}
-    if listed := re.search(r"\[([\w-]+(?:, [\w-]+)*)\]", description):
+    if listed := re.search(r"The choices are ([\w-]+(?:, [\w-]+)*)\.", description):
         facts["choices"] = listed[1].split(", ")
     elif flag in CHOICES_IN_PROSE:
         words = re.findall(r"[\w-]+", description)
         facts["choices"] = [choice for choice in CHOICES_IN_PROSE[flag] if choice in words]
     # A default of several words is an explanation, and free to be reworded.
-    if default := re.search(r"\(default: (\S+)\)", description):
+    if default := re.search(r"The default is (\S+)\.(?: |$)", description):
         facts["default"] = default[1]
     return facts
 
