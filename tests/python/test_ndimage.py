@@ -242,3 +242,31 @@ def test_faults_raise_what_scipy_raises(stack, name, options):
         getattr(scipy.ndimage, name)(stack, **options)
     with pytest.raises(expected.type):
         getattr(ndimage, name)(stack, **options)
+
+
+def test_a_repeated_call_follows_every_change_of_its_arguments(cpu_path, stack):
+    def check(name, image, **options):
+        expected = getattr(scipy.ndimage, name)(image, **options)
+        for _ in range(2):
+            actual = getattr(ndimage, name)(image, **options)
+            assert (actual.dtype, actual.tobytes()) == (expected.dtype, expected.tobytes())
+
+    footprint = np.eye(3, dtype=bool)[None]
+    check("grey_opening", stack, footprint=footprint)
+    footprint[0, 0, 2] = True
+    check("grey_opening", stack, footprint=footprint)
+    check("grey_opening", stack, footprint=np.eye(3, dtype=bool)[None])
+    for image in (stack, stack[1:], stack.astype(np.float32)):
+        check("zoom", image, zoom=2, order=0)
+        for output in (None, np.float64):
+            for cval in (0.0, -0.0, 7):
+                check("minimum_filter", image, size=3, mode="constant", cval=cval, output=output)
+
+
+def test_a_repeated_call_warns_again_and_fills_its_output_again(cpu_path, stack):
+    for _ in range(2):
+        with pytest.warns(UserWarning, match="ignoring size"):
+            ndimage.minimum_filter(stack, size=3, footprint=np.ones((1, 3, 3)))
+        output = np.zeros_like(stack)
+        assert ndimage.minimum_filter(stack, 3, output=output) is output
+        assert_array_equal(output, scipy.ndimage.minimum_filter(stack, 3))

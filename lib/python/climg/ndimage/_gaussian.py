@@ -8,6 +8,7 @@ from typing import Any
 
 from climg._job import Step
 from climg._pixels import BOOL
+from climg.ndimage._repeats import repeatable
 from climg.ndimage._support import (
     Axes,
     Output,
@@ -25,6 +26,7 @@ from climg.ndimage._support import (
 )
 
 
+@repeatable
 def gaussian_filter(
     input: Any,
     sigma: float | Sequence[float],

@@ -11,10 +11,10 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from climg._context import warn
 from climg._pixels import FLOAT32, FLOAT64
 from climg._placement import Shape, Z
 from climg._resident import DeviceArray, upload
+from climg.ndimage._repeats import repeatable, warn
 from climg.ndimage._support import (
     Output,
     Target,
@@ -135,6 +135,7 @@ def _split_matrix(
     return matrix, np.array(per_axis(offset, rank, "offset"), np.float64)
 
 
+@repeatable
 def affine_transform(
     input: Any,
     matrix: ArrayLike,
@@ -168,6 +169,7 @@ def affine_transform(
     return result if target.array is None else target.filled(result)
 
 
+@repeatable
 def shift(
     input: Any,
     shift: float | Sequence[float],
@@ -184,6 +186,7 @@ def shift(
     return spline.resample(image, np.eye(image.ndim), offset, Target.of(output, image))
 
 
+@repeatable
 def zoom(
     input: Any,
     zoom: float | Sequence[float],
@@ -229,6 +232,7 @@ def _cosine_and_sine(degrees: float) -> tuple[float, float]:
     return cosine, sine
 
 
+@repeatable
 def rotate(
     input: Any,
     angle: float,
@@ -260,6 +264,7 @@ def rotate(
     return spline.resample(image, matrix, offset, target, plane)
 
 
+@repeatable
 def spline_filter(
     input: Any, order: int = 3, output: Output = np.float64, mode: str = "mirror"
 ) -> Any:

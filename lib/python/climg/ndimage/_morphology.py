@@ -8,6 +8,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from climg.ndimage._neighbourhood import Modes, Neighbourhood, Sizes, Span
+from climg.ndimage._repeats import repeatable
 from climg.ndimage._support import Axes, Output, border_of
 
 
@@ -32,6 +33,7 @@ def _around(
     return Neighbourhood(size, footprint, None, mode, cval, origin, axes)
 
 
+@repeatable
 def minimum_filter1d(
     input: Any,
     size: int,
@@ -45,6 +47,7 @@ def minimum_filter1d(
     return _along_axis(size, axis, mode, cval, origin).filter("minimum", input, output)
 
 
+@repeatable
 def maximum_filter1d(
     input: Any,
     size: int,
@@ -58,6 +61,7 @@ def maximum_filter1d(
     return _along_axis(size, axis, mode, cval, origin).filter("maximum", input, output)
 
 
+@repeatable
 def minimum_filter(
     input: Any,
     size: Sizes | None = None,
@@ -73,6 +77,7 @@ def minimum_filter(
     return _around(size, footprint, mode, cval, origin, axes).filter("minimum", input, output)
 
 
+@repeatable
 def maximum_filter(
     input: Any,
     size: Sizes | None = None,
@@ -88,6 +93,7 @@ def maximum_filter(
     return _around(size, footprint, mode, cval, origin, axes).filter("maximum", input, output)
 
 
+@repeatable
 def grey_erosion(
     input: Any,
     size: Sizes | None = None,
@@ -105,6 +111,7 @@ def grey_erosion(
     return around.erode(input, output)
 
 
+@repeatable
 def grey_dilation(
     input: Any,
     size: Sizes | None = None,
@@ -122,6 +129,7 @@ def grey_dilation(
     return around.dilate(input, output)
 
 
+@repeatable
 def grey_opening(
     input: Any,
     size: Sizes | None = None,
@@ -139,6 +147,7 @@ def grey_opening(
     return around.compound("opening", input, output)
 
 
+@repeatable
 def grey_closing(
     input: Any,
     size: Sizes | None = None,
@@ -156,6 +165,7 @@ def grey_closing(
     return around.compound("closing", input, output)
 
 
+@repeatable
 def white_tophat(
     input: Any,
     size: Sizes | None = None,
@@ -173,6 +183,7 @@ def white_tophat(
     return around.compound("tophat", input, output)
 
 
+@repeatable
 def black_tophat(
     input: Any,
     size: Sizes | None = None,
@@ -190,6 +201,7 @@ def black_tophat(
     return around.compound("bottomhat", input, output)
 
 
+@repeatable
 def morphological_gradient(
     input: Any,
     size: Sizes | None = None,

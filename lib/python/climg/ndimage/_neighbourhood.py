@@ -11,11 +11,11 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from climg import _core
-from climg._context import warn
 from climg._fuse import fuse
 from climg._job import Step
 from climg._pixels import BOOL
 from climg._placement import Placement
+from climg.ndimage._repeats import warn
 from climg.ndimage._support import (
     Axes,
     Output,

@@ -13,7 +13,8 @@ from numpy.typing import DTypeLike, NDArray
 from climg._job import Job, Step
 from climg._pixels import BOOL, FLOAT32, FLOAT64, type_of
 from climg._placement import C, Placement, Shape, T, X, Z, placement_at
-from climg._run import as_array, run
+from climg._run import as_array
+from climg.ndimage._repeats import compute
 
 Value = TypeVar("Value")
 
@@ -55,9 +56,7 @@ class Target(NamedTuple):
     def compute(self, steps: Sequence[Step], placement: Placement, image: Any) -> Any:
         """Run steps that end in this target's type."""
         job = Job(tuple(steps) or (formula("a"),), placement, None, self.dtype == BOOL)
-        result = run(job, [image], self.array)
-        is_new = self.array is None and isinstance(result, np.ndarray)
-        return np.ascontiguousarray(result) if is_new else result
+        return compute(job, image, self.array)
 
 
 def _supported(dtype: np.dtype[Any]) -> np.dtype[Any]:
