@@ -164,6 +164,9 @@ std::vector<std::string> parse_options(std::string_view line,
 void add_context_options(CLI::App& command, ContextOptions& options) {
     const std::string group = "Device";
     options.log = print_notice;
+    // A command does the same work to the end, or times it, so it wants the fastest kernels at
+    // once.
+    options.compile_in_background = false;
     add_text_option(command, "device", "WHICH",
                     "Chooses the device: give its number in 'clbench devices', part of its name, "
                     "gpu or cpu. With reference, plain C++ does the work. The default is "

@@ -3,19 +3,20 @@
 //
 // The host first merges any axes that follow each other in memory. It calls the two innermost ones
 // that remain columns and rows, so that the output's pixels lie closest together along a row. A
-// group copies a block of GROUP * PIXELS pixels. The block's sides are powers of two, so a narrow
+// group copies one block. The block's sides are powers of two, so a narrow
 // image fills it too, and finding a pixel needs no division.
 //
 // The kernel `move` is for an input whose pixels also lie closest along a row. `transpose` is for
 // one whose pixels lie closest down a column: it reads a block by columns into local memory, and
 // writes it by rows.
 //
-// PIXEL    an unsigned integer type of the pixel's size
-// PIXELS   how many pixels one work-item copies
+// PIXEL       an unsigned integer type of the pixel's size
+// AREA_BITS   how many pixels a block has, as a power of two
 
 #include "common/base.cl"
 
-#define AREA (GROUP * PIXELS)
+#define AREA (1 << AREA_BITS)
+#define PIXELS (AREA / GROUP)
 
 // A stride for each of five axes, and then the offset of the first pixel.
 typedef long8 Walk;
@@ -152,6 +153,16 @@ KERNEL move(int4 first_group, int2 bits, long4 size, Walk from, Walk to,
 #define PADDED(number)                                                                             \
     ((number) + ((number) >> 6) * (sizeof(PIXEL) < 4 ? 4 / (int)sizeof(PIXEL) : 1))
 
+// Most blocks are as square as can be. Knowing that, a compiler works out much of each place
+// itself.
+#define SQUARE ((int2)(AREA_BITS - AREA_BITS / 2, AREA_BITS / 2))
+#define WITH_BITS(work)                                                                            \
+    if (bits.y == SQUARE.y) {                                                                      \
+        work(SQUARE)                                                                               \
+    } else {                                                                                       \
+        work(bits)                                                                                 \
+    }
+
 KERNEL transpose(int4 first_group, int2 bits, long4 size, Walk from, Walk to,
                  global const PIXEL* restrict input, global PIXEL* restrict output) {
     local PIXEL columns[PADDED(AREA)];
@@ -159,13 +170,16 @@ KERNEL transpose(int4 first_group, int2 bits, long4 size, Walk from, Walk to,
     input += start_of(patch, from);
     output += start_of(patch, to);
     PIXEL pixels[PIXELS] = {0};
-    FOR_EACH_PIXEL(bits.y, patch.size.yx, from.s10, pixels[i] = input[offset])
+#define READ(bits) FOR_EACH_PIXEL((bits).y, patch.size.yx, from.s10, pixels[i] = input[offset])
+    WITH_BITS(READ)
     UNROLL for (int i = 0; i < PIXELS; ++i) {
         columns[PADDED(this_item() + i * GROUP)] = pixels[i];
     }
     synchronize();
-    FOR_EACH_PIXEL(bits.x, patch.size, to.s01,
-                   output[offset] = columns[PADDED((place.x << bits.y) + place.y)])
+#define WRITE(bits)                                                                                \
+    FOR_EACH_PIXEL((bits).x, patch.size, to.s01,                                                   \
+                   output[offset] = columns[PADDED((place.x << (bits).y) + place.y)])
+    WITH_BITS(WRITE)
 }
 
 #endif

@@ -6,7 +6,8 @@
 // HAS_FMA         whether the hardware has a fused multiply-add
 // NEVER_FUSE      defined if the result must be the same with and without that
 
-#include "common/base.cl"
+#define MADE OUTPUT
+#include "common/ending.cl"
 
 typedef REAL Real;
 typedef VECTOR(REAL) Reals;
@@ -31,8 +32,7 @@ INLINE VECTOR(OUTPUT) to_output(Reals values) {
     return convert_output(VECTOR, values);
 }
 
-// These two touch only the first `count` lanes.
-
+// Touches only the first `count` lanes.
 INLINE Reals read_reals(global const INPUT* input, int count) {
     if (LANES == 1 || count >= LANES) {
         return VECTOR(JOIN(convert_, REAL))(load_lanes(input));
@@ -42,16 +42,4 @@ INLINE Reals read_reals(global const INPUT* input, int count) {
         values[lane] = input[min(lane, count - 1)];
     }
     return load_lanes(values);
-}
-
-INLINE void write_reals(Reals values, global OUTPUT* output, int count) {
-    if (LANES == 1 || count >= LANES) {
-        store_lanes(global, OUTPUT, to_output(values), output);
-        return;
-    }
-    OUTPUT pixels[LANES];
-    store_lanes(private, OUTPUT, to_output(values), pixels);
-    for (int lane = 0; lane < count; ++lane) {
-        output[lane] = pixels[lane];
-    }
 }

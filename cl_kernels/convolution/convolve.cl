@@ -1,37 +1,56 @@
 // Replaces each pixel by a weighted sum of its neighbours along one axis, for Gaussians and for the
-// spline prefilter. A pixel costs TAPS multiply-adds. They are always done in the same order, so
-// the tiling changes no bit.
+// spline prefilter. A pixel costs one multiply-add for each weight. They are always done in the
+// same order, so the tiling changes no bit. The number of weights is an argument, so a new width of
+// blur needs no compiling.
 //
-// The output may be longer than the input by `padding` pixels at each end. The sums then run over
-// the padded line, and `padded_border` says what lies beyond that.
-//
-// TAPS      how many weights there are; the middle one is for the pixel itself
 // RUN       how many vectors of output one work-item makes
 // ITEMS_X   for a sum along x, how many work-items lie side by side; undefined for a sum along y
+// COLUMNS   for a sum along y, how many vectors a work-item makes along x: 1, unless GROUP is
 
-#include "common/border.cl"
-#include "common/real.cl"
+#include "convolution/taps.cl"
 
 // Longer sums come through local memory in segments of this many taps.
-#define SEGMENT (TAPS < 128 ? TAPS : 128)
+#define SEGMENT (256 / RUN * RUN)
 
-// `edge` is the border, the padding, and the padded line's border.
-INLINE Offset locate_tap(Extent extent, int index, int4 edge) {
-    if (edge.y > 0) {
-        index = fold(index, extent.whole + 2 * edge.y, edge.z) - edge.y;
+// Adds `count` weighted values, at most RUN, to each of RUN neighbouring sums. Each load serves
+// them all. `window` holds the first RUN - 1 values, and is then moved on.
+#define ADD_SOME(sums, weights, tap, count, value)                                                 \
+    UNROLL for (int k = 0; k < RUN; ++k) {                                                         \
+        window[RUN - 1 + k] = k < (count) ? value(tap + RUN - 1 + k) : 0;                          \
+    }                                                                                              \
+    UNROLL for (int k = 0; k < RUN; ++k) {                                                         \
+        const Reals weight = (weights)[tap + k];                                                   \
+        if (k < (count)) {                                                                         \
+            UNROLL for (int i = 0; i < RUN; ++i) {                                                 \
+                sums[i] = multiply_add(weight, window[i + k], sums[i]);                            \
+            }                                                                                      \
+        }                                                                                          \
+    }                                                                                              \
+    UNROLL for (int i = 0; i < RUN - 1; ++i) {                                                     \
+        window[i] = window[RUN + i];                                                               \
     }
-    return locate(extent, index, edge.x);
-}
+
+// The same for any number of them. The table of weights has RUN more than it needs.
+#define ADD_TAPS(sums, weights, taps, value)                                                       \
+    Reals window[2 * RUN - 1];                                                                     \
+    UNROLL for (int i = 0; i < RUN - 1; ++i) {                                                     \
+        window[i] = value(i);                                                                      \
+    }                                                                                              \
+    int tap = 0;                                                                                   \
+    for (; tap + RUN <= (taps); tap += RUN) {                                                      \
+        ADD_SOME(sums, weights, tap, RUN, value)                                                   \
+    }                                                                                              \
+    ADD_SOME(sums, weights, tap, (taps)-tap, value)
 
 #ifdef ITEMS_X
 
 #define STEP (ITEMS_X * LANES)
 #define ITEMS_Y (GROUP / ITEMS_X)
-#define PITCH (RUN * STEP + SEGMENT - 1 + LANES)
+// On a GPU, RUN is odd, and this puts all that a row of work-items reads in different banks.
+#define PITCH ((RUN * STEP + SEGMENT + LANES + 31) / 32 * 32 + ITEMS_X % 32 / 2 * 2)
 
-// Rows are converted once, into local memory, and each tap is then a load from there.
-KERNEL convolve(int4 first_group, global const INPUT* input, Tile input_tile, global OUTPUT* output,
-                Tile output_tile, global const Real* weights, int4 edge, Real fill) {
+// Rows are converted once, into local memory.
+KERNEL convolve(SUM_PARAMETERS, global const Real* weights, int all_taps) {
     local Real rows[ITEMS_Y][PITCH];
     const Block block = this_block(first_group, output_tile, (int3)(RUN * STEP, ITEMS_Y, 1));
     const Window from = window_of(input_tile, block.volume);
@@ -48,20 +67,21 @@ KERNEL convolve(int4 first_group, global const INPUT* input, Tile input_tile, gl
     UNROLL for (int i = 0; i < RUN; ++i) {
         sums[i] = 0;
     }
-    for (int first = 0; first < TAPS; first += SEGMENT) {
-        const int start = pixel.x + x + first - TAPS / 2;
+    for (int first = 0; first < all_taps; first += SEGMENT) {
+        const int start = pixel.x + x + first - all_taps / 2;
+        const int taps = min(SEGMENT, all_taps - first);
+        const int count = block.size.x + taps - 1 - x;
         synchronize();
-        if (holds(columns, start - x - edge.y, PITCH - 1)) {
-            UNROLL for (int i = 0; i < PITCH - LANES; i += STEP) {
-                if (i + x < PITCH - LANES) {
-                    store_lanes(local, REAL,
-                                read_reals(input + (start - edge.y - columns.origin + i), LANES),
-                                row + i);
+        if (holds(columns, start - x - edge.y, count + x + LANES - 1)) {
+            global const INPUT* pixels = input + (start - edge.y - columns.origin);
+            UNROLL for (int i = 0; i < RUN * STEP + SEGMENT - 1; i += STEP) {
+                if (i < count) {
+                    store_lanes(local, REAL, read_reals(pixels + i, LANES), row + i);
                 }
             }
         } else {
-            for (int i = 0; i + x < PITCH - LANES; i += STEP) {
-                if (holds(columns, start + i - edge.y, LANES)) {
+            UNROLL_BY(1) for (int i = 0; i < count; i += STEP) {
+                if (LANES > 1 && holds(columns, start + i - edge.y, LANES)) {
                     store_lanes(local, REAL,
                                 read_reals(input + (start - edge.y - columns.origin + i), LANES),
                                 row + i);
@@ -74,73 +94,74 @@ KERNEL convolve(int4 first_group, global const INPUT* input, Tile input_tile, gl
             }
         }
         synchronize();
-        for (int tap = 0; tap < min(SEGMENT, TAPS - first); ++tap) {
+#if GROUP == 1
+        for (int tap = 0; tap < taps; ++tap) {
             const Reals weight = weights[first + tap];
             UNROLL for (int i = 0; i < RUN; ++i) {
                 sums[i] = multiply_add(weight, load_lanes(row + (i * STEP + tap)), sums[i]);
             }
         }
+#else
+#define BESIDE(i) (rows[y] + x * RUN)[i]
+        ADD_TAPS(sums, weights + first, taps, BESIDE)
+#endif
     }
+#if GROUP > 1
+    // A work-item has made neighbouring sums, but memory is best written by neighbouring
+    // work-items.
+    synchronize();
+    UNROLL for (int i = 0; i < RUN; ++i) {
+        BESIDE(i) = sums[i];
+    }
+    synchronize();
+    UNROLL for (int i = 0; i < RUN; ++i) {
+        sums[i] = row[i * STEP];
+    }
+#endif
     UNROLL for (int i = 0; i < RUN; ++i) {
         const int column = x + i * STEP;
         if (column < block.size.x && y < block.size.y) {
-            write_reals(sums[i], output + column, block.size.x - column);
+            write_lanes(to_output(sums[i]), output + column, block.size.x - column, ending);
         }
     }
 }
 
 #else
 
-// A work-item slides down a column, so that each load serves RUN sums.
-KERNEL convolve(int4 first_group, global const INPUT* input, Tile input_tile, global OUTPUT* output,
-                Tile output_tile, global const Real* weights, int4 edge, Real fill) {
-    local Offset rows[SEGMENT + RUN - 1];
-    const Block block = this_block(first_group, output_tile, (int3)(GROUP * LANES, RUN, 1));
+// A work-item slides down COLUMNS columns in turn.
+KERNEL convolve(SUM_PARAMETERS, global const Real* weights, int all_taps) {
+    local Offset rows[SEGMENT + RUN - 1] __attribute__((aligned(16)));
+    const Block block =
+        this_block(first_group, output_tile, (int3)(COLUMNS * GROUP * LANES, RUN, 1));
     const Window from = window_of(input_tile, block.volume);
     const Window to = window_of(output_tile, block.volume);
-    const int x = this_item() * LANES;
-    const int count = block.size.x - x;
-    const int3 pixel = block.origin + (int3)(min(x, block.size.x - 1), 0, 0);
-    input += from.start + offset_of(from, (int3)(pixel.x, from.origin.y, pixel.z));
-    output += to.start + offset_of(to, pixel);
-#define ROW(i) (rows[i] == FILL ? (Reals)fill : read_reals(input + rows[i], count))
+    input += from.start + offset_of(from, (int3)(block.origin.x, from.origin.y, block.origin.z));
+    output += to.start + offset_of(to, block.origin);
 
-    Reals sums[RUN];
-    UNROLL for (int i = 0; i < RUN; ++i) {
-        sums[i] = 0;
-    }
-    for (int first = 0; first < TAPS; first += SEGMENT) {
-        synchronize();
-        for (int i = this_item(); i < SEGMENT + RUN - 1; i += GROUP) {
-            rows[i] = locate_tap(along_y(from), pixel.y + first + i - TAPS / 2, edge);
+    for (int c = 0; c < (COLUMNS == 1 ? 1 : divide_up(block.size.x, LANES)); ++c) {
+        const int x = (c + this_item()) * LANES;
+        const int count = block.size.x - x;
+        global const INPUT* column = input + min(x, block.size.x - 1);
+#define BELOW(i) (MAY_FILL && rows[i] == FILL ? (Reals)fill : read_reals(column + rows[i], count))
+        Reals sums[RUN];
+        UNROLL for (int i = 0; i < RUN; ++i) {
+            sums[i] = 0;
         }
-        synchronize();
-
-        const int taps = count > 0 ? min(SEGMENT, TAPS - first) : 0;
-        Reals window[2 * RUN - 1];
-        UNROLL for (int i = 0; i < RUN - 1; ++i) {
-            window[i] = ROW(i);
+        for (int first = 0; first < all_taps; first += SEGMENT) {
+            const int taps = min(SEGMENT, all_taps - first);
+            const bool has_rows = c > 0 && all_taps <= SEGMENT;
+            synchronize();
+            for (int i = this_item(); !has_rows && i < taps + RUN - 1; i += GROUP) {
+                rows[i] =
+                    locate_tap(along_y(from), block.origin.y + first + i - all_taps / 2, edge);
+            }
+            synchronize();
+            ADD_TAPS(sums, weights + first, taps, BELOW)
         }
-        for (int tap = 0; tap < taps; tap += RUN) {
-            UNROLL for (int i = 0; i < RUN; ++i) {
-                window[RUN - 1 + i] = tap + i < taps ? ROW(tap + RUN - 1 + i) : 0;
+        UNROLL for (int i = 0; i < RUN; ++i) {
+            if (count > 0 && i < block.size.y) {
+                write_lanes(to_output(sums[i]), output + x + i * to.row_stride, count, ending);
             }
-            UNROLL for (int k = 0; k < RUN; ++k) {
-                if (tap + k < taps) {
-                    const Reals weight = weights[first + tap + k];
-                    UNROLL for (int i = 0; i < RUN; ++i) {
-                        sums[i] = multiply_add(weight, window[i + k], sums[i]);
-                    }
-                }
-            }
-            UNROLL for (int i = 0; i < RUN - 1; ++i) {
-                window[i] = window[RUN + i];
-            }
-        }
-    }
-    UNROLL for (int i = 0; i < RUN; ++i) {
-        if (count > 0 && i < block.size.y) {
-            write_reals(sums[i], output + i * to.row_stride, count);
         }
     }
 }

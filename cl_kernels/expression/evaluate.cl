@@ -6,14 +6,17 @@
 //
 // INPUTS(X)          calls X(name, type, step) for each input; step is 0 if one pixel serves a
 //                    whole row
-// FORMULA            statements that compute the result from each input's NAME_pixel and from
+// FORMULA            statements that compute `result` from each input's NAME_pixel and from
 //                    `numbers`
-// RESULT, OUTPUT     the variable in which those leave the result, and its type
+// OUTPUT             the type of that result
 // PIXELS             how many pixels one work-item computes
 // NUMBERS_IN_TABLE   whether the numbers come in a buffer, because there are too many to pass by
 //                    value
 
 #include "expression/operators.cl"
+
+#define MADE OUTPUT
+#include "common/ending.cl"
 
 #if NUMBERS_IN_TABLE
 typedef global const ulong* Numbers;
@@ -31,8 +34,8 @@ static inline long block_offset(long column, long4 index, long4 strides) {
     return column + offsets.s0 + offsets.s1 + offsets.s2 + offsets.s3;
 }
 
-KERNEL evaluate(int4 first_group, int width_bits, long4 size, Numbers numbers,
-                long4 output_strides INPUTS(STRIDES), global OUTPUT* restrict output,
+KERNEL evaluate(int4 first_group, int width_bits, long4 size, Numbers numbers, ulong8 ending,
+                long4 output_strides INPUTS(STRIDES), global STORED* restrict output,
                 long output_start INPUTS(POINTER)) {
     const int3 group = this_group(first_group);
     const int width = 1 << width_bits;
@@ -51,7 +54,7 @@ KERNEL evaluate(int4 first_group, int width_bits, long4 size, Numbers numbers,
 #define SEEK(name, type, step)                                                                     \
     name += name##_start + block_offset(first_column * step, index, name##_strides);
     INPUTS(SEEK)
-    SEEK(output, OUTPUT, 1)
+    SEEK(output, STORED, 1)
 
 #define AT(name, step) name[row * name##_strides.s0 + column * step]
 
@@ -63,7 +66,7 @@ KERNEL evaluate(int4 first_group, int width_bits, long4 size, Numbers numbers,
         for (int column = 0; column < columns; ++column) {
             INPUTS(LOAD)
             FORMULA
-            AT(output, 1) = RESULT;
+            AT(output, 1) = ended(result, ending);
         }
     }
 #else
@@ -80,7 +83,7 @@ KERNEL evaluate(int4 first_group, int width_bits, long4 size, Numbers numbers,
         UNROLL for (int i = 0; i < PIXELS; ++i) {
             INPUTS(TAKE)
             FORMULA
-            output[(long)this_item() + i * GROUP] = RESULT;
+            output[(long)this_item() + i * GROUP] = ended(result, ending);
         }
         return;
     }
@@ -91,7 +94,7 @@ KERNEL evaluate(int4 first_group, int width_bits, long4 size, Numbers numbers,
         if (row < rows && column < columns) {
             INPUTS(LOAD)
             FORMULA
-            AT(output, 1) = RESULT;
+            AT(output, 1) = ended(result, ending);
         }
     }
 #endif

@@ -12,8 +12,8 @@
 // Summing in two stages keeps the rounding error of a long mean small.
 #define STAGE 128
 
-KERNEL average(int4 first_group, global const INPUT* input, Tile input_tile, global OUTPUT* output,
-               Tile output_tile) {
+KERNEL average(int4 first_group, global const INPUT* input, Tile input_tile, global STORED* output,
+               Tile output_tile, ulong8 ending) {
 #if ALONG_X
     const int3 across = (int3)(0, 1, 0);
     const Block block = this_block(first_group, output_tile, (int3)(GROUP, RUN, 1));
@@ -66,6 +66,7 @@ KERNEL average(int4 first_group, global const INPUT* input, Tile input_tile, glo
         }
     }
     FOR_RUN(i, at) {
-        write_reals(totals[i], output + to.start + offset_of(to, at), end.x - at.x);
+        write_lanes(to_output(totals[i]), output + to.start + offset_of(to, at), end.x - at.x,
+                    ending);
     }
 }

@@ -19,6 +19,23 @@ typedef struct {
     int padding; // of y, which a sheared sample must not enter
 } Source;
 
+INLINE Source source_of(global const INPUT* input, Window window, int border, Value fill,
+                        Coordinate shear, int padding) {
+    Source source;
+    source.pixels = input + window.start;
+    source.window = window;
+    source.border = border;
+    source.fill = fill;
+    source.shear = shear;
+    source.padding = padding;
+    return source;
+}
+
+// Whether all that lies between two coordinates is beyond the same edge.
+INLINE bool both_beyond(Coordinate a, Coordinate b, int length) {
+    return max(a, b) < -EDGE_TOLERANCE || min(a, b) > (length - 1) * ONE + EDGE_TOLERANCE;
+}
+
 // Whether the taps of a coordinate are all in the window, and no border has a say.
 INLINE bool is_clear(Extent extent, Coordinate place, int order) {
     return order == 0 ? holds(extent, floor_of(place), 1) && holds(extent, ceiling_of(place), 1)
@@ -29,6 +46,21 @@ INLINE bool is_clear(Extent extent, Coordinate place, int order) {
     (is_clear(along_x(window), (place).x, ORDER_X) &                                               \
      is_clear(along_y(window), (place).y, ORDER_Y) &                                               \
      is_clear(along_z(window), (place).z, ORDER_Z))
+
+// Whether every place from a to b takes the fill value.
+INLINE bool all_filled(const Source* source, Place a, Place b) {
+    const int3 whole = source->window.whole;
+    return source->border == CONSTANT &&
+           (both_beyond(a.x, b.x, whole.x) || both_beyond(a.y, b.y, whole.y) ||
+            both_beyond(a.z, b.z, whole.z));
+}
+
+// The place that is some steps further on.
+INLINE Place stepped(Place start, Place step, int count) {
+    const Place place = {start.x + step.x * count, start.y + step.y * count,
+                         start.z + step.z * count};
+    return place;
+}
 
 INLINE Place snapped(Place place) {
     const Place result = {snap(place.x), snap(place.y), snap(place.z)};
@@ -67,7 +99,8 @@ INLINE Value sample_near_border(const Source* source, Place place) {
     Offset rows[6];
     locate_taps(columns, along_x(window), x.first, ORDER_X, source->border);
     Value sum = 0;
-    UNROLL for (int k = 0; k <= ORDER_Z; ++k) {
+    // Few pixels come here, but all would pay for the registers of an unrolled loop.
+    UNROLL_BY(1) for (int k = 0; k <= ORDER_Z; ++k) {
         if (SHEARED || k == 0) {
             y = taps_at(sheared(source, place, z.first + k), ORDER_Y);
             locate_taps(rows, along_y(window), y.first, ORDER_Y, source->border);
@@ -80,26 +113,35 @@ INLINE Value sample_near_border(const Source* source, Place place) {
     return sum;
 }
 
+INLINE Place within_padding(const Source* source, Place place) {
+#if SHEARED
+    if (source->border == NEAREST) {
+        const int last = source->window.whole.y - 1 - source->padding;
+        place.y = clamp(place.y, source->padding * ONE, last * ONE);
+    }
+#endif
+    return place;
+}
+
+// As map_inside(), along all three axes.
+INLINE bool map_place(const Source* source, Place* place) {
+    const int3 whole = source->window.whole;
+    return map_inside(&place->x, whole.x, source->border, ORDER_X) &&
+           map_inside(&place->y, whole.y, source->border, ORDER_Y) &&
+           map_inside(&place->z, whole.z, source->border, ORDER_Z);
+}
+
 INLINE OUTPUT sample(const Source* source, Place place, OUTPUT fill) {
     const Window window = source->window;
-    place = snapped(place);
+    place = within_padding(source, snapped(place));
     bool clear = all_clear(window, place);
 #if SHEARED
     const int first = taps_at(place.z, ORDER_Z).first;
     clear = clear && is_clear(along_y(window), sheared(source, place, first), ORDER_Y) &&
             is_clear(along_y(window), sheared(source, place, first + ORDER_Z), ORDER_Y);
-    if (source->border == NEAREST) {
-        const Coordinate inside =
-            clamp(place.y, source->padding * ONE, (window.whole.y - 1 - source->padding) * ONE);
-        clear = clear && inside == place.y;
-        place.y = inside;
-    }
 #endif
     if (clear) {
         return finish(sample_clear(source, place));
     }
-    const bool inside = map_inside(&place.x, window.whole.x, source->border, ORDER_X) &&
-                        map_inside(&place.y, window.whole.y, source->border, ORDER_Y) &&
-                        map_inside(&place.z, window.whole.z, source->border, ORDER_Z);
-    return inside ? finish(sample_near_border(source, place)) : fill;
+    return map_place(source, &place) ? finish(sample_near_border(source, place)) : fill;
 }

@@ -59,17 +59,17 @@ INLINE float8 blend_plane(global const INPUT* plane, Offset row, Offsets at, flo
     return ORDER_Y == 0 ? first : blend(first, blend_row(plane + row, at, x), y);
 }
 
-INLINE bool both_beyond(Coordinate a, Coordinate b, int length) {
-    return max(a, b) < -EDGE_TOLERANCE || min(a, b) > (length - 1) * ONE + EDGE_TOLERANCE;
+INLINE void write_eight(EIGHT(OUTPUT) values, global STORED* output, ulong8 ending) {
+#define ENDED(value) ended(value, ending)
+    store_vector(global, EIGHT(STORED), (EIGHT(STORED))(EACH(ENDED, values)), output);
 }
 
 // Writes nothing and returns false unless the places are all clear, or all take the fill value.
 INLINE bool sample_eight(const Source* source, Place start, Place step, OUTPUT fill,
-                         global OUTPUT* output) {
+                         global STORED* output, ulong8 ending) {
     const Window window = source->window;
-    const Place end = {start.x + 7 * step.x, start.y + 7 * step.y, start.z + 7 * step.z};
     const Place a = snapped(start);
-    const Place b = snapped(end);
+    const Place b = snapped(stepped(start, step, 7));
     if (all_clear(window, a) & all_clear(window, b)) {
         const EightTaps x = eight_taps(along_x(window), start.x, step.x, ORDER_X);
         const EightTaps y = eight_taps(along_y(window), start.y, step.y, ORDER_Y);
@@ -81,14 +81,12 @@ INLINE bool sample_eight(const Source* source, Place start, Place step, OUTPUT f
             sum =
                 blend(sum, blend_plane(next, window.row_stride, at, y.weight, x.weight), z.weight);
         }
-        store_vector(global, EIGHT(OUTPUT), convert_output(EIGHT, sum), output);
+        write_eight(convert_output(EIGHT, sum), output, ending);
         return true;
     }
-    const bool filled = source->border == CONSTANT && (both_beyond(a.x, b.x, window.whole.x) ||
-                                                       both_beyond(a.y, b.y, window.whole.y) ||
-                                                       both_beyond(a.z, b.z, window.whole.z));
+    const bool filled = all_filled(source, a, b);
     if (filled) {
-        store_vector(global, EIGHT(OUTPUT), (EIGHT(OUTPUT))fill, output);
+        write_eight((EIGHT(OUTPUT))fill, output, ending);
     }
     return filled;
 }

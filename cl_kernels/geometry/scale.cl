@@ -111,12 +111,13 @@ KERNEL scale(RESAMPLE_PARAMETERS, int length) {
         }
         if (all_inside && level->inside) {
             FOR_COLUMNS(c) {
-                output[c * ITEMS_X] = results[c];
+                output[c * ITEMS_X] = ended(results[c], ending);
             }
         } else {
             FOR_COLUMNS(c) {
                 if (c * ITEMS_X < width) {
-                    output[c * ITEMS_X] = level->inside && inside[c] ? results[c] : fill;
+                    output[c * ITEMS_X] =
+                        ended(level->inside && inside[c] ? results[c] : fill, ending);
                 }
             }
         }

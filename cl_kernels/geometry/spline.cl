@@ -7,9 +7,9 @@
 
 // `fill` has the output's type, and `blended_fill` is for taps beyond a grid-constant border.
 #define RESAMPLE_PARAMETERS                                                                        \
-    int4 first_group, global const INPUT *input, Tile input_tile, global OUTPUT *output,           \
+    int4 first_group, global const INPUT *input, Tile input_tile, global STORED *output,           \
         Tile output_tile, Row row_x, Row row_y, Row row_z, int border, OUTPUT fill,                \
-        Real blended_fill
+        Real blended_fill, ulong8 ending
 
 // Nearest-neighbour copies pixels, and never passes an integer through floating point.
 #if ORDER_X + ORDER_Y + ORDER_Z == 0
@@ -21,7 +21,8 @@ typedef OUTPUT Value;
 typedef Real Value;
 #define TAP_FILL blended_fill
 #define finish(value) to_output(value)
-#define add_tap(sum, taps, k, order, value) weigh(sum, (taps).weights[k], k, order, value)
+#define add_tap(sum, taps, k, order, value)                                                        \
+    weigh(sum, weight_of(&(taps), k, order), k, order, value)
 #endif
 
 typedef struct {
@@ -51,6 +52,15 @@ INLINE Taps taps_at(Coordinate place, int order) {
     return taps;
 }
 
+// Registers cannot be indexed by a loop's counter.
+INLINE Real weight_of(const Taps* taps, int k, int order) {
+    Real weight = taps->weights[0];
+    UNROLL for (int i = 1; i <= 5; ++i) {
+        weight = i <= order && i == k ? taps->weights[i] : weight;
+    }
+    return weight;
+}
+
 // A linear tap without weight is left out, in case it is NaN or infinite.
 INLINE Real weigh(Real sum, Real weight, int k, int order, Real value) {
     if (k == 0) {
@@ -59,20 +69,26 @@ INLINE Real weigh(Real sum, Real weight, int k, int order, Real value) {
     return order == 1 && weight == 0 ? sum : multiply_add(weight, value, sum);
 }
 
-// The spline within one plane. If `may_fill`, any of the offsets may be FILL.
+// The spline along one row. If `may_fill`, any of the offsets may be FILL.
+INLINE Value sample_line(global const INPUT* input, Offset row, const Offset* columns,
+                         const Taps* x, bool may_fill, Value fill) {
+    Value sum = 0;
+    UNROLL for (int i = 0; i <= ORDER_X; ++i) {
+        const Value value =
+            may_fill && (row | columns[i]) < 0 ? fill : (Value)(input + row)[columns[i]];
+        sum = add_tap(sum, *x, i, ORDER_X, value);
+    }
+    return sum;
+}
+
+// The same within one plane.
 INLINE Value sample_plane(global const INPUT* input, Offset plane, const Offset* rows,
                           const Offset* columns, const Taps* y, const Taps* x, bool may_fill,
                           Value fill) {
     Value sum = 0;
     UNROLL for (int j = 0; j <= ORDER_Y; ++j) {
-        global const INPUT* row = input + (plane + rows[j]);
-        Value line = 0;
-        UNROLL for (int i = 0; i <= ORDER_X; ++i) {
-            const Value value =
-                may_fill && (plane | rows[j] | columns[i]) < 0 ? fill : (Value)row[columns[i]];
-            line = add_tap(line, *x, i, ORDER_X, value);
-        }
-        sum = add_tap(sum, *y, j, ORDER_Y, line);
+        const Offset row = may_fill ? combine(plane, rows[j]) : plane + rows[j];
+        sum = add_tap(sum, *y, j, ORDER_Y, sample_line(input, row, columns, x, may_fill, fill));
     }
     return sum;
 }

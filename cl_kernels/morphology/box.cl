@@ -1,115 +1,164 @@
-// Finds the minimum under a rectangle on a GPU, doing both axes in one pass over memory.
+// Finds the minimum under a rectangle on a GPU, doing both axes in one pass over memory. For an
+// opening or a closing, it can find the maximum of those minima in the same pass.
 //
-// Each work-item first slides a window down one column to make RUN outputs in registers, and leaves
-// them in local memory. Then it does the same along one row of those. The RUN windows overlap, so
-// the part that they all share is scanned once, and only their ends are added one by one. For a
-// side of w pixels, a pixel costs about 1 + w / RUN loads and 3 + w / RUN comparisons.
+// A group works on a tile in local memory, in three rounds. First, each work-item slides a window
+// down one column of the input, and leaves its results in the tile. Then it slides one along a row
+// of the tile, and for an opening a second one along those results. Last, it takes a column of the
+// tile, slides along that too for an opening, and writes it out.
+//
+// The windows of one slide overlap, so the part that they all share is scanned once, and only their
+// ends are added one by one. For a side of w pixels and a slide that makes n results, a word costs
+// about 1 + w / n loads and 3 + w / n comparisons.
+//
+// The two keys of a paired word must not lie along the slide. So they are neighbours along x in the
+// first and last round, and neighbours along y in the tile.
 //
 // WIDTH, HEIGHT   the size of the rectangle
-// RUN             how many outputs one slide makes: 16 or 32
-// SPAN            how many columns local memory holds: a multiple of 32, and at least `columns` +
-//                 WIDTH - 1
+// TWICE           whether the opposite filter follows, for which the rectangle must be centred
+// BLOCK_WIDTH     how many pixels of a row one group makes
+// TILE_HEIGHT     how many rows of pixels the tile holds
+// PITCH           how many words lie between the starts of two of its rows
+// DOWN, ACROSS, OUT   how many words a work-item makes at once in each of the three rounds
 
-#define RESULTS 16
-#include "morphology/filter.cl"
+#define RESULTS (OUT % 16 == 0 ? 16 : OUT % 12 == 0 ? 12 : OUT % 8 == 0 ? 8 : OUT)
+#include "morphology/pairs.cl"
 
-// Narrow keys are packed when there are many rows of them.
-#if RUN > 16
-typedef KEY Cell;
-#else
-typedef WORD Cell;
-#endif
-// An odd number of words puts the rows of a column in different banks.
-#define PITCH (SPAN + (sizeof(Cell) < 4 ? 4 / (int)sizeof(Cell) : 1))
+#define BLOCK_HEIGHT (TILE_HEIGHT - TWICE * (HEIGHT - 1))
+#define WORD_ROWS (TILE_HEIGHT / PER_WORD)
+// The words of a row that the first round reads, of which the first may begin one pixel early.
+#define REACH ((1 + TWICE) * (WIDTH - 1))
+#define COLUMNS ((BLOCK_WIDTH + REACH + 2 * PAIRED * (WIDTH > 1)) / PER_WORD)
+#define USES_TILE (WIDTH > 1 || TWICE)
 
-// How many windows of this size have an element in common, as a power of two.
-#define SHARING(size)                                                                              \
-    ((size) >= RUN  ? RUN                                                                          \
-     : (size) >= 16 ? 16                                                                           \
-     : (size) >= 8  ? 8                                                                            \
-     : (size) >= 4  ? 4                                                                            \
-     : (size) >= 2  ? 2                                                                            \
-                    : 1)
+// A slide is done in as few equal parts as have an element in common.
+#define PARTS(count, size) (((count) + (size)-1) / (size))
+#define PART(count, size) (((count) + PARTS(count, size) - 1) / PARTS(count, size))
 
-// keys[i] = the least of key(i) to key(i + size - 1), for each i below RUN.
-#define SLIDE(keys, size, key)                                                                     \
-    UNROLL for (int first = 0; first < RUN; first += SHARING(size)) {                              \
-        const int last = first + SHARING(size) - 1;                                                \
-        Keys least = key(last);                                                                    \
-        UNROLL_BY(16) for (int i = last + 1; i < first + (size); ++i) {                            \
-            least = min(least, key(i));                                                            \
+// words[i] = the least of word(i) to word(i + size - 1), for each i below count.
+#define SLIDE(words, count, size, word)                                                            \
+    UNROLL for (int part = 0; part < PARTS(count, size); ++part) {                                 \
+        const int shared = PART(count, size);                                                      \
+        const int first = part < PARTS(count, size) - 1 ? part * shared : (count)-shared;          \
+        const int last = first + shared - 1;                                                       \
+        Word least = word(last);                                                                   \
+        UNROLL_BY(64) for (int i = shared; i < (size); ++i) {                                      \
+            least = lesser(least, word(first + i));                                                \
         }                                                                                          \
-        keys[last] = least;                                                                        \
-        UNROLL for (int i = 1; i < SHARING(size); ++i) {                                           \
-            keys[last - i] = min(keys[last - i + 1], key(last - i));                               \
+        words[last] = least;                                                                       \
+        UNROLL for (int i = 1; i < shared; ++i) {                                                  \
+            words[last - i] = lesser(words[last - i + 1], word(last - i));                         \
         }                                                                                          \
-        least = NOTHING;                                                                           \
-        UNROLL for (int i = 1; i < SHARING(size); ++i) {                                           \
-            least = min(least, key(first + i + (size)-1));                                         \
-            keys[first + i] = min(keys[first + i], least);                                         \
+        UNROLL for (int i = 1; i < shared; ++i) {                                                  \
+            least = i == 1 ? word(first + (size)) : lesser(least, word(first + i + (size)-1));     \
+            words[first + i] = lesser(words[first + i], least);                                    \
         }                                                                                          \
     }
 
-// `corner` is the rectangle's first offset. A group makes RUN rows of `columns`, a multiple of RUN.
-KERNEL box(FILTER_PARAMETERS, int4 corner, int columns) {
-    local Offset rows[RUN + HEIGHT - 1] __attribute__((aligned(16)));
-#if WIDTH > 1
-    local Cell tile[RUN * PITCH];
-#endif
-    const Filter filter = this_filter((int3)(columns, RUN, 1));
-    const int3 start = filter.block.origin + corner.xyz;
-    const int width = filter.block.size.x;
-    const int3 down = (int3)(0, 1, 0);
+// Two words are a square of four keys. This gives a column of it from its rows, or the reverse.
+#define crosswise(a, b, which) word_of(key_in(a, which), key_in(b, which))
 
-    for (int y = this_item(); y < RUN + HEIGHT - 1; y += GROUP) {
+// The first round for one column of words, which begins at pixel x of the input.
+INLINE void slide_down(const Filter* filter, int x, local const Offset* rows, Word* words) {
+    const Offset column = locate(along_x(filter->from), x, filter->border);
+    const Offset next = locate(along_x(filter->from), x + 1, filter->border);
+#if PAIRED
+    if (column != FILL && next == column + 1 && is_aligned(filter->input + column, filter->from)) {
+#define WHOLE_WORD(y) read_pair(filter, column, rows[y])
+        SLIDE(words, DOWN, HEIGHT, WHOLE_WORD)
+        return;
+    }
+#endif
+#define KEY_AT(column, y) to_keys(fetch(filter, column, rows[y]), filter->flip)
+#define KEY_BY_KEY(y) word_of(KEY_AT(column, y), KEY_AT(next, y))
+    SLIDE(words, DOWN, HEIGHT, KEY_BY_KEY)
+}
+
+// `corner` is the rectangle's first offset.
+KERNEL box(FILTER_PARAMETERS, int4 corner) {
+    local Offset rows[TILE_HEIGHT + HEIGHT - 1] __attribute__((aligned(16)));
+#if USES_TILE
+    local Word tile[WORD_ROWS * PITCH] __attribute__((aligned(16)));
+#endif
+    Filter filter = this_filter((int3)(BLOCK_WIDTH, BLOCK_HEIGHT, 1));
+    const int2 size = filter.block.size.xy;
+    const int3 start = filter.block.origin + (1 + TWICE) * corner.xyz;
+    const int early =
+        PAIRED * (WIDTH > 1) * ((start.x - filter.from.origin.x + (int)filter.from.start) & 1);
+    const int height = size.y + TWICE * (HEIGHT - 1);
+
+    for (int y = this_item(); y < TILE_HEIGHT + HEIGHT - 1; y += GROUP) {
         rows[y] = locate_row(&filter, start.z, start.y + y);
     }
     synchronize();
 
-    Keys keys[RUN];
-    for (int x = this_item(); x < width + WIDTH - 1; x += GROUP) {
-        const Offset column = locate(along_x(filter.from), start.x + x, filter.border);
+    UNROLL_BY(1) for (uint item = this_item(); item < TILE_HEIGHT / DOWN * COLUMNS; item += GROUP) {
+        const int x = item % COLUMNS * PER_WORD;
+        const int y = item / COLUMNS * DOWN;
+        if (x >= early + size.x + REACH || y >= height) {
+            continue;
+        }
+        Word words[DOWN];
         // This adds 0, but keeps compilers from holding the whole table in registers across the
         // loop.
-        local const Offset* table = rows + (x >> 28) * 4;
-#define BELOW(y) to_keys(fetch(&filter, column, table[y]), filter.flip)
-        SLIDE(keys, HEIGHT, BELOW)
-#if WIDTH == 1
-        UNROLL for (int y = 0; y < RUN; y += RESULTS) {
-            finish(&filter, (int3)(x, y, 0), down, filter.block.size.y - y, keys + y);
+        slide_down(&filter, start.x - early + x, rows + y + (item >> 28) * 4, words);
+#if USES_TILE
+        UNROLL for (int i = 0; i < DOWN; i += PER_WORD) {
+            FOR_HALVES(h) {
+                tile[(y / PER_WORD + i / PER_WORD) * PITCH + x + h] =
+                    crosswise(words[i], words[i + 1], h);
+            }
         }
 #else
-        UNROLL for (int y = 0; y < RUN; ++y) {
-            tile[y * PITCH + x] = keys[y];
+        UNROLL for (int i = 0; i < DOWN; i += RESULTS) {
+            finish_words(&filter, (int3)(x, y + i, 0), words + i);
         }
 #endif
     }
 
-#if WIDTH > 1
+#if USES_TILE
     synchronize();
-    // In place, from left to right: a round overwrites nothing that a later one reads.
-    for (int left = 0; left < width; left += GROUP) {
-        const int x = left + this_item() / RUN * RUN;
-        local Cell* row = tile + this_item() % RUN * PITCH + min(x, SPAN - RUN);
-        if (x < width) {
-#define BESIDE(i) (Keys) row[i]
-            SLIDE(keys, WIDTH, BESIDE)
-        }
-        synchronize();
-        if (x < width) {
-            UNROLL for (int i = 0; i < RUN; ++i) {
-                row[i] = keys[i];
-            }
+    const int left = (uint)this_item() / WORD_ROWS * ACROSS;
+    const int word_row = (uint)this_item() % WORD_ROWS;
+    local Word* row = tile + word_row * PITCH + left;
+    const bool is_needed = left < size.x && word_row * PER_WORD < height;
+    Word across[ACROSS];
+    if (is_needed) {
+#define BESIDE(i) (row + early)[i]
+#if TWICE
+        Word between[ACROSS + WIDTH - 1];
+        SLIDE(between, ACROSS + WIDTH - 1, WIDTH, BESIDE)
+#define BETWEEN(i) reversed(between[i])
+        SLIDE(across, ACROSS, WIDTH, BETWEEN)
+#else
+        SLIDE(across, ACROSS, WIDTH, BESIDE)
+#endif
+    }
+    synchronize();
+    if (is_needed) {
+        UNROLL for (int i = 0; i < ACROSS; ++i) {
+            row[i] = across[i];
         }
     }
     synchronize();
 
-    for (int x = this_item(); x < width; x += GROUP) {
-        UNROLL_BY(1) for (int y = 0; y < RUN; y += RESULTS) {
-            FOR_RESULTS(i) {
-                keys[i] = tile[(y + i) * PITCH + x];
-            }
-            finish(&filter, (int3)(x, y, 0), down, filter.block.size.y - y, keys);
+    filter.flip ^= TWICE * NOTHING;
+    const uint columns = BLOCK_WIDTH / PER_WORD;
+    UNROLL_BY(1)
+    for (uint item = this_item(); item < (BLOCK_HEIGHT + OUT - 1) / OUT * columns; item += GROUP) {
+        const int x = item % columns * PER_WORD;
+        const int y = item / columns * OUT;
+        if (x >= size.x || y >= size.y) {
+            continue;
+        }
+        // The last run may overhang the block, and is then moved back.
+        const int top = min(y, BLOCK_HEIGHT - OUT);
+        local const Word* column = tile + top / PER_WORD * PITCH + x;
+#define CELL(i, h) column[(uint)(i) / PER_WORD * PITCH + (h)]
+#define BELOW(i) crosswise(CELL(i, 0), CELL(i, 1), (i)&1)
+        Word words[OUT];
+        SLIDE(words, OUT, 1 + TWICE * (HEIGHT - 1), BELOW)
+        UNROLL for (int i = 0; i < OUT; i += RESULTS) {
+            finish_words(&filter, (int3)(x, top + i, 0), words + i);
         }
     }
 #endif

@@ -5,7 +5,10 @@
 // RESULTS    defined by each kernel, as explained below
 
 #include "common/border.cl"
-#include "common/keys.cl"
+#include "morphology/words.cl"
+
+#define MADE PIXEL
+#include "common/ending.cl"
 
 // The last pass of a top-hat or gradient also subtracts, which saves a pass over memory.
 enum { NO_DIFFERENCE, OTHER_MINUS_RESULT, RESULT_MINUS_OTHER };
@@ -14,7 +17,8 @@ enum { NO_DIFFERENCE, OTHER_MINUS_RESULT, RESULT_MINUS_OTHER };
 // holds the result for another part of the footprint.
 #define FILTER_PARAMETERS                                                                          \
     int4 first_group, global const PIXEL *input, Tile input_tile, global const PIXEL *other,       \
-        Tile other_tile, global PIXEL *output, Tile output_tile, int4 rule, PIXEL fill
+        Tile other_tile, global STORED *output, Tile output_tile, int4 rule, PIXEL fill,           \
+        ulong8 ending
 
 // One block of the output. The pointers to `other` and `output` are at the block's origin.
 typedef struct {
@@ -23,13 +27,14 @@ typedef struct {
     Window from;
     global const PIXEL* other;
     Window with;
-    global PIXEL* output;
+    global STORED* output;
     Window to;
     int border;
     WORD flip;
     int difference;
     int resume;
     PIXEL fill;
+    ulong8 ending;
 } Filter;
 
 INLINE Filter make_filter(FILTER_PARAMETERS, int3 block_size) {
@@ -46,12 +51,13 @@ INLINE Filter make_filter(FILTER_PARAMETERS, int3 block_size) {
     filter.difference = rule.s2;
     filter.resume = rule.s3;
     filter.fill = fill;
+    filter.ending = ending;
     return filter;
 }
 
 #define this_filter(block_size)                                                                    \
     make_filter(first_group, input, input_tile, other, other_tile, output, output_tile, rule,      \
-                fill, block_size)
+                fill, ending, block_size)
 
 // The pixel at the sum of two offsets, either of which may be FILL.
 INLINE PIXEL fetch(const Filter* filter, Offset a, Offset b) {
@@ -94,23 +100,14 @@ INLINE Pixels read_block(const Filter* filter, global const PIXEL* block, Window
 }
 
 INLINE void write_pixels(const Filter* filter, int3 at, Pixels values) {
-    global PIXEL* output =
-        filter->output + (at.z * filter->to.plane_stride + at.y * filter->to.row_stride + at.x);
-    const int count = filter->block.size.x - at.x;
-    if (LANES == 1 || count >= LANES) {
-        store_lanes(global, PIXEL, values, output);
-        return;
-    }
-    PIXEL pixels[LANES];
-    store_lanes(private, PIXEL, values, pixels);
-    for (int lane = 0; lane < count; ++lane) {
-        output[lane] = pixels[lane];
-    }
+    const Offset offset = at.z * filter->to.plane_stride + at.y * filter->to.row_stride + at.x;
+    write_lanes(values, filter->output + offset, filter->block.size.x - at.x, filter->ending);
 }
 
-// The keys of what the output holds so far.
+// The keys of what the output holds so far. A kernel that asks for those has no ending.
 INLINE Keys read_output(const Filter* filter, int3 at) {
-    return to_keys(read_block(filter, filter->output, filter->to, at), filter->flip);
+    global const PIXEL* output = (global const PIXEL*)filter->output;
+    return to_keys(read_block(filter, output, filter->to, at), filter->flip);
 }
 
 // A work-item finishes RESULTS vectors at a time, each `step` further on, of which the first
@@ -131,9 +128,8 @@ INLINE void read_others(const Filter* filter, int3 at, int3 step, int valid, Pix
     }
 }
 
-// `pixels` holds what read_others() gave.
-INLINE void write_results(const Filter* filter, int3 at, int3 step, int valid, const Keys* keys,
-                          Pixels* pixels) {
+// `pixels` holds what read_others() gave, and gets the results.
+INLINE void take_differences(const Filter* filter, const Keys* keys, Pixels* pixels) {
     if (filter->difference == OTHER_MINUS_RESULT) {
         FOR_RESULTS(i) {
             pixels[i] = subtract(pixels[i], to_pixels(keys[i], filter->flip));
@@ -147,6 +143,11 @@ INLINE void write_results(const Filter* filter, int3 at, int3 step, int valid, c
             pixels[i] = to_pixels(keys[i], filter->flip);
         }
     }
+}
+
+INLINE void write_results(const Filter* filter, int3 at, int3 step, int valid, const Keys* keys,
+                          Pixels* pixels) {
+    take_differences(filter, keys, pixels);
     FOR_RESULTS(i) {
         if (i < valid) {
             write_pixels(filter, at + i * step, pixels[i]);

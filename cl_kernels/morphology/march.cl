@@ -12,14 +12,19 @@
 // (1 + 2r / ROWS) loads. The code for a large ball would take long to compile, so that loops over a
 // list of the rings by which its slices differ, and costs 3r^2 loads.
 //
+// The two keys of a paired word lie STRIP pixels apart along x, so a group marches through two
+// strips at once. For an opening with a small disk, the finished minima go back into local memory,
+// and a second march finds their maxima in the same pass.
+//
+// TWICE                  whether it does that, for which the footprint must be flat and symmetric
 // WIDTH, HEIGHT, DEPTH   the size of the footprint
 // ITEMS_X                how many work-items of a group lie side by side along x
 // ROWS                   how many rows one work-item makes
 // BATCH                  how many planes are brought into local memory at once
 // UNROLLED               whether the code for one plane is short enough to repeat for each of a
 //                        batch
-// STAGED                 whether the next batch is loaded into registers early, to hide the wait
-//                        for memory
+// STAGED                 whether there are enough registers to have all loads of a batch under way
+//                        at once
 // RESUMES                whether the output already holds the result for other planes of the
 //                        footprint
 // FOR_PENDING(DO)        calls DO(variable, k) for each pending output, which has seen k + 1 planes
@@ -33,7 +38,8 @@
 #define BLOCK_HEIGHT (GROUP / ITEMS_X * ROWS)
 #define PITCH (ITEMS_X + WIDTH - 1)
 #define AREA (PITCH * (BLOCK_HEIGHT + HEIGHT - 1))
-// The pixels of a plane that one work-item brings in.
+#define STRIP (ITEMS_X - TWICE * (WIDTH - 1))
+// The words of a plane that one work-item brings in.
 #define CELLS ((AREA + GROUP - 1) / GROUP)
 #define FOR_CELLS(c)                                                                               \
     UNROLL for (int c = 0; c < CELLS; ++c) if (c < CELLS - 1 || this_item() + c * GROUP < AREA)
@@ -52,26 +58,31 @@
 constant int rings[] __attribute__((aligned(16))) = {RINGS};
 #define START_RINGS(keys)                                                                          \
     UNROLL for (int row = 0; row < ROWS; ++row) {                                                  \
-        keys[row] = NOTHING;                                                                       \
+        keys[row] = NO_WORD;                                                                       \
     }
 #define ADD_RING(keys, first, end)                                                                 \
     UNROLL_BY(2) for (int i = first / 4; i < end / 4; ++i) {                                       \
         const int4 at = ((constant int4*)rings)[i];                                                \
         UNROLL for (int y = 0; y < ROWS; ++y) {                                                    \
             keys[y] =                                                                              \
-                min(min(min(keys[y], AT(y, at.x)), AT(y, at.y)), min(AT(y, at.z), AT(y, at.w)));   \
+                lesser(lesser(lesser(lesser(keys[y], AT(y, at.x)), AT(y, at.y)), AT(y, at.z)),     \
+                       AT(y, at.w));                                                               \
         }                                                                                          \
     }
 #endif
 
-// The offset within a plane of one cell of the tile, which begins at `start`.
-INLINE Offset locate_cell(const Filter* filter, int3 start, uint cell) {
+// The offset within a plane of one half of a cell of the tile, which begins at `start`.
+INLINE Offset locate_cell(const Filter* filter, int3 start, uint cell, int h) {
+    const int x = start.x + cell % PITCH + h * STRIP;
     return combine(locate(along_y(filter->from), start.y + cell / PITCH, filter->border),
-                   locate(along_x(filter->from), start.x + cell % PITCH, filter->border));
+                   locate(along_x(filter->from), x, filter->border));
 }
 
-INLINE void read_batch(const Filter* filter, const Offset* cells, int z,
-                       PIXEL pixels[CELLS][BATCH]) {
+#define word_from(filter, pixels)                                                                  \
+    word_of(to_keys((pixels)[0], (filter).flip), to_keys((pixels)[1], (filter).flip))
+
+INLINE void read_batch(const Filter* filter, Offset cells[CELLS][PER_WORD], int z,
+                       PIXEL pixels[CELLS][BATCH][PER_WORD]) {
     Offset planes[BATCH];
     const Extent depth = along_z(filter->from);
     if (holds(depth, z, BATCH)) {
@@ -85,93 +96,134 @@ INLINE void read_batch(const Filter* filter, const Offset* cells, int z,
     }
     FOR_CELLS(c) {
         FOR_BATCH(b) {
-            pixels[c][b] = fetch(filter, planes[b], cells[c]);
+            FOR_HALVES(h) {
+                pixels[c][b][h] = fetch(filter, planes[b], cells[c][h]);
+            }
         }
     }
 }
 
 // `corner` is the footprint's first offset. A group makes `length` planes.
 KERNEL march(FILTER_PARAMETERS, int4 corner, int length) {
-    local Keys tile[BATCH][AREA];
+    local Word tile[BATCH][AREA];
+#if TWICE
+    local Word between[BATCH][AREA];
+#define LAST_INPUT between
+#else
+#define LAST_INPUT tile
+#endif
 #if UNROLLED
-    Keys done[ROWS][BATCH];
+    Word done[ROWS][BATCH];
 #define DONE_AT(row, b) done[row][b]
+#define FOR_PLANES(b, first) FOR_BATCH(b)
 #else
     // Registers cannot be indexed by a loop's counter.
-    local Keys done[ROWS][BATCH][GROUP];
+    local Word done[ROWS][BATCH][GROUP];
 #define DONE_AT(row, b) done[row][b][this_item()]
+#define FOR_PLANES(b, first) UNROLL_BY(1) for (int b = max(first, 0); b < BATCH; ++b)
 #endif
-    const Filter filter = this_filter((int3)(ITEMS_X, BLOCK_HEIGHT, length));
-    const int3 start = filter.block.origin + corner.xyz;
+    const Filter filter = this_filter((int3)(PER_WORD * STRIP, BLOCK_HEIGHT, length));
+    Filter last = filter;
+    last.flip ^= TWICE * NOTHING;
+    const int3 start = filter.block.origin + (1 + TWICE) * corner.xyz;
     const int x = (uint)this_item() % ITEMS_X;
     const int y = (uint)this_item() / ITEMS_X * ROWS;
-    const int rows = x < filter.block.size.x ? filter.block.size.y - y : 0;
+    const int rows = x < STRIP ? filter.block.size.y - y : 0;
     const int3 onward = (int3)(0, 0, 1);
 
+    // A batch finishes the outputs from z on. The march starts early enough for one to start at 0.
+    const int lag = (1 + TWICE) * (DEPTH - 1);
+    const int run_up = (lag + BATCH - 1) / BATCH * BATCH;
+
 #if STAGED
-    Offset cells[CELLS];
+    Offset cells[CELLS][PER_WORD];
     UNROLL for (int c = 0; c < CELLS; ++c) {
-        cells[c] = locate_cell(&filter, start, this_item() + c * GROUP);
+        FOR_HALVES(h) {
+            cells[c][h] = locate_cell(&filter, start, this_item() + c * GROUP, h);
+        }
     }
-    PIXEL pixels[CELLS][BATCH];
 #endif
 
-#define DECLARE(pending, k) Keys pending = NOTHING;
+#define DECLARE(pending, k) Word pending = NO_WORD;
+#define PENDING(name) name
     FOR_PENDING(DECLARE)
-    // A batch finishes the outputs from z on. The march starts early enough for one to start at 0.
-    const int run_up = (DEPTH - 1 + BATCH - 1) / BATCH * BATCH;
+#if TWICE
+#undef PENDING
+#define PENDING(name) second_##name
+    FOR_PENDING(DECLARE)
+#endif
     for (int z = -run_up; z < filter.block.size.z; z += BATCH) {
-        const int first_plane = start.z + z + DEPTH - 1;
+        const int first_plane = start.z + z + lag;
 #if STAGED
+        PIXEL pixels[CELLS][BATCH][PER_WORD];
         read_batch(&filter, cells, first_plane, pixels);
 #endif
-        Pixels others[ROWS][BATCH];
-        int valid[ROWS];
+#define VALID(row, h)                                                                              \
+    (z >= 0 && row < rows && x + h * STRIP < filter.block.size.x ? filter.block.size.z - z : 0)
+#define PLACE(row, h) (int3)(x + h * STRIP, y + row, z)
+        Pixels others[ROWS][PER_WORD][BATCH];
         UNROLL for (int row = 0; row < ROWS; ++row) {
-            valid[row] = z >= 0 && row < rows ? filter.block.size.z - z : 0;
-            read_others(&filter, (int3)(x, y + row, z), onward, valid[row], others[row]);
+            FOR_HALVES(h) {
+                read_others(&filter, PLACE(row, h), onward, VALID(row, h), others[row][h]);
+            }
         }
         synchronize();
 #if STAGED
         FOR_CELLS(c) {
             FOR_BATCH(b) {
-                tile[b][this_item() + c * GROUP] = to_keys(pixels[c][b], filter.flip);
+                tile[b][this_item() + c * GROUP] = word_from(filter, pixels[c][b]);
             }
         }
 #else
         UNROLL_BY(1) for (int cell = this_item(); cell < AREA; cell += GROUP) {
-            const Offset offset = locate_cell(&filter, start, cell);
             FOR_BATCH(b) {
                 const Offset plane = locate(along_z(filter.from), first_plane + b, filter.border);
-                tile[b][cell] = to_keys(fetch(&filter, plane, offset), filter.flip);
+                PIXEL pixels[PER_WORD];
+                FOR_HALVES(h) {
+                    pixels[h] = fetch(&filter, plane, locate_cell(&filter, start, cell, h));
+                }
+                tile[b][cell] = word_from(filter, pixels);
             }
         }
 #endif
         synchronize();
 
+        // Each word is read once. Saying so spares compilers a search that grows quadratically.
+#define VISIT(planes, first)                                                                       \
+    FOR_PLANES(b, first) {                                                                         \
+        local const volatile Word* plane = planes[b] + (y * PITCH + x);                            \
+        VISIT_PLANE                                                                                \
+    }
 #define AT(y, x) plane[(y)*PITCH + (x)]
-#define DONE(row, key) DONE_AT(row, b) = key
-#if UNROLLED
-        FOR_BATCH(b) {
-#else
-        UNROLL_BY(1) for (int b = max(1 - DEPTH - z, 0); b < BATCH; ++b) {
+#undef PENDING
+#define PENDING(name) name
+#if TWICE
+#define DONE(row, word) between[b][x] = reversed(word)
+        VISIT(tile, -lag - z)
+        synchronize();
+#undef DONE
+#undef PENDING
+#define PENDING(name) second_##name
 #endif
-            // Each key is read once. Saying so spares compilers a search that grows quadratically.
-            local const volatile Keys* plane = tile[b] + (y * PITCH + x);
-            VISIT_PLANE
+#define DONE(row, word) DONE_AT(row, b) = word
+        if (z + BATCH > 1 - DEPTH) {
+            VISIT(LAST_INPUT, 1 - DEPTH - z)
         }
 
         UNROLL for (int row = 0; row < ROWS; ++row) {
-            if (valid[row] > 0) {
-                const int3 at = (int3)(x, y + row, z);
-                Keys keys[BATCH];
-                FOR_BATCH(b) {
-                    keys[b] = DONE_AT(row, b);
-                    if (RESUMES && b < valid[row]) {
-                        keys[b] = min(keys[b], read_output(&filter, at + b * onward));
+            FOR_HALVES(h) {
+                const int valid = VALID(row, h);
+                if (valid > 0) {
+                    Keys keys[BATCH];
+                    FOR_BATCH(b) {
+                        keys[b] = key_in(DONE_AT(row, b), h);
+                        if (RESUMES && b < valid) {
+                            keys[b] =
+                                min(keys[b], read_output(&filter, PLACE(row, h) + b * onward));
+                        }
                     }
+                    write_results(&last, PLACE(row, h), onward, valid, keys, others[row][h]);
                 }
-                write_results(&filter, at, onward, valid[row], keys, others[row]);
             }
         }
     }

@@ -45,6 +45,7 @@ KERNEL strip(FILTER_PARAMETERS, int4 corner, int2 block_size) {
 #define AT(y, x) load_lanes(tile[b] + c * LANES + (x))
 #define DONE(row, key) store_lanes(local, KEY, key, tile[b] + c * LANES)
 #define SETTLE(key)
+#define PENDING(name) name
 #define TAKE_UP(pending, k) Keys pending = aside[c][k];
 #define PUT_ASIDE(pending, k) aside[c][k] = pending;
         for (int c = 0; c < columns; ++c) {

@@ -17,9 +17,8 @@ namespace climg {
 std::string to_string(double value);
 std::string to_string(const Scalar& value);
 
-/// Joins strings, numbers and whatever has a to_string(), for messages and kernel sources.
-template <class... Parts> std::string text(const Parts&... parts) {
-    std::string result;
+/// Appends strings, numbers and whatever has a to_string().
+template <class... Parts> void append_text(std::string& result, const Parts&... parts) {
     const auto append = [&result]<class Part>(const Part& part) {
         if constexpr (std::convertible_to<Part, std::string_view> || std::same_as<Part, char>) {
             result += part;
@@ -30,6 +29,12 @@ template <class... Parts> std::string text(const Parts&... parts) {
         }
     };
     (append(parts), ...);
+}
+
+/// Joins them, for messages and kernel sources.
+template <class... Parts> std::string text(const Parts&... parts) {
+    std::string result;
+    append_text(result, parts...);
     return result;
 }
 

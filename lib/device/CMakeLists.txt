@@ -20,5 +20,6 @@ add_custom_target(climg_kernels DEPENDS ${embedded})
 add_dependencies(climg_device climg_kernels)
 
 target_sources(climg_device PRIVATE
-  cl.cpp compiler.cpp device.cpp discovery.cpp launch.cpp lending.cpp memory.cpp pace.cpp pool.cpp
-  probe.cpp process.cpp program.cpp queue.cpp sources.cpp transfer.cpp tuning.cpp ${embedded})
+  background.cpp cl.cpp compiler.cpp device.cpp discovery.cpp ending.cpp launch.cpp lending.cpp
+  memory.cpp pace.cpp pool.cpp probe.cpp process.cpp program.cpp queue.cpp sources.cpp transfer.cpp
+  tuning.cpp ${embedded})

@@ -2,6 +2,7 @@
 
 #include "device/buffer.hpp"
 #include "device/counters.hpp"
+#include "device/program.hpp"
 
 #include <climg/device.hpp>
 
@@ -39,6 +40,18 @@ bool wait_a_moment(Device& device);
 
 /// How many waits on the compute lane have thrown.
 std::uint64_t failures(Device& device);
+
+/// As tunings_for(), with what only the open device can tell.
+std::vector<Tuning> tunings_of(const Device& device);
+
+/// Whether a program has been built, or has failed to build, for images of an ordinary size.
+bool is_compiled(const Device& device, const Program& program);
+
+/// Has another thread build it. A launch that needs it sooner waits for that, or builds it itself.
+void compile_in_background(Device& device, const Program& program);
+
+/// Waits until that thread has nothing left to do.
+void wait_for_compiler(Device& device);
 
 /// Starts the kernels that are enqueued, and returns their batch.
 std::shared_ptr<const Batch> submit(Device& device);

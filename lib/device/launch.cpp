@@ -114,7 +114,8 @@ void Launcher::launch(const Program& program, const char* name, const Groups& gr
     }
     const bool wide =
         std::any_of(arguments.begin(), arguments.end(), std::mem_fn(&Argument::is_wide));
-    const std::shared_ptr<Kernel> kernel = find_kernel(device_, program, name, wide);
+    const std::shared_ptr<Kernel> kernel =
+        find_kernel(device_, ended_ != nullptr ? *ended_ : program, name, wide);
     Pace& pace = kernel->pace;
     Queue& queue = device_.queue(Lane::compute);
 

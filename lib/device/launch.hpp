@@ -1,5 +1,6 @@
 #pragma once
 
+#include "device/ending.hpp"
 #include "device/program.hpp"
 #include "device/tile.hpp"
 
@@ -85,6 +86,18 @@ public:
     /// The working memory that the step asked for. It holds whatever was left in it.
     [[nodiscard]] const Buffer& scratch() const { return *scratch_; }
 
+    /// The same launcher, but it runs `ended` in place of the program that it is asked for. That is
+    /// the same program with an ending, which has these numbers. The program must outlive it.
+    [[nodiscard]] Launcher ending_with(const Program& ended, const Ending::Numbers& numbers) const {
+        Launcher other = *this;
+        other.ended_ = &ended;
+        other.numbers_ = numbers;
+        return other;
+    }
+
+    /// The argument `ending` of a kernel that takes one.
+    [[nodiscard]] const Ending::Numbers& ending() const { return numbers_; }
+
     /// Waits for the kernels, and fills `to` with a buffer's bytes from `offset` on.
     void read(const Buffer& from, std::size_t offset, std::span<std::byte> to) const;
     /// The other way round.
@@ -102,6 +115,8 @@ private:
     Device& device_;
     std::function<void(double)> pause_;
     const Buffer* scratch_;
+    const Program* ended_ = nullptr;
+    Ending::Numbers numbers_ = {};
 };
 
 } // namespace climg::device

@@ -27,17 +27,46 @@ OpenDevices& open_devices() {
     return *devices;
 }
 
+void for_each_device(void (*act)(Device&)) {
+    const std::lock_guard lock(open_devices().mutex);
+    for (const auto& known : open_devices().all) {
+        if (const auto device = known.lock()) {
+            act(*device);
+        }
+    }
+}
+
 void finish_all() {
     if (forked || exiting.exchange(true)) {
         return;
     }
-    const std::lock_guard lock(open_devices().mutex);
-    for (const auto& known : open_devices().all) {
-        if (const auto device = known.lock(); device && device->quirks.callable_at_exit) {
-            clFinish(device->queue(Lane::compute).handle());
+    for_each_device([](Device& device) {
+        device.compiler.abandon();
+        if (device.quirks.callable_at_exit) {
+            clFinish(device.queue(Lane::compute).handle());
+        }
+    });
+}
+
+/// A compiler that is at work on another thread may just have made static objects, whose
+/// destructors would run before our exit handler. But a thread's own objects are destroyed before
+/// any static one, so the thread that loads the library, which is normally main, has one of these.
+struct CompilerStopper {
+    CompilerStopper() = default;
+    CompilerStopper(const CompilerStopper&) = delete;
+    CompilerStopper& operator=(const CompilerStopper&) = delete;
+
+    ~CompilerStopper() {
+        if (!forked) {
+            for_each_device([](Device& device) { device.compiler.abandon(); });
         }
     }
-}
+};
+
+[[maybe_unused]] const bool stops_compilers = []() noexcept {
+    static thread_local const CompilerStopper stopper;
+    return true;
+}();
 
 } // namespace
 

@@ -17,20 +17,26 @@ std::string_view type_name(PixelType type) {
     }
 }
 
-Program::Program(std::string_view file, int group, int lanes) : file_(file), group_(group) {
+Program::Program(const char* file, int group, int lanes) : file_(file), group_(group) {
+    constexpr std::size_t usual_length = 600;
+    macros_.reserve(usual_length);
     define("GROUP", group).define("LANES", lanes);
 }
 
 Program& Program::define(std::string_view name, PixelType type) {
-    return define(name, type_name(type))
-        .define(text(name, "_BITS"), 8 * size_of(type))
-        .define(text(name, "_IS_FLOAT"), is_float(type))
-        .define(text(name, "_IS_SIGNED"), is_signed(type));
+    const auto property = [&](std::string_view suffix, auto value) {
+        append_text(macros_, "#define ", name, suffix, value, '\n');
+    };
+    property(" ", type_name(type));
+    property("_BITS ", 8 * size_of(type));
+    property("_IS_FLOAT ", is_float(type));
+    property("_IS_SIGNED ", is_signed(type));
+    return *this;
 }
 
-Program& Program::generate(std::string identity, std::function<std::string()> write) {
-    identity_ = std::move(identity);
-    write_ = std::move(write);
+Program& Program::generate(std::string_view identity, std::function<std::string()> write) {
+    append_text(identity_, identity.size(), ':', identity);
+    writers_.push_back(std::move(write));
     return *this;
 }
 
@@ -40,7 +46,11 @@ std::string Program::key() const {
 
 std::string Program::source() const {
     // Macros go in the source because some drivers mangle build options.
-    return text(macros_, write_ ? write_() : "", '\n', kernel_source(file_));
+    std::string code = macros_;
+    for (const auto& write : writers_) {
+        code += write();
+    }
+    return text(code, '\n', kernel_source(file_));
 }
 
 } // namespace climg::device

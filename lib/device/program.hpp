@@ -8,6 +8,7 @@
 #include <functional>
 #include <string>
 #include <string_view>
+#include <vector>
 
 namespace climg::device {
 
@@ -18,11 +19,11 @@ std::string_view type_name(PixelType type);
 /// cheap, and a device compiles each only once. No user's text ever goes into one.
 class Program {
 public:
-    /// Defines GROUP and LANES, as cl_kernels/common/base.cl expects.
-    Program(std::string_view file, int group, int lanes = 1);
+    /// Defines GROUP and LANES, as cl_kernels/common/base.cl expects. `file` is a literal.
+    Program(const char* file, int group, int lanes = 1);
 
     template <class Value> Program& define(std::string_view name, const Value& value) {
-        macros_ += text("#define ", name, ' ', value, '\n');
+        append_text(macros_, "#define ", name, ' ', value, '\n');
         return *this;
     }
 
@@ -31,19 +32,20 @@ public:
 
     /// Adds macros that are costly to write. `write` is only called when compiling, and `identity`
     /// must differ whenever its result would.
-    Program& generate(std::string identity, std::function<std::string()> write);
+    Program& generate(std::string_view identity, std::function<std::string()> write);
 
-    [[nodiscard]] const std::string& file() const { return file_; }
+    [[nodiscard]] std::string_view file() const { return file_; }
     [[nodiscard]] int group() const { return group_; }
+    /// Equal for two programs only if their sources are.
     [[nodiscard]] std::string key() const;
     [[nodiscard]] std::string source() const;
 
 private:
-    std::string file_;
+    std::string_view file_;
     int group_;
     std::string macros_;
     std::string identity_;
-    std::function<std::string()> write_;
+    std::vector<std::function<std::string()>> writers_;
 };
 
 } // namespace climg::device

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "device/background.hpp"
 #include "device/cl.hpp"
 #include "device/device.hpp"
 #include "device/pace.hpp"
@@ -8,6 +9,7 @@
 #include "device/tuning.hpp"
 
 #include <array>
+#include <future>
 #include <map>
 #include <string>
 #include <unordered_map>
@@ -23,7 +25,8 @@ struct Kernel {
 };
 
 struct Compiled {
-    cl::Program program;
+    /// Whichever thread first waits for it builds it.
+    std::shared_future<cl::Program> program;
     std::map<std::string, std::shared_ptr<Kernel>, std::less<>> kernels;
     std::string failure; ///< Why it cannot be used, so that it is not compiled again.
 };
@@ -69,6 +72,8 @@ struct Device : std::enable_shared_from_this<Device> {
     std::unordered_map<std::string, Compiled> programs;
     std::unordered_map<std::string, cl::Buffer> tables;
     std::size_t table_bytes = 0;
+
+    Background compiler; ///< Last, so that it stops before anything that its jobs use is destroyed.
 };
 
 inline cl_mem handle(const Buffer& buffer) {

@@ -65,6 +65,7 @@ std::vector<Tuning> tunings_for(const DeviceInfo& device) {
         tunings.push_back({.name = "vector",
                            .lanes = 16,
                            .local_memory = std::min(usable, 256 * kib),
+                           .specialised = true,
                            .resident_items = 4 * device.compute_units});
     } else if (largest >= 32 && device.local_memory >= 16 * kib) {
         Tuning tuning{.name = "specialised",

@@ -16,8 +16,10 @@ struct Tuning {
     /// Neighbours along x that a work-item handles as one vector: 1 or 16.
     int lanes = 1;
     std::size_t local_memory = 0;
-    /// Whether a footprint is worth a program of its own.
+    /// Whether a footprint, a width of blur or an ending is worth a program of its own.
     bool specialised = false;
+    /// Whether comparing two 16-bit keys in one word is no slower than comparing them apart.
+    bool pairs = true;
     /// The 32-bit values that a work-item must stay within, or 0 where spilling some costs little.
     int registers = 128;
     /// About how many work-items it takes to keep the device busy.

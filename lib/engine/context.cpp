@@ -1,4 +1,5 @@
 #include "core/views.hpp"
+#include "device/process.hpp"
 #include "engine/runtime.hpp"
 
 #include <cstdlib>
@@ -168,6 +169,13 @@ Allocator Context::allocator() const {
     return [runtime = runtime_](std::size_t bytes) {
         return device::allocate_image(*runtime->backend().device(), bytes);
     };
+}
+
+void Context::wait_for_compiler() const {
+    if (device::Device* opened = runtime_->backend().device()) {
+        device::enter_driver();
+        device::wait_for_compiler(*opened);
+    }
 }
 
 void Context::trim() const {

@@ -10,13 +10,33 @@ namespace {
 
 using device::Lane;
 
+/// The bytes of a tile's window.
+std::uint64_t bytes_in(const device::Tile& tile) {
+    return static_cast<std::uint64_t>(tile.shape().pixels()) * size_of(tile.type);
+}
+
+/// What a step reads and writes. An image that is two of its inputs is read from the cache the
+/// second time.
+std::uint64_t bytes_moved(const Step& step, Tiles inputs, const device::Tile& output) {
+    const auto passes = static_cast<std::uint64_t>(step.passes);
+    std::uint64_t bytes = (2 * passes - 1) * bytes_in(output);
+    for (std::size_t i = 0; i < inputs.size(); ++i) {
+        if (i == 0 || step.inputs[i] != step.inputs.front()) {
+            bytes += (i == 0 ? passes : 1) * bytes_in(inputs[i]);
+        }
+    }
+    return bytes + (step.scratch && !inputs.empty()
+                        ? 2 * step.scratch(inputs.front().shape(), output.shape())
+                        : 0);
+}
+
 class Executor {
 public:
     Executor(Backend& backend, const Execution& execution)
         : backend_(backend), run_(execution), plan_(execution.plan),
           buffers_(backend.allocate(execution.tiling.buffer_sizes, execution.budget)) {}
 
-    void run() {
+    std::uint64_t run() {
         const bool loads =
             std::any_of(run_.inputs.begin(), run_.inputs.end(),
                         [](const Input& input) { return !std::holds_alternative<Placed>(input); });
@@ -50,6 +70,7 @@ public:
         if (stores) {
             store(count - 1, Lane::compute);
         }
+        return bytes_planned_;
     }
 
 private:
@@ -99,7 +120,7 @@ private:
             run_.budget / 2);
     }
 
-    void compute(Index tile) const {
+    void compute(Index tile) {
         const Windows windows = windows_for(plan_, run_.tile(tile));
         std::vector<device::Tile> located(windows.size());
         for (const Node& node : plan_.nodes()) {
@@ -130,7 +151,9 @@ private:
                     report(tile, (static_cast<double>(number) + done) /
                                      static_cast<double>(plan_.steps().size()));
                 };
-                backend_.run(step, inputs, located[id].crop(parts[part]), scratch,
+                const device::Tile output = located[id].crop(parts[part]);
+                bytes_planned_ += bytes_moved(step, inputs, output);
+                backend_.run(step, inputs, output, scratch,
                              run_.report ? std::function<void(double)>(pause) : nullptr);
             }
         }
@@ -147,14 +170,13 @@ private:
     const Execution& run_;
     const Planner& plan_;
     std::vector<device::SharedBuffer> buffers_;
+    std::uint64_t bytes_planned_ = 0;
 };
 
 } // namespace
 
-void execute(Backend& backend, const Execution& execution) {
-    if (execution.tile_count() > 0) {
-        Executor(backend, execution).run();
-    }
+std::uint64_t execute(Backend& backend, const Execution& execution) {
+    return execution.tile_count() > 0 ? Executor(backend, execution).run() : 0;
 }
 
 } // namespace climg::engine

@@ -27,7 +27,8 @@ struct Execution {
 };
 
 /// Runs every tile. If all ports are Placed and nothing is reported, it only enqueues. Otherwise
-/// the next tile is loaded, and the last one stored, while one is computed.
-void execute(Backend& backend, const Execution& execution);
+/// the next tile is loaded, and the last one stored, while one is computed. Returns what is to be
+/// added to Statistics::bytes_planned.
+std::uint64_t execute(Backend& backend, const Execution& execution);
 
 } // namespace climg::engine

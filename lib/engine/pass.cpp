@@ -87,7 +87,7 @@ private:
 
         job_.progress(0);
         const std::uint64_t failures = backend_.failures();
-        execute(backend_, execution);
+        counters_.add(&Statistics::bytes_planned, execute(backend_, execution));
         loans.end();
         if (job_.waits) {
             backend_.finish();

@@ -43,7 +43,11 @@ void Context::prepare(const Operation& operation, const std::vector<ImageInfo>& 
     for (const ImageInfo& info : inputs) {
         images.push_back(stripes(info, allocator()));
     }
-    rehearse(*this, operation, std::vector<ConstImageView>(images.begin(), images.end()));
+    const std::vector<ConstImageView> views(images.begin(), images.end());
+    // The first run may only have ordered the kernels that later ones will use.
+    rehearse(*this, operation, views);
+    wait_for_compiler();
+    rehearse(*this, operation, views);
     try {
         std::vector<DeviceImage> resident;
         resident.reserve(images.size());

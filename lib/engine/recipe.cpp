@@ -2,6 +2,7 @@
 
 #include "core/axes.hpp"
 #include "core/pixel.hpp"
+#include "engine/endings.hpp"
 
 namespace climg {
 namespace engine {
@@ -86,6 +87,12 @@ const Node& Planner::repeat(Loop loop, Nodes images) {
     };
     step.loop = std::make_shared<const Loop>(std::move(loop));
     return add(std::move(step));
+}
+
+void Planner::absorb_endings() {
+    if (tuning() != nullptr && tuning()->specialised) {
+        engine::absorb_endings(steps_, input_count());
+    }
 }
 
 const Node& Planner::add_node(const ImageInfo& info) {

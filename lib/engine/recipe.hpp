@@ -29,7 +29,8 @@ struct Target {
     }
 };
 
-/// A plan in the making. Planning touches neither pixels nor a device, and is done for every call.
+/// A plan in the making. Planning touches neither pixels nor a device. A plan without folds may be
+/// run many times.
 class Planner {
 public:
     Planner(const Target& target, std::span<const ImageInfo> inputs);
@@ -59,6 +60,9 @@ public:
     void tabulate(std::function<Table()> write) { table_ = std::move(write); }
     /// Empty if the result is an image.
     [[nodiscard]] const std::function<Table()>& table() const { return table_; }
+
+    /// To be called on a finished plan: see engine/endings.hpp.
+    void absorb_endings();
 
     /// Tells the user, when the plan is run, that the result may not be what they meant.
     void notice(std::string words) { notices_.push_back(std::move(words)); }

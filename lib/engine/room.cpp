@@ -3,6 +3,7 @@
 namespace climg::engine {
 
 bool Room::grants(const Shape& part, std::size_t bytes) {
+    asked_ = true;
     if (bytes > bytes_ || bytes == unlimited || part.z > chunk_.z || part.y > chunk_.y ||
         part.x > chunk_.x) {
         return false;

@@ -30,6 +30,9 @@ public:
     /// enough for a tile to hold several.
     Grid blocks(const Shape& image, const Cost& cost);
 
+    /// Whether the plan might have been another in another room.
+    [[nodiscard]] bool was_asked() const { return asked_; }
+
     /// A room in which the plan would take less, unless it has been granted nothing.
     [[nodiscard]] std::optional<Room> smaller() const;
 
@@ -37,6 +40,7 @@ private:
     std::size_t bytes_ = unlimited;
     Shape chunk_{.z = Shape::max_extent, .y = Shape::max_extent, .x = Shape::max_extent};
     std::size_t granted_ = 0;
+    bool asked_ = false;
 };
 
 } // namespace climg::engine

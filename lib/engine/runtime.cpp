@@ -14,6 +14,19 @@ void report_progress(const RunOptions& options, double done) {
     }
 }
 
+/// The bytes of a plan's inputs and of its result, as the device holds them.
+std::uint64_t least_bytes(const Planner& planned) {
+    std::uint64_t bytes = 0;
+    for (const Node& node : planned.nodes()) {
+        if (node.id < planned.input_count() ||
+            (&node == &planned.nodes().back() && !planned.table())) {
+            bytes += static_cast<std::uint64_t>(node.info.shape.pixels()) *
+                     size_of(planned.stored(node.info.type));
+        }
+    }
+    return bytes;
+}
+
 } // namespace
 
 void Resident::check() const {
@@ -33,10 +46,12 @@ Runtime::Runtime(const std::shared_ptr<device::Device>& device,
                  std::shared_ptr<device::Counters> counters, ContextOptions options)
     : options_(std::move(options)), counters_(std::move(counters)),
       backend_(device ? device_backend(device) : host_backend(counters_)),
-      tunings_(device ? device::tunings_for(backend_->info()) : std::vector<device::Tuning>()),
+      tunings_(device ? device::tunings_of(*device) : std::vector<device::Tuning>()),
       doubles_(backend_->info().has_double && options_.precision != Precision::float32) {
     if (device) {
         device::set_budget(*device, options_.memory);
+        stand_in_ = tunings_.front();
+        stand_in_.specialised = false;
     }
 }
 
@@ -70,12 +85,14 @@ Table Runtime::measure(const Operation& operation, std::span<const ImageInfo> in
         throw InvalidArgument("the operation gives an image; call run instead of measure");
     }
     const auto nowhere = [](const ImageInfo&) { return Output(); };
-    return run_variants(operation, infos, inputs, nowhere, options).table()();
+    return run_variants(operation, infos, inputs, nowhere, options)->table()();
 }
 
-Planner Runtime::run_variants(const Operation& operation, std::span<const ImageInfo> infos,
-                              std::span<const Input> inputs, const MakeOutput& make_output,
-                              const RunOptions& options) {
+std::shared_ptr<const Planner> Runtime::run_variants(const Operation& operation,
+                                                     std::span<const ImageInfo> infos,
+                                                     std::span<const Input> inputs,
+                                                     const MakeOutput& make_output,
+                                                     const RunOptions& options) {
     const Running running(turns_);
     const Site site{*backend_, *counters_, [this](const std::string& words) { notice(words); }};
     Job job;
@@ -92,7 +109,19 @@ Planner Runtime::run_variants(const Operation& operation, std::span<const ImageI
     const std::vector<const device::Tuning*> tunings = candidates(options.variant);
     auto tuning = tunings.begin();
     for (bool first = true;; first = false) {
-        Planner planned = plan(operation, {*tuning, doubles_, room}, infos);
+        const RecentPlans::Request request{operation, infos, *tuning};
+        std::shared_ptr<const Planner> chosen = first ? recent_.find(request) : nullptr;
+        std::vector<device::Program> missing;
+        if (!chosen) {
+            chosen = make_plan(request, room);
+            missing = not_worth_waiting_for(*chosen, options);
+            if (!missing.empty()) {
+                chosen = make_plan({operation, infos, &stand_in_}, room);
+            } else if (first && *tuning != nullptr) {
+                recent_.add(request, chosen);
+            }
+        }
+        const Planner& planned = *chosen;
         if (planned.wants_double() && !doubles_) {
             fall_back_to_float();
         }
@@ -104,10 +133,15 @@ Planner Runtime::run_variants(const Operation& operation, std::span<const ImageI
                 notice(words);
             }
         }
-        const std::optional<Room> smaller = planned.room().smaller();
+        const std::optional<Room> smaller = planned.target().room.smaller();
         try {
             run_plan(site, planned, job, memory);
-            return planned;
+            counters_->add(&Statistics::bytes_least, least_bytes(planned));
+            // Only now, since a driver may compile one program at a time.
+            for (const device::Program& program : missing) {
+                device::compile_in_background(device(), program);
+            }
+            return chosen;
         } catch (const NoTileFits&) {
             if (!smaller) {
                 throw;
@@ -126,6 +160,36 @@ Planner Runtime::run_variants(const Operation& operation, std::span<const ImageI
             counters_->add(&Statistics::retries);
         }
     }
+}
+
+std::shared_ptr<const Planner> Runtime::make_plan(const RecentPlans::Request& request,
+                                                  const Room& room) const {
+    auto planned = std::make_shared<Planner>(
+        plan(request.operation, {request.tuning, doubles_, room}, request.inputs));
+    planned->absorb_endings();
+    return planned;
+}
+
+std::vector<device::Program> Runtime::not_worth_waiting_for(const Planner& planned,
+                                                            const RunOptions& options) const {
+    // With more pixels than this, the general kernels would lose more time than compiling takes.
+    constexpr Index many_pixels = Index{1} << 28;
+    std::vector<device::Program> missing;
+    if (!options_.compile_in_background || !options.variant.empty()) {
+        return missing;
+    }
+    for (const Step& step : planned.steps()) {
+        for (const device::Program& program : step.programs) {
+            if (step.tailored && !device::is_compiled(device(), program)) {
+                if (step.output.shape.pixels() > many_pixels ||
+                    !device::quirks_of(backend_->info()).thread_safe) {
+                    return {};
+                }
+                missing.push_back(program);
+            }
+        }
+    }
+    return missing;
 }
 
 Allowance Runtime::allowance(const RunOptions& options) const {

@@ -2,6 +2,7 @@
 
 #include "engine/backend.hpp"
 #include "engine/ports.hpp"
+#include "engine/recent_plans.hpp"
 #include "engine/storeroom.hpp"
 #include "engine/turns.hpp"
 
@@ -77,9 +78,17 @@ public:
 
 private:
     /// Returns the plan that worked.
-    Planner run_variants(const Operation& operation, std::span<const ImageInfo> infos,
-                         std::span<const Input> inputs, const MakeOutput& make_output,
-                         const RunOptions& options);
+    std::shared_ptr<const Planner> run_variants(const Operation& operation,
+                                                std::span<const ImageInfo> infos,
+                                                std::span<const Input> inputs,
+                                                const MakeOutput& make_output,
+                                                const RunOptions& options);
+    [[nodiscard]] std::shared_ptr<const Planner> make_plan(const RecentPlans::Request& request,
+                                                           const Room& room) const;
+    /// The tailored programs of a plan that are not compiled yet, unless the run is to wait for
+    /// them.
+    [[nodiscard]] std::vector<device::Program>
+    not_worth_waiting_for(const Planner& planned, const RunOptions& options) const;
     [[nodiscard]] Allowance allowance(const RunOptions& options) const;
     void fall_back_to_float();
     [[nodiscard]] std::vector<const device::Tuning*> candidates(const std::string& variant) const;
@@ -88,7 +97,9 @@ private:
     std::shared_ptr<device::Counters> counters_;
     std::unique_ptr<Backend> backend_;
     std::vector<device::Tuning> tunings_;
+    device::Tuning stand_in_; ///< The first of those, but with no tailored programs.
     bool doubles_;
+    RecentPlans recent_; ///< Only those for a device, which a child of fork() cannot use anyway.
     Turns turns_;
     std::set<std::string> noticed_;
 };

@@ -69,6 +69,19 @@ struct Step {
     std::function<void(const device::Launcher&, Tiles inputs, const device::Tile& output)>
         on_device = {};
 
+    /// What on_device launches. Only a step that is `tailored` or `takes_ending` need say.
+    std::vector<device::Program> programs = {};
+    /// Whether those were written for these very parameters, so that a new value means compiling.
+    /// Only where Tuning::specialised is set. The steps for a tuning without it give the same bits,
+    /// and stand in until the compiler is done.
+    bool tailored = false;
+    /// Whether it has one program, which writes each pixel once, through common/ending.cl.
+    bool takes_ending = false;
+    /// For a step with one input, of which it changes each pixel by itself: engine/endings.hpp.
+    std::shared_ptr<const device::Ending::Link> as_ending = {};
+    /// How many times its kernels go over the first input and the output, for Statistics.
+    int passes = 1;
+
     /// The CPU path. Needed where Planner::tuning() is null.
     std::function<void(InputWindows inputs, const OutputWindow& output)> on_host = {};
 

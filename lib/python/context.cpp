@@ -190,7 +190,9 @@ void bind_devices(nb::module_& module) {
         .def_ro("compile_seconds", &Statistics::compile_seconds)
         .def_ro("launches", &Statistics::launches)
         .def_ro("tiles", &Statistics::tiles)
-        .def_ro("retries", &Statistics::retries);
+        .def_ro("retries", &Statistics::retries)
+        .def_ro("bytes_planned", &Statistics::bytes_planned)
+        .def_ro("bytes_least", &Statistics::bytes_least);
 }
 
 void bind_images(nb::module_& module) {
@@ -242,6 +244,8 @@ void bind_contexts(nb::module_& module) {
              [](Self self) {
                  after_queued_work(runtime_of(self), [&] { self.context.synchronize(); });
              })
+        .def(
+            "wait_for_compiler", [](Self self) { self.context.wait_for_compiler(); }, WithoutGil())
         .def(
             "trim", [](Self self) { self.context.trim(); }, WithoutGil())
         .def(

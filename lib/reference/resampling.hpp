@@ -5,6 +5,8 @@
 #include <climg/border.hpp>
 #include <climg/pixel.hpp>
 
+#include <algorithm>
+
 namespace climg {
 
 /// Rows z, y, x of a map from (z, y, x, 1).
@@ -35,6 +37,8 @@ struct Resampling {
     double plane_shear = 0;
     Border border = Border::constant;
     Scalar fill = 0;
+
+    [[nodiscard]] int highest_order() const { return std::max({order[0], order[1], order[2]}); }
 
     /// Whether each output pixel is a copy of one input pixel, or the fill.
     [[nodiscard]] bool is_nearest() const { return order == Zyx<int>{} && averaged == Zyx<bool>{}; }

@@ -4,7 +4,8 @@ target_compile_definitions(test_device PRIVATE CL_SILENCE_DEPRECATION
 target_link_libraries(test_device PRIVATE climg_conformance)
 
 if(TARGET climg_test_layer)
-  climg_add_test(layer bands.cpp faults.cpp limits.cpp machine.cpp memory.cpp pace.cpp selection.cpp)
+  climg_add_test(layer
+    background.cpp bands.cpp faults.cpp limits.cpp machine.cpp memory.cpp pace.cpp selection.cpp)
   target_link_libraries(test_layer PRIVATE climg_conformance climg_test_layer)
   set_tests_properties(layer PROPERTIES COST 100) # It is among the longest, so it starts first.
 endif()

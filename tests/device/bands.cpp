@@ -4,7 +4,7 @@ using namespace climg;
 
 TEST_CASE("a footprint too large for a GPU's registers is done in bands, with the same result") {
     const Simulation simulation(layer::m1());
-    const Context context;
+    const Context context = new_device();
     const Image input = sample({.z = 2, .y = 100, .x = 150});
     const auto launches = [&](const Footprint& footprint) {
         const TopHat tophat{.footprint = footprint};

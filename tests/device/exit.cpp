@@ -1,5 +1,6 @@
-// A program that ends while its context and images are alive, and work is still queued. Several
-// drivers crash when OpenCL objects are released after their own destructors have run.
+// A program that ends while its context and images are alive, work is still queued, and the
+// compiler is busy in the background. Several drivers crash when OpenCL objects are released after
+// their own destructors have run.
 
 #include <climg/climg.hpp>
 
@@ -15,11 +16,13 @@ climg::Image pooled;
 } // namespace
 
 int main() try {
-    const climg::TopHat filter{.footprint = climg::box({2, 2})};
     context.emplace();
     pooled =
         climg::Image({.z = 3, .y = 64, .x = 128}, climg::PixelType::uint16, context->allocator());
-    resident = context->run(filter, context->upload(pooled));
+    for (const double radius : {2, 3, 4}) {
+        const climg::TopHat filter{.footprint = climg::ball({radius, radius})};
+        resident = context->run(filter, context->upload(pooled));
+    }
     return context->device().kind == climg::DeviceKind::reference ? 1 : 0;
 } catch (const std::exception&) {
     return 1;

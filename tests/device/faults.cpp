@@ -46,7 +46,7 @@ Tally sweep(Use use, Fault fault, bool lasting, const Operation& operation = fil
     for (Tally tally;; ++tally.strikes) {
         CAPTURE(use, fault, lasting, tally.strikes);
         if (spoils || !context) {
-            context.emplace();
+            context = new_device();
         }
         context->trim();
         layer::inject(fault, tally.strikes, lasting);
@@ -135,7 +135,7 @@ TEST_CASE("a device that is lost at any moment gives a typed error") {
 
 TEST_CASE("an image whose kernel never ran stays unreadable, and so does what is made from it") {
     const Simulation simulation(GENERATE(layer::m1(), layer::discrete()));
-    const Context context;
+    const Context context = new_device();
     const Image input = sample();
     const DeviceImage resident = context.upload(input);
     context.synchronize();
@@ -150,7 +150,7 @@ TEST_CASE("an image whose kernel never ran stays unreadable, and so does what is
 
 TEST_CASE("a failure is remembered through any number of launches that nobody waits for") {
     const Simulation simulation(layer::m1());
-    const Context context;
+    const Context context = new_device();
     const DeviceImage resident = context.upload(sample({.y = 8, .x = 8}));
     context.synchronize();
     layer::inject(Fault::command, 0);
@@ -166,7 +166,7 @@ TEST_CASE("a failure is remembered through any number of launches that nobody wa
 
 TEST_CASE("a callback that waits on the context cannot hide a failure from the run") {
     const Simulation simulation(layer::discrete());
-    const Context context;
+    const Context context = new_device();
     const Image input = sample();
     const DeviceImage resident = context.upload(input);
     context.synchronize();
@@ -187,13 +187,14 @@ TEST_CASE("an error quotes what the driver told the context's callback") {
     const Simulation simulation(layer::m1());
     const Image input = sample();
     layer::inject(GENERATE(Fault::kernel, Fault::allocation), 0, true);
-    CHECK_THROWS_WITH(Context().run(filter, input), contains("the simulated driver's own words"));
+    CHECK_THROWS_WITH(new_device().run(filter, input),
+                      contains("the simulated driver's own words"));
 }
 
 TEST_CASE("a device with less memory than it reports is served in smaller tiles") {
     layer::Profile profile = layer::discrete();
     const Simulation simulation(profile);
-    const Context context;
+    const Context context = new_device();
     profile.memory = std::size_t{1} << 20;
     layer::pose_as({{profile}});
     const Image input = sample({.z = 2, .y = 600, .x = 700});

@@ -26,7 +26,7 @@ std::uint64_t bytes_copied(const Cost& cost) {
 
 /// A context that has compiled the filter, and uploaded whatever tables it needs.
 Context warm_context() {
-    Context context;
+    Context context = new_device();
     const Image input = sample();
     static_cast<void>(context.run(filter, input));
     return context;
@@ -92,7 +92,7 @@ TEST_CASE("only memory that the driver can use where it lies is wrapped") {
 
 TEST_CASE("the allocator's images stay where they are, although the driver's mappings move") {
     const Simulation simulation(layer::copying());
-    const Context context;
+    const Context context = new_device();
     Image input(sample().view(), context.allocator());
     Image output(input.info(), context.allocator());
     for (std::uint16_t& changed : input.pixels<std::uint16_t>().first(3)) {
@@ -107,7 +107,7 @@ TEST_CASE("the allocator's images stay where they are, although the driver's map
 
 TEST_CASE("lending a part of an image loses nothing that the host writes to the rest") {
     const Simulation simulation(layer::copying());
-    const Context context;
+    const Context context = new_device();
     Image image(sample({.z = 2, .y = 64, .x = 128}).view(), context.allocator());
     const ImageView input = image.view().crop({{}, {.y = 64, .x = 128}});
     // Rows that run backwards cannot be lent, so the host writes them.
@@ -121,7 +121,7 @@ TEST_CASE("idle memory stays within the budget") {
     const layer::Profile profile = GENERATE(layer::m1(), layer::discrete());
     const Simulation simulation(profile);
     constexpr std::size_t budget = std::size_t{1} << 20;
-    const Context context({.memory = budget});
+    const Context context = new_device({.memory = budget});
     // A discrete GPU has the whole budget on each side.
     const std::size_t allowed = (profile.shares_memory ? 1 : 2) * budget;
     const bool all_at_once = GENERATE(false, true);
@@ -185,7 +185,7 @@ TEST_CASE("a thousand warm calls allocate and compile nothing") {
 
 TEST_CASE("a new shape compiles nothing") {
     const Simulation simulation(layer::m1());
-    const Context context;
+    const Context context = new_device();
     const Operation operation = filter | Rotate{.degrees = 30};
     const auto compiles = [&](const Shape& shape) {
         const Image input = sample(shape);
@@ -214,7 +214,7 @@ TEST_CASE("work on resident images never waits") {
 
 TEST_CASE("a top-hat holds at most input, output and two more images") {
     const Simulation simulation(layer::discrete());
-    const Context context;
+    const Context context = new_device();
     const Image input = sample({.z = 16, .y = 256, .x = 256});
     const DeviceImage resident = context.upload(input);
     context.trim();
@@ -228,7 +228,7 @@ TEST_CASE("an image beyond the largest buffer is tiled, but cannot be resident")
     layer::Profile profile = GENERATE(layer::m1(), layer::discrete());
     profile.largest_buffer = std::size_t{1} << 18;
     const Simulation simulation(profile);
-    const Context context;
+    const Context context = new_device();
     const Image original = sample({.y = 600, .x = 700});
     const Image input(original.view(), context.allocator());
     CHECK(difference(context.run(filter, input), on_cpu_path(filter, input)) == "exact");
@@ -241,7 +241,7 @@ TEST_CASE("a run stays within its memory budget") {
     const layer::Profile profile = GENERATE(layer::m1(), layer::discrete());
     const Simulation simulation(profile);
     constexpr std::size_t budget = std::size_t{1} << 19;
-    const Context context({.memory = budget});
+    const Context context = new_device({.memory = budget});
     const Image input = sample({.z = 2, .y = 600, .x = 700});
     Image output(input.info());
     const Cost cost = cost_of(context, [&] { context.run(filter | filter, input, output); });
@@ -254,9 +254,9 @@ TEST_CASE("images outlive their context") {
     const Simulation simulation(GENERATE(layer::m1(), layer::discrete()));
     const Image input = sample();
     const Image expected = on_cpu_path(filter, input);
-    const Image pooled = Context().run(filter, input);
+    const Image pooled = new_device().run(filter, input);
     const DeviceImage resident = [&] {
-        const Context context;
+        const Context context = new_device();
         return context.run(filter, context.upload(input));
     }();
     CHECK(difference(pooled, expected) == "exact");

@@ -32,17 +32,17 @@ TEST_CASE("launches are sized by the pace that a device is seen to keep") {
     constexpr double items = 1 << 20;
     constexpr double intel_watchdog = 0.64;
     const Simulation simulation(taking(2 / items));
-    const layer::Traffic slow = long_work(Context());
+    const layer::Traffic slow = long_work(new_device());
     CHECK(static_cast<double>(slow.largest_launch) * 2 / items < intel_watchdog);
 
     layer::pose_as({{taking(0)}});
-    const layer::Traffic fast = long_work(Context());
+    const layer::Traffic fast = long_work(new_device());
     CHECK(fast.largest_launch > 2 * slow.largest_launch);
 }
 
 TEST_CASE("resident work waits no more once a kernel's pace is known") {
     const Simulation simulation(taking(1e-6));
-    const Context context;
+    const Context context = new_device();
     CHECK(long_work(context).waits > 0);
     const layer::Traffic again = long_work(context);
     CHECK(again.launches > 1);
@@ -51,7 +51,7 @@ TEST_CASE("resident work waits no more once a kernel's pace is known") {
 
 TEST_CASE("resident work never waits on a queue that the application can hold up") {
     const Simulation simulation(taking(0));
-    const Context lender;
+    const Context lender = new_device();
     cl_command_queue queue = opencl::queue(lender);
     for (const Context& context : {lender, opencl::adopt(queue)}) {
         const layer::Traffic traffic = long_work(context);

@@ -3,6 +3,7 @@
 #include "common/compare.hpp"
 #include "common/samples.hpp"
 #include "support/catch.hpp"
+#include "support/device.hpp"
 #include "support/variable.hpp"
 
 #include <climg/climg.hpp>

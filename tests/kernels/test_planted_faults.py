@@ -30,7 +30,15 @@ FAULTS = [
     Fault("common/copy.cl", "x < block.size.x;", "x < block.size.x - 1;", "gaussian"),
     Fault("common/real.cl", "0 : round(values)", "0 : round(values) + 2", "gaussian"),
     Fault("common/tile.cl", "volume * tile.s1", "min(volume, 1) * tile.s1", "rotate"),
-    Fault("convolution/convolve.cl", "i - TAPS / 2, edge", "i - TAPS / 2 + 1, edge", "gaussian"),
+    Fault("common/ending.cl", "lane < count; ++lane", "lane < count - 1; ++lane", "maximum"),
+    Fault(
+        "convolution/convolve.cl",
+        "i - all_taps / 2, edge",
+        "i - all_taps / 2 + 1, edge",
+        "gaussian",
+    ),
+    Fault("convolution/separable.cl", "sums[k - 1]);", "sums[k]);", "gaussian", True),
+    Fault("convolution/taps.cl", "edge.z) - edge.y;", "edge.z) - edge.y + 1;", "zoom"),
     Fault("expression/evaluate.cl", "column < columns; ++", "column < columns - 1; ++", "calc"),
     Fault("expression/operators.cl", "(rest >= 0.5f)", "(rest > 0.5f)", "calc"),
     Fault("geometry/average.cl", "min(share, left) * scale", "share * scale", "zoom"),
@@ -38,13 +46,21 @@ FAULTS = [
         "geometry/coordinates.cl", "(period - 1) * ONE - *place", "period * ONE - *place", "affine"
     ),
     Fault("geometry/gather.cl", "x += 7;", "x += 8;", "rotate"),
+    Fault("geometry/brick.cl", "is_moved ? sample", "false ? sample", "affine", True),
+    Fault("geometry/magnify.cl", "next <= z.first", "next < z.first", "zoom", True),
+    Fault(
+        "geometry/rows.cl",
+        "x < count; x += ITEMS_X) {\n        MAKE",
+        "x < count - 1; x += ITEMS_X) {\n        MAKE",
+        "deskew",
+    ),
     Fault("geometry/sample.cl", "place.z - k * ONE", "place.z - (k + 1) * ONE", "deskew"),
     Fault("geometry/sample_eight.cl", "pairs.even, pairs.odd", "pairs.odd, pairs.even", "rotate"),
     Fault("geometry/scale.cl", "&& inside[c] ? results", "? results", "shift"),
     Fault(
         "geometry/spline.cl", "order % 2 == 0 ? place + HALF", "order == 0 ? place + HALF", "affine"
     ),
-    Fault("morphology/box.cl", "i < first + (size);", "i < first + (size)-1;", "tophat", True),
+    Fault("morphology/box.cl", "i < (size); ++i", "i < (size)-1; ++i", "tophat", True),
     Fault(
         "morphology/filter.cl",
         "MAY_FILL && (a | b) < 0 ? filter->fill",
@@ -55,11 +71,16 @@ FAULTS = [
     Fault("morphology/line.cl", "(length + i) * step", "(length + i - 1) * step", "minimum"),
     Fault(
         "morphology/march.cl",
-        "RESUMES && b < valid[row]",
-        "RESUMES && b + 1 < valid[row]",
+        "RESUMES && b < valid",
+        "RESUMES && b + 1 < valid",
         "bottomhat",
         True,
     ),
+    Fault("morphology/words.cl", "INFINITE_KEY - word", "INFINITE_KEY - word + 1", "closing", True),
+    Fault(
+        "morphology/pairs.cl", "larger - lesser(other, pairs[i])", "larger - other", "tophat", True
+    ),
+    Fault("morphology/rectangle.cl", "i >= vectors; --i", "i > vectors; --i", "maximum"),
     Fault("morphology/strip.cl", "aside[c][k] = pending;", "aside[c][k] = NOTHING;", "tophat"),
     Fault(
         "morphology/sweep.cl",

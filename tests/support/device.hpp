@@ -9,7 +9,9 @@
 
 /// A new context on the device that CLIMG_DEVICE names, or else the best one. Without OpenCL it
 /// throws, so that no test passes quietly on the CPU path, unless that was asked for by name.
-inline climg::Context new_device(const climg::ContextOptions& options = {}) {
+/// It waits for the compiler, so that tests reach the kernels that are made for their parameters.
+inline climg::Context new_device(climg::ContextOptions options = {}) {
+    options.compile_in_background = false;
     climg::Context context(options);
     const char* asked = std::getenv("CLIMG_DEVICE");
     const bool wants_cpu_path = asked != nullptr && climg::lowercase(asked) == "reference";

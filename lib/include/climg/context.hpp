@@ -40,6 +40,10 @@ struct ContextOptions {
     /// Idle pooled memory stays within it too. 0 means a safe share of the machine's.
     std::size_t memory = 0;
     Log log = {};
+    /// The fastest kernels are compiled for one radius or sigma, which takes up to a second. If
+    /// this is set, a general kernel gives the same answer meanwhile. Otherwise the first run
+    /// waits, which is quicker for a program that runs each operation only once.
+    bool compile_in_background = true;
 };
 
 struct RunOptions {
@@ -65,6 +69,11 @@ struct Statistics {
     std::uint64_t launches = 0;
     std::uint64_t tiles = 0;
     std::uint64_t retries = 0; ///< Runs started again with smaller tiles or a plainer variant.
+    /// What the steps of the runs are planned to read and write in the device's memory. Dividing it
+    /// by the next figure says how far they are from one pass, on any hardware.
+    std::uint64_t bytes_planned = 0;
+    /// What those runs would move if they only read their inputs once, and wrote their results.
+    std::uint64_t bytes_least = 0;
 };
 
 /// An immutable image on a device. Copies share the pixels, and keep their context alive.
@@ -176,9 +185,13 @@ public:
 
     /// Compiles an operation ahead of time, so that the first frame from a camera does not wait for
     /// the compiler. It rehearses on a made-up image with this shape, type and voxel size, both
-    /// from host memory and on the device, and so needs the time and memory of two runs as well.
+    /// from host memory and on the device, and so needs the time and memory of a few runs too.
     void prepare(const Operation& operation, const ImageInfo& input) const;
     void prepare(const Operation& operation, const std::vector<ImageInfo>& inputs) const;
+
+    /// Waits for the kernels that are being compiled in the background. A benchmark calls this
+    /// after its first run, so that it times those and not the general ones.
+    void wait_for_compiler() const;
 
     /// Copies pixels to the device. Throws OutOfMemory beyond DeviceInfo::largest_buffer.
     [[nodiscard]] DeviceImage upload(const ConstImageView& image) const;

@@ -75,7 +75,7 @@ int block_area_bits(const device::Tuning& tuning, std::size_t pixel_bytes) {
 Mover::Mover(const device::Tuning& tuning, PixelType stored)
     : program_("arrangement/move.cl", tuning.group),
       area_bits_(block_area_bits(tuning, size_of(stored))) {
-    program_.define("PIXEL", bits_of(stored)).define("PIXELS", (1 << area_bits_) / tuning.group);
+    program_.define("PIXEL", bits_of(stored)).define("AREA_BITS", area_bits_);
 }
 
 void Mover::operator()(const device::Launcher& launch, const device::Tile& from,

@@ -1,1 +1,1 @@
-target_sources(climg_ops PRIVATE convolution.cpp gaussian.cpp)
+target_sources(climg_ops PRIVATE convolution.cpp gaussian.cpp separable.cpp)

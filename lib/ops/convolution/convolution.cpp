@@ -1,85 +1,154 @@
-#include "ops/convolution/convolution.hpp"
+#include "ops/convolution/passes.hpp"
 
+#include "core/border.hpp"
 #include "core/pixel.hpp"
 #include "engine/reach.hpp"
+#include "ops/arrangement/sideways.hpp"
 #include "reference/convolve.hpp"
 
 namespace climg::ops {
+namespace {
 
-const engine::Node& add_convolution(engine::Planner& planner, const Convolution& convolution,
-                                    const engine::Node& input) {
-    const Axis axis = convolution.axis;
-    const Index taps = std::ssize(convolution.weights);
-    const Index length = input.info.shape[axis];
+/// The step that takes some sums, but for how it is computed.
+engine::Step sum_step(const Convolution& convolution, Sums sums, const engine::Node& input,
+                      PixelType type) {
     engine::Step step{.inputs = {&input}, .output = input.info};
-    step.output.type = convolution.output;
-    step.output.shape[axis] += 2 * convolution.padding;
-    step.needs = [axis, taps, length, padding = convolution.padding, border = convolution.border,
+    step.output.type = type;
+    Position taps;
+    for (const Convolution::Sum& sum : sums) {
+        step.output.shape[sum.axis] += 2 * convolution.padding;
+        taps[sum.axis] = std::ssize(sum.weights);
+    }
+    step.needs = [taps, whole = input.info.shape, padding = convolution.padding,
+                  border = convolution.border,
                   padded_border = convolution.padded_border](std::size_t, Region window) {
-        const Index first = window.origin[axis] - taps / 2;
-        const Index last = first + window.shape[axis] + taps - 2;
-        if (padding == 0) {
-            engine::reach(window, axis, first, last, length, border);
-        } else {
-            engine::reach(window, axis, first, last, length + 2 * padding, padded_border);
-            const Index start = window.origin[axis] - padding;
-            engine::reach(window, axis, start, start + window.shape[axis] - 1, length, border);
+        for (const Axis axis : spatial_axes) {
+            if (taps[axis] == 0) {
+                continue;
+            }
+            Index first = window.origin[axis] - taps[axis] / 2;
+            Index last = first + window.shape[axis] + taps[axis] - 2;
+            if (padding > 0) {
+                engine::reach(window, axis, first, last, whole[axis] + 2 * padding, padded_border);
+                first = window.origin[axis] - padding;
+                last = first + window.shape[axis] - 1;
+            }
+            engine::reach(window, axis, first, last, whole[axis], border);
         }
         return window;
     };
+    return step;
+}
 
-    if (planner.tuning() == nullptr) {
-        step.on_host = [convolution](engine::InputWindows inputs, const OutputWindow& output) {
-            reference::convolve(convolution.axis, convolution.weights, convolution.border,
-                                saturate<double>(convolution.fill), inputs.front(), output,
-                                convolution.real);
-        };
-        step.scratch = [axis, taps](const Shape&, const Shape& output) {
-            return reference::convolve_scratch(axis, taps / 2, output);
-        };
-        return planner.add(std::move(step));
-    }
+void add_sum_on_host(engine::Step& step, const Convolution& convolution,
+                     const Convolution::Sum& sum) {
+    step.on_host = [sum, border = convolution.border, fill = saturate<double>(convolution.fill),
+                    real = convolution.real](engine::InputWindows inputs,
+                                             const OutputWindow& output) {
+        reference::convolve(sum.axis, sum.weights, border, fill, inputs.front(), output, real);
+    };
+    step.scratch = [axis = sum.axis, radius = std::ssize(sum.weights) / 2](const Shape&,
+                                                                           const Shape& output) {
+        return reference::convolve_scratch(axis, radius, output);
+    };
+}
 
+/// With cl_kernels/convolution/convolve.cl.
+void add_sum(engine::Step& step, const engine::Planner& planner, const Convolution& convolution,
+             const Convolution::Sum& sum) {
     const device::Tuning& tuning = *planner.tuning();
-    const bool along_x = axis == Axis::x;
+    const bool along_x = sum.axis == Axis::x;
+    const bool along_z = sum.axis == Axis::z;
     const bool wide = convolution.real == PixelType::float64;
     // Chosen on an NVIDIA H100, and with PoCL on an AMD Zen 4. The sums stay in registers.
     const int group = std::min(tuning.group, along_x ? 128 : 64);
-    const Index run = (tuning.group == 1 || along_x ? 8 : 16) / (wide ? 2 : 1);
-    const Index items_x = along_x ? std::min(group, 32) : group;
-    device::Program program("convolution/convolve.cl", group, tuning.lanes);
-    program.define("INPUT", planner.stored(input.info.type))
-        .define("OUTPUT", planner.stored(convolution.output))
+    const Index down = tuning.registers > 0 ? 16 : 32;
+    const Index run = (tuning.group == 1 ? 8 : along_x ? 15 : down) / (wide ? 2 : 1);
+    const Index items_x = along_x ? std::min(group, 16) : group;
+    const Index columns = tuning.lanes > 1 ? 16 : 1;
+    device::Program program =
+        sum_program(step, planner, convolution, "convolution/convolve.cl", group, tuning.lanes);
+    program.define("RUN", run);
+    if (along_x) {
+        program.define("ITEMS_X", items_x);
+    } else {
+        program.define("COLUMNS", columns);
+    }
+    const Zyx<Index> block{1, along_x ? group / items_x : run,
+                           items_x * tuning.lanes * (along_x ? run : columns)};
+
+    const auto taps = static_cast<std::int32_t>(sum.weights.size());
+    std::vector<double> doubles = sum.weights;
+    doubles.resize(doubles.size() + static_cast<std::size_t>(run));
+    std::vector<float> floats(doubles.begin(), doubles.end());
+    step.programs = {program};
+    step.on_device = [=, program = std::move(program), doubles = std::move(doubles),
+                      floats = std::move(floats), edge = edge_of(convolution),
+                      fill = device::Argument(convolution.fill, convolution.real)](
+                         const device::Launcher& launch, engine::Tiles inputs,
+                         const device::Tile& whole_output) {
+        const device::Tile output = whole_output.transposed(along_z);
+        device::Groups groups = cover(output, block, 10 + 2.0 * taps);
+        groups.iterations = 3 * Index{taps};
+        launch(program, "convolve", groups,
+               {inputs.front().transposed(along_z), output, edge, fill, launch.ending(),
+                wide ? device::Lookup(doubles) : device::Lookup(floats), taps});
+    };
+}
+
+} // namespace
+
+device::Program sum_program(const engine::Step& step, const engine::Planner& planner,
+                            const Convolution& convolution, const char* file, int group,
+                            int lanes) {
+    device::Program program(file, group, lanes);
+    program.define("INPUT", planner.stored(step.inputs.front()->info.type))
+        .define("OUTPUT", planner.stored(step.output.type))
         .define("REAL", convolution.real)
-        .define("TAPS", taps)
-        .define("RUN", run);
+        .define("MAY_FILL", uses_fill(convolution.border));
     if (!convolution.may_fuse) {
         program.define("NEVER_FUSE", 1);
     }
-    if (along_x) {
-        program.define("ITEMS_X", items_x);
-    }
-    const Zyx<Index> block{1, along_x ? group / items_x : run,
-                           items_x * tuning.lanes * (along_x ? run : 1)};
+    return program;
+}
 
-    const std::vector<float> floats(convolution.weights.begin(), convolution.weights.end());
-    step.on_device = [=](const device::Launcher& launch, engine::Tiles inputs,
-                         const device::Tile& whole_output) {
-        const device::Tile output = whole_output.transposed(axis == Axis::z);
-        const std::array<std::int32_t, 4> edge{
-            static_cast<std::int32_t>(convolution.border),
+std::array<std::int32_t, 4> edge_of(const Convolution& convolution) {
+    return {static_cast<std::int32_t>(convolution.border),
             static_cast<std::int32_t>(convolution.padding),
             static_cast<std::int32_t>(convolution.padded_border)};
-        device::Groups groups = cover(output, block, 10 + 2 * static_cast<double>(taps));
-        groups.iterations = 3 * taps;
-        launch(program, "convolve", groups,
-               {inputs.front().transposed(axis == Axis::z),
-                output,
-                wide ? device::Lookup(convolution.weights) : device::Lookup(floats),
-                edge,
-                {convolution.fill, convolution.real}});
-    };
-    return planner.add(std::move(step));
+}
+
+const engine::Node& add_convolution(engine::Planner& planner, const Convolution& convolution,
+                                    const engine::Node& input) {
+    if (const auto axis = better_than_x(planner, input.info.shape);
+        axis && !convolution.sums.empty()) {
+        Convolution turned = convolution;
+        for (Convolution::Sum& sum : turned.sums) {
+            sum.axis = sum.axis == *axis ? Axis::x : sum.axis == Axis::x ? *axis : sum.axis;
+        }
+        const engine::Node& on_its_side = add_exchange(planner, input, *axis);
+        return add_exchange(planner, add_convolution(planner, turned, on_its_side), *axis);
+    }
+    const device::Tuning* tuning = planner.tuning();
+    const engine::Node* image = &input;
+    for (Sums rest = convolution.sums; !rest.empty();) {
+        const std::size_t together =
+            tuning != nullptr ? count_separable(*tuning, convolution, rest) : 0;
+        const Sums sums = rest.first(std::max<std::size_t>(together, 1));
+        rest = rest.subspan(sums.size());
+        engine::Step step = sum_step(convolution, sums, *image,
+                                     rest.empty() ? convolution.output : convolution.real);
+        if (tuning == nullptr) {
+            add_sum_on_host(step, convolution, sums.front());
+        } else if (together > 0) {
+            add_separable(step, planner, convolution, sums);
+        } else {
+            add_sum(step, planner, convolution, sums.front());
+        }
+        step.takes_ending = tuning != nullptr;
+        image = &planner.add(std::move(step));
+    }
+    return *image;
 }
 
 } // namespace climg::ops

@@ -4,16 +4,20 @@
 
 namespace climg::ops {
 
-/// A weighted sum along one spatial axis.
+/// Weighted sums along some spatial axes, each of the results of the one before.
 struct Convolution {
-    Axis axis = Axis::x;
-    /// An odd number of them, from the lowest offset to the highest.
-    std::vector<double> weights = {};
+    struct Sum {
+        Axis axis = Axis::x;
+        /// An odd number of them, from the lowest offset to the highest.
+        std::vector<double> weights = {};
+    };
+
+    std::vector<Sum> sums = {};
     /// constant, nearest, reflect, mirror or grid_wrap.
     Border border = Border::reflect;
     Scalar fill = 0;
-    /// The line is first extended by this much at each end, and stays that long. Beyond that,
-    /// `padded_border` continues it, which is reflect or mirror. Not on the CPU path.
+    /// Each of those axes is first extended by this much at each end, and stays that long. Beyond
+    /// that, `padded_border` continues it, which is reflect or mirror. Not on the CPU path.
     Index padding = 0;
     Border padded_border = Border::mirror;
     PixelType real = PixelType::float32; ///< From Planner::real().
@@ -22,6 +26,7 @@ struct Convolution {
     bool may_fuse = true;
 };
 
+/// Adds as few steps as the device allows. Without sums, it returns the input.
 const engine::Node& add_convolution(engine::Planner& planner, const Convolution& convolution,
                                     const engine::Node& input);
 

@@ -55,27 +55,21 @@ const Node& add_gaussian(Planner& planner, const Gaussian& gaussian, const Node&
         planner.real(!reproducible && (planner.tuning() == nullptr ||
                                        needs_double(input.info.type) || needs_double(type)));
 
-    std::vector<ops::Convolution> passes;
+    ops::Convolution blur{.border = border,
+                          .fill = gaussian.fill,
+                          .real = real,
+                          .output = type,
+                          .may_fuse = !reproducible};
     const Zyx<Length> sigmas = spread(gaussian.sigma, input.info.shape, {}, "sigma");
     for (std::size_t i = 0; i < 3; ++i) {
         const double sigma = in_pixels(sigmas[i], input.info.spacing, spatial_axes[i], "sigma");
         std::vector<double> weights = weights_of(sigma, gaussian.truncate);
         // With nothing to blur, a last pass of one weight still changes the type.
-        if (weights.size() > 1 || (i == 2 && passes.empty() && type != input.info.type)) {
-            passes.push_back({.axis = spatial_axes[i],
-                              .weights = std::move(weights),
-                              .border = border,
-                              .fill = gaussian.fill,
-                              .real = real,
-                              .may_fuse = !reproducible});
+        if (weights.size() > 1 || (i == 2 && blur.sums.empty() && type != input.info.type)) {
+            blur.sums.push_back({spatial_axes[i], std::move(weights)});
         }
     }
-    const Node* image = &input;
-    for (ops::Convolution& pass : passes) {
-        pass.output = &pass == &passes.back() ? type : real;
-        image = &ops::add_convolution(planner, pass, *image);
-    }
-    return *image;
+    return ops::add_convolution(planner, blur, input);
 }
 
 Operation build_gaussian(const ops::Arguments& arguments) {

@@ -89,6 +89,9 @@ ImageInfo broadcast(const std::vector<const Node*>& images) {
 /// One step in the making.
 class Pass {
 public:
+    /// Only a step that is `fused` may share a kernel with its neighbours in a pipeline.
+    explicit Pass(bool fused) : fused_(fused) {}
+
     ops::Operand read(const Node& image) {
         const auto place = static_cast<std::size_t>(
             std::find(images_.begin(), images_.end(), &image) - images_.begin());
@@ -121,6 +124,10 @@ public:
         engine::Step step{.inputs = std::move(images_), .output = std::move(info)};
         if (const device::Tuning* tuning = planner.tuning()) {
             ops::add_kernel(step, *tuning, formula);
+            step.takes_ending = fused_;
+            if (fused_ && step.inputs.size() == 1 && formula->size() <= longest_ending) {
+                step.as_ending = std::make_shared<device::Ending::Link>(ops::link_for(formula));
+            }
         } else {
             step.on_host = [formula](engine::InputWindows inputs, const OutputWindow& output) {
                 reference::evaluate(*formula, inputs, output);
@@ -135,6 +142,10 @@ public:
     [[nodiscard]] const std::vector<const Node*>& images() const { return images_; }
 
 private:
+    /// A kernel repeats its ending for each pixel of a batch, so a long one is slow to compile.
+    static constexpr std::size_t longest_ending = 32;
+
+    bool fused_;
     ops::FormulaWriter writer_;
     std::vector<const Node*> images_;
     std::vector<ops::Operand> operands_;
@@ -154,7 +165,7 @@ ImageInfo describe_result(const Listing& listing, engine::Nodes inputs) {
 }
 
 const Node& plan_fused(Planner& planner, const Listing& listing, engine::Nodes inputs) {
-    Pass pass;
+    Pass pass(true);
     std::vector<ops::Operand> values;
     values.reserve(listing.lines().size());
     for (const Listing::Line& line : listing.lines()) {
@@ -175,7 +186,7 @@ const Node& plan_unfused(Planner& planner, const Listing& listing, engine::Nodes
             images.push_back(line.term->code == Opcode::input ? inputs[line.term->image] : nullptr);
             continue;
         }
-        Pass pass;
+        Pass pass(false);
         const ops::Operand value = pass.apply(line, [&](std::size_t place) {
             const Term& term = *listing.lines()[place].term;
             return images[place] != nullptr ? pass.read(*images[place])

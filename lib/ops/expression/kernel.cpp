@@ -83,30 +83,45 @@ std::string write_operator(const Formula& formula, const Instruction& instructio
     }
 }
 
-/// The macros INPUTS and FORMULA. `steps` has a '0' or a '1' for each input.
-std::string write_macros(const Formula& formula, std::string_view steps, bool table) {
-    std::string inputs = "#define INPUTS(X)";
-    std::string body = "#define FORMULA";
+/// Statements that leave each value of a formula in a variable, the last in `result`. `input` names
+/// an image's pixel, and `number` the word that holds a number.
+std::string write_statements(const Formula& formula, const auto& input, const auto& number) {
+    std::string body;
     for (std::size_t i = 0, numbers = 0; i < formula.size(); ++i) {
         const Instruction& instruction = formula[i];
         const std::string_view type = type_name(instruction.type);
         std::string value;
         if (instruction.code == Opcode::input) {
-            const std::size_t image = instruction.operands[0];
-            inputs += text(" X(input", image, ", ", type, ", ", steps[image], ")");
-            value = text("input", image, "_pixel");
+            value = input(instruction.operands[0]);
         } else if (instruction.code == Opcode::number) {
             value = text(instruction.type == PixelType::float32   ? "as_float((uint)"
                          : instruction.type == PixelType::float64 ? "as_double("
                                                                   : text("(", type, ")("),
-                         table ? text("numbers[", numbers, "]") : text("numbers.s", numbers), ")");
-            ++numbers;
+                         number(numbers++), ")");
         } else {
             value = write_operator(formula, instruction);
         }
         body += text(" \\\n    const ", type, " v", i, " = ", value, ";");
     }
-    return text(inputs, '\n', body, "\n#define RESULT v", formula.size() - 1, '\n');
+    return text(body, " const ", type_name(formula.back().type), " result = v", formula.size() - 1,
+                ";");
+}
+
+/// The macros INPUTS and FORMULA. `steps` has a '0' or a '1' for each input.
+std::string write_macros(const Formula& formula, std::string_view steps, bool table) {
+    std::string inputs = "#define INPUTS(X)";
+    for (const Instruction& instruction : formula) {
+        if (instruction.code == Opcode::input) {
+            const std::size_t image = instruction.operands[0];
+            inputs +=
+                text(" X(input", image, ", ", type_name(instruction.type), ", ", steps[image], ")");
+        }
+    }
+    const auto input = [](std::size_t image) { return text("input", image, "_pixel"); };
+    const auto number = [table](std::size_t i) {
+        return table ? text("numbers[", i, "]") : text("numbers.s", i);
+    };
+    return text(inputs, "\n#define FORMULA", write_statements(formula, input, number), '\n');
 }
 
 /// All that write_macros() depends on, which leaves out the values of numbers.
@@ -178,6 +193,15 @@ int pixels_per_item(const device::Tuning& tuning, std::size_t inputs, std::size_
 
 } // namespace
 
+device::Ending::Link link_for(const std::shared_ptr<const Formula>& formula) {
+    const auto write = [formula](std::size_t first) {
+        return write_statements(
+            *formula, [](std::size_t) { return "made"; },
+            [first](std::size_t i) { return text("numbers.s", first + i); });
+    };
+    return {formula->back().type, pack_numbers(*formula), identity_of(*formula, ""), write};
+}
+
 void add_kernel(engine::Step& step, const device::Tuning& tuning,
                 const std::shared_ptr<const Formula>& formula) {
     std::string steps;
@@ -198,6 +222,7 @@ void add_kernel(engine::Step& step, const device::Tuning& tuning,
         .generate(identity_of(*formula, steps),
                   [=] { return write_macros(*formula, steps, table); });
 
+    step.programs = {program};
     step.on_device = [program = std::move(program), numbers = std::move(numbers), steps, table,
                       block, work](const device::Launcher& launcher, engine::Tiles inputs,
                                    const device::Tile& output) {
@@ -206,7 +231,7 @@ void add_kernel(engine::Step& step, const device::Tuning& tuning,
         const auto width = std::bit_ceil(static_cast<std::uint64_t>(std::min(sizes[0], block)));
 
         std::vector<device::Argument> arguments;
-        arguments.reserve(3 * inputs.size() + 6);
+        arguments.reserve(3 * inputs.size() + 7);
         arguments.emplace_back(std::int32_t{std::countr_zero(width)});
         arguments.emplace_back(std::array{sizes[0], sizes[1], sizes[2], sizes[3]});
         if (table) {
@@ -216,6 +241,7 @@ void add_kernel(engine::Step& step, const device::Tuning& tuning,
             std::copy(numbers.begin(), numbers.end(), vector.begin());
             arguments.emplace_back(vector);
         }
+        arguments.emplace_back(launcher.ending());
         for (std::size_t i = 0; i <= inputs.size(); ++i) {
             arguments.emplace_back(axes.strides(i));
         }

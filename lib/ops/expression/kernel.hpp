@@ -9,4 +9,7 @@ namespace climg::ops {
 void add_kernel(engine::Step& step, const device::Tuning& tuning,
                 const std::shared_ptr<const Formula>& formula);
 
+/// A formula of one image, as part of another kernel's ending.
+device::Ending::Link link_for(const std::shared_ptr<const Formula>& formula);
+
 } // namespace climg::ops

@@ -1,3 +1,3 @@
 target_sources(climg_ops PRIVATE
-  entries.cpp geometry.cpp mapping.cpp matrix.cpp prefilter.cpp resample.cpp sampler.cpp
-  spline_filter.cpp)
+  average.cpp entries.cpp geometry.cpp mapping.cpp matrix.cpp mixing.cpp prefilter.cpp resample.cpp
+  sampler.cpp scaling.cpp spline_filter.cpp)

@@ -201,7 +201,8 @@ std::vector<Entry> geometry_entries() {
              .examples = {{{"degrees", "31.7"}},
                           {{"degrees", "-23"}, {"order", "1"}, {"type", "float32"}},
                           {{"degrees", "-107.3"}, {"plane", "zx"}, {"crop", "true"}},
-                          {{"degrees", "90"}, {"plane", "zy"}}}}),
+                          {{"degrees", "90"}, {"plane", "zy"}},
+                          {{"degrees", "17.3"}, {"plane", "zy"}}}}),
         transform(
             shift,
             {.name = "shift",

@@ -45,23 +45,23 @@ const std::vector<double>& taps_for(int order, PixelType real) {
 
 } // namespace
 
-const engine::Node& add_prefilter(engine::Planner& planner, const engine::Node& input, Axis axis,
-                                  int order, Border border, bool padded, const Scalar& fill,
-                                  PixelType real) {
+const engine::Node& add_prefilter(engine::Planner& planner, const engine::Node& input,
+                                  std::span<const Axis> axes, int order, Border border, bool padded,
+                                  const Scalar& fill, PixelType real) {
     // How SciPy's recursion continues a line.
     const Border ends = border == Border::nearest || border == Border::reflect ? Border::reflect
                         : border == Border::grid_wrap                          ? Border::grid_wrap
                                                                                : Border::mirror;
-    return add_convolution(planner,
-                           {.axis = axis,
-                            .weights = taps_for(order, real),
-                            .border = padded ? border : ends,
-                            .fill = fill,
-                            .padding = padded ? Resampling::padding : 0,
-                            .padded_border = ends,
-                            .real = real,
-                            .output = real},
-                           input);
+    Convolution prefilter{.border = padded ? border : ends,
+                          .fill = fill,
+                          .padding = padded ? Resampling::padding : 0,
+                          .padded_border = ends,
+                          .real = real,
+                          .output = real};
+    for (const Axis axis : axes) {
+        prefilter.sums.push_back({axis, taps_for(order, real)});
+    }
+    return add_convolution(planner, prefilter, input);
 }
 
 } // namespace climg::ops

@@ -2,6 +2,8 @@
 
 #include "core/pixel.hpp"
 #include "engine/reach.hpp"
+#include "ops/arrangement/pick.hpp"
+#include "ops/arrangement/sideways.hpp"
 #include "ops/geometry/matrix.hpp"
 #include "ops/geometry/prefilter.hpp"
 #include "reference/resample.hpp"
@@ -103,6 +105,58 @@ const Node& shrink_on_host(Planner& planner, Resampling& resampling, const Node&
     return *source;
 }
 
+/// A quarter turn, say, only puts the axes in another order and reverses some. Null for a map that
+/// does more, or that reaches beyond the input.
+const Node* try_picking(Planner& planner, const Resampling& resampling, const Node& input,
+                        const ImageInfo& output) {
+    if (!resampling.is_nearest() || resampling.plane_shear != 0 || output.type != input.info.type) {
+        return nullptr;
+    }
+    Lattice lattice{input.info.shape};
+    AxisOrder order = all_axes;
+    Zyx<bool> taken{};
+    for (std::size_t i = 0; i < 3; ++i) {
+        const auto& row = resampling.map[i];
+        // An axis of one pixel has no step, and so fits whichever place is left.
+        std::size_t j = 0;
+        const auto fits = [&] {
+            const double length = std::abs(row[0]) + std::abs(row[1]) + std::abs(row[2]);
+            return length == 0 ? extents(output.shape)[j] == 1
+                               : length == 1 && std::abs(row[j]) == 1;
+        };
+        while (j < 3 && (taken[j] || !fits())) {
+            ++j;
+        }
+        if (j == 3 || row[3] != std::rint(row[3])) {
+            return nullptr;
+        }
+        const Axis axis = spatial_axes[i];
+        taken[j] = true;
+        order[static_cast<std::size_t>(spatial_axes[j])] = axis;
+        lattice.shape[axis] = extents(output.shape)[j];
+        lattice.first[axis] = static_cast<Index>(row[3]);
+        lattice.step[axis] = row[j] < 0 ? -1 : 1;
+        const Region read = lattice.bounds({.shape = lattice.shape});
+        if (read.origin[axis] < 0 ||
+            read.origin[axis] + read.shape[axis] > input.info.shape[axis]) {
+            return nullptr;
+        }
+    }
+    return &planner.add(pick_step(planner, input, lattice, order, output));
+}
+
+/// The same transform, for an input and an output in which x and another axis have changed places.
+Resampling exchanged(Resampling resampling, Axis axis) {
+    const std::size_t other = axis == Axis::z ? 0 : 1;
+    std::swap(resampling.map[other], resampling.map[2]);
+    for (auto& row : resampling.map) {
+        std::swap(row[other], row[2]);
+    }
+    std::swap(resampling.order[other], resampling.order[2]);
+    std::swap(resampling.averaged[other], resampling.averaged[2]);
+    return resampling;
+}
+
 } // namespace
 
 const Node& add_resampling(Planner& planner, Resampling resampling, const Node& input,
@@ -110,6 +164,18 @@ const Node& add_resampling(Planner& planner, Resampling resampling, const Node& 
     if (planner.tuning() == nullptr) {
         const Node& source = shrink_on_host(planner, resampling, input, output.shape);
         return add_on_host(planner, resampling, source, output);
+    }
+    if (const Node* copy = try_picking(planner, resampling, input, output)) {
+        return *copy;
+    }
+    if (const auto axis = better_than_x(planner, output.shape);
+        axis && axis == better_than_x(planner, input.info.shape) && resampling.plane_shear == 0) {
+        ImageInfo turned = output;
+        std::swap(turned.shape[*axis], turned.shape.x);
+        const Node& on_its_side = add_exchange(planner, input, *axis);
+        return add_exchange(
+            planner, add_resampling(planner, exchanged(resampling, *axis), on_its_side, turned),
+            *axis);
     }
     const bool interpolates = resampling.order != Zyx<int>{};
     const bool averages = resampling.averaged != Zyx<bool>{};
@@ -134,14 +200,16 @@ const Node& add_resampling(Planner& planner, Resampling resampling, const Node& 
     const bool padded =
         resampling.border == Border::nearest || resampling.border == Border::grid_constant;
     Zyx<Index> padding{};
+    std::vector<Axis> filtered;
     for (const std::size_t i : {2U, 1U, 0U}) {
         if (resampling.prefilter && resampling.order[i] > 1) {
-            source = &add_prefilter(planner, *source, spatial_axes[i], resampling.order[i],
-                                    resampling.border, padded, resampling.fill, real);
+            filtered.push_back(spatial_axes[i]);
             padding[i] = padded ? Resampling::padding : 0;
             resampling.map[i][3] += static_cast<double>(padding[i]);
         }
     }
+    source = &add_prefilter(planner, *source, filtered, resampling.highest_order(),
+                            resampling.border, padded, resampling.fill, real);
 
     const auto margin = [&](std::size_t axis) {
         // A sheared sample is clamped to the image within its padding.

@@ -11,7 +11,7 @@ const engine::Node& add_resampling(engine::Planner& planner, Resampling resampli
 
 /// Sets Step::on_device for a resampling that neither averages nor prefilters. `padding` is what
 /// the prefilter added at each end of y.
-void add_sampler(engine::Step& step, const engine::Planner& planner, Resampling resampling,
+void add_sampler(engine::Step& step, const engine::Planner& planner, const Resampling& resampling,
                  PixelType real, Index padding);
 
 /// Shrinks one axis to that of `output` by averaging, on the device.

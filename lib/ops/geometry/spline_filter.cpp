@@ -55,17 +55,18 @@ const Node& plan_coefficients(engine::Planner& planner, const SplineFilter& filt
                                 : border == Border::grid_wrap ? Border::grid_wrap
                                                               : Border::mirror};
     const PixelType real = planner.real(input.info.type == PixelType::float64);
-    const Node* result = &input;
+    std::vector<Axis> axes;
     for (std::size_t i = 0; i < 3; ++i) {
-        spline.order[i] = input.info.shape[spatial_axes[i]] > 1 ? order : 0;
-        if (spline.order[i] > 0 && planner.tuning() != nullptr) {
-            result = &ops::add_prefilter(planner, *result, spatial_axes[i], order, spline.border,
-                                         false, 0, real);
+        if (input.info.shape[spatial_axes[i]] > 1) {
+            spline.order[i] = order;
+            axes.push_back(spatial_axes[i]);
         }
     }
     if (planner.tuning() == nullptr) {
         return add_recursion(planner, spline, input);
     }
+    const Node* result =
+        &ops::add_prefilter(planner, input, axes, order, spline.border, false, 0, real);
     if (result->info.type == input.info.type) {
         return *result;
     }

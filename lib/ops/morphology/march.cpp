@@ -21,6 +21,8 @@ struct Shaping {
     Index width = 1; ///< Of a block.
     Index height = 1;
     Index rows = 1;
+    Index items_x = 1;
+    bool paired = false;
     Index batch = 1;
     bool looped = false;
     bool staged = true;
@@ -29,19 +31,27 @@ struct Shaping {
 };
 
 /// Fitted to what Intel's compiler spills, which tests/kernels/cross_compile.py reports.
-Index registers_for(const Slices& slices, const Shaping& shaping, Index cells, Index words) {
+Index registers_for(const Pass& pass, const Slices& slices, const Shaping& shaping, Index cells,
+                    Index words) {
     const bool flat = slices.size(1) == 1;
     const Index for_addresses = (flat ? slices.size(2) / 6 : 16) + 14 * words;
     // The slices of a disk are all found before any is used, and about half of a ball's.
     const Index found = divide_up(static_cast<Index>(slices.count()), flat ? 1 : 2);
-    return for_addresses + words * shaping.rows * (slices.size(0) + found) +
-           (shaping.staged ? cells * (1 + words * shaping.batch) : 16);
+    const Index pending = (pass.twice ? 2 : 1) * slices.size(0);
+    const Index halves = shaping.paired ? 2 : 1;
+    const Index for_others = halves * words * shaping.rows * shaping.batch;
+    return for_addresses + for_others + words * shaping.rows * (pending + found) +
+           (shaping.staged ? halves * cells * (1 + words * shaping.batch) : 16);
 }
 
-std::optional<Shaping> shape(const Slices& slices, const device::Tuning& tuning, Index words) {
+std::optional<Shaping> shape(const engine::Planner& planner, const Pass& pass,
+                             const Slices& slices) {
+    const device::Tuning& tuning = *planner.tuning();
+    const Index words = size_of(planner.stored(pass.input->info.type)) == 8 ? 2 : 1;
     const Index keys = words * (slices.size(0) + static_cast<Index>(slices.count()));
     const bool flat = slices.size(1) == 1;
-    Shaping shaping{.looped = slices.comparisons(1) > most_comparisons};
+    Shaping shaping{.paired = is_paired(planner, pass),
+                    .looped = slices.comparisons(1) > most_comparisons};
     // A list visits every pixel of the largest slice, where the table visits every run.
     if (keys > most_keys ||
         (shaping.looped &&
@@ -57,24 +67,29 @@ std::optional<Shaping> shape(const Slices& slices, const device::Tuning& tuning,
         shaping.rows /= 2;
     }
     shaping.group = std::min(tuning.group, shaping.looped ? 256 : 128);
-    shaping.width = flat ? shaping.group : 32;
-    shaping.height = shaping.group / shaping.width * shaping.rows;
+    shaping.items_x = flat ? shaping.group : 32;
+    shaping.width =
+        (shaping.items_x - (pass.twice ? slices.size(2) - 1 : 0)) * (shaping.paired ? 2 : 1);
+    shaping.height = shaping.group / shaping.items_x * shaping.rows;
 
-    const Index area = (shaping.width + slices.size(2) - 1) * (shaping.height + slices.size(1) - 1);
+    const Index area =
+        (shaping.items_x + slices.size(2) - 1) * (shaping.height + slices.size(1) - 1);
     const Index cells = divide_up(area, shaping.group);
-    const Index plane_bytes = (area + shaping.rows * shaping.group) * words * 4;
-    shaping.batch = std::min({std::clamp<Index>(16 / cells, 1, keys > 24 ? 4 : 8),
-                              static_cast<Index>(tuning.local_memory) / plane_bytes});
+    const Index plane_bytes =
+        ((pass.twice ? 2 : 1) * area + shaping.rows * shaping.group) * words * 4;
+    const Index wanted =
+        std::clamp<Index>(16 / cells, shaping.looped ? 1 : 2, shaping.paired && keys < 24 ? 4 : 8);
+    shaping.batch = std::min(wanted, static_cast<Index>(tuning.local_memory) / plane_bytes);
     // Many staged cells spill whatever else is held, since each needs an address too.
     shaping.staged = tuning.registers == 0 || cells * words <= tuning.registers / 11;
-    shaping.registers = registers_for(slices, shaping, cells, words);
+    shaping.registers = registers_for(pass, slices, shaping, cells, words);
     // That estimate can be a dozen too low, so close to the limit a short loop makes room.
     const bool tight = tuning.registers > 0 && shaping.registers > tuning.registers * 5 / 6;
     if (tight) {
         shaping.batch = std::min<Index>(shaping.batch, 2);
     }
     shaping.unrolled =
-        !tight && shaping.batch * slices.comparisons(shaping.rows) <= most_comparisons / 2;
+        !tight && shaping.batch * slices.comparisons(shaping.rows) <= most_comparisons * 2 / 3;
     return shaping.batch > 0 && cells <= most_cells ? std::optional(shaping) : std::nullopt;
 }
 
@@ -83,6 +98,11 @@ std::optional<Shaping> shape(const Slices& slices, const device::Tuning& tuning,
 Index march_length(const device::Tile& output, const Shaping& shaping, Index depth, Index busy) {
     const Index planes = output.shape().z;
     const auto [z, y, x] = cover(output, {planes, shaping.height, shaping.width}, 0).count;
+    if (shaping.height == 1) {
+        // A disk's marches are few and long, so all should run at once. A compute unit that holds
+        // 1024 work-items of up to 50 registers holds fewer of these, in eighths.
+        busy = busy * std::clamp<Index>(400 / shaping.registers, 2, 8) / 8;
+    }
     const Index marches = std::max<Index>(busy / (z * y * x * shaping.group), 1);
     const Index wanted = std::clamp(divide_up(planes, marches), (depth + 1) / 2, 8 * depth + 32);
     return round_up(divide_up(planes, divide_up(planes, wanted)), shaping.batch);
@@ -104,7 +124,6 @@ std::vector<Band> cut_into_bands(const engine::Planner& planner, Pass pass,
     const auto band_of = [&](const Run& run) {
         return ((transposed ? run.y : run.z) - whole.first[0]) / depth;
     };
-    const Index words = size_of(planner.stored(pass.input->info.type)) == 8 ? 2 : 1;
     std::vector<Band> bands;
     for (auto first = runs.begin(); first != runs.end();) {
         const auto end = std::find_if(
@@ -112,7 +131,7 @@ std::vector<Band> cut_into_bands(const engine::Planner& planner, Pass pass,
         std::vector<Run> part(first, end);
         pass.bounds = bounds_of(part);
         const auto slices = std::make_shared<const Slices>(std::move(part), transposed);
-        const std::optional<Shaping> shaping = shape(*slices, *planner.tuning(), words);
+        const std::optional<Shaping> shaping = shape(planner, pass, *slices);
         if (!shaping) {
             return {};
         }
@@ -129,7 +148,9 @@ device::Program program_for(const engine::Planner& planner, const Pass& pass, co
     program.define("WIDTH", bounds.size(2))
         .define("HEIGHT", bounds.size(1))
         .define("DEPTH", bounds.size(0))
-        .define("ITEMS_X", shaping.width)
+        .define("ITEMS_X", shaping.items_x)
+        .define("PAIRED", shaping.paired)
+        .define("TWICE", pass.twice)
         .define("ROWS", shaping.rows)
         .define("BATCH", shaping.batch)
         .define("UNROLLED", shaping.unrolled)
@@ -171,7 +192,7 @@ const engine::Node* try_march(engine::Planner& planner, const Pass& pass,
         bands = count <= most_bands ? cut_into_bands(planner, pass, runs, transposed, count)
                                     : std::vector<Band>();
     }
-    if (bands.empty()) {
+    if (bands.empty() || (pass.twice && bands.size() > 1)) {
         return nullptr;
     }
     std::vector<device::Program> programs;
@@ -179,14 +200,18 @@ const engine::Node* try_march(engine::Planner& planner, const Pass& pass,
     for (const Band& band : bands) {
         programs.push_back(program_for(planner, pass, band, !programs.empty()));
     }
-    return &add_pass(
-        planner, pass, transposed,
-        [bands = std::move(bands), programs = std::move(programs),
-         busy = tuning.resident_items / 2](const PassLauncher& launch) {
-            for (std::size_t i = 0; i < bands.size(); ++i) {
-                launch_band(launch, programs[i], bands[i], {i == 0, i + 1 == bands.size()}, busy);
-            }
-        });
+    const auto launch_bands = [bands, programs,
+                               busy = tuning.resident_items](const PassLauncher& launch) {
+        for (std::size_t i = 0; i < bands.size(); ++i) {
+            launch_band(launch, programs[i], bands[i], {i == 0, i + 1 == bands.size()}, busy);
+        }
+    };
+    return &add_pass(planner, pass,
+                     {.programs = std::move(programs),
+                      .tailored = true,
+                      .passes = static_cast<int>(bands.size()),
+                      .transposed = transposed,
+                      .launch = launch_bands});
 }
 
 } // namespace climg::ops

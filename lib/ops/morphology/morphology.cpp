@@ -1,4 +1,6 @@
 #include "reference/morphology.hpp"
+#include "core/border.hpp"
+#include "ops/arrangement/sideways.hpp"
 #include "ops/morphology/compound.hpp"
 #include "ops/morphology/pass.hpp"
 #include "ops/morphology/resolve.hpp"
@@ -55,10 +57,43 @@ const Node& add_extremum(Planner& planner, const Extremum& filter, const Node& i
     if (is_box) {
         return add_box(planner, pass);
     }
-    const Node* compiled = planner.tuning()->specialised ? try_march(planner, pass, runs)
-                           : planner.tuning()->lanes > 1 ? try_strip(planner, pass, runs)
-                                                         : nullptr;
+    const Node* compiled = !planner.tuning()->specialised ? nullptr
+                           : planner.tuning()->group > 1  ? try_march(planner, pass, runs)
+                                                          : try_strip(planner, pass, runs);
     return compiled != nullptr ? *compiled : add_sweep(planner, pass, std::move(runs));
+}
+
+/// A filter and then its opposite in one kernel, which takes the difference with the image. Null if
+/// there is no such kernel for it.
+const Node* try_twice(Planner& planner, const Extremum& first, const Node& image,
+                      Difference difference) {
+    const device::Tuning* tuning = planner.tuning();
+    // The kernel continues only the input beyond the edge. The first filter's result there is then
+    // what the border would make it, provided that the footprint is its own mirror image.
+    const ops::Bounds bounds = ops::bounds_of(first);
+    const auto opposite = [](Index before, Index after) { return before == -after; };
+    if (tuning == nullptr || !tuning->specialised || first.form == Extremum::Form::mask ||
+        uses_fill(first.border) ||
+        !std::equal(bounds.first.begin(), bounds.first.end(), bounds.last.begin(), opposite)) {
+        return nullptr;
+    }
+    // Under a box or a ball, a border that repeats the edge adds no pixel that is not there anyway,
+    // and nor does one that reflects.
+    const ops::Pass pass{.input = &image,
+                         .bounds = bounds,
+                         .maximum = first.maximum,
+                         .border = first.border == Border::nearest ? Border::reflect : first.border,
+                         .difference = difference,
+                         .other = difference == Difference::none ? nullptr : &image,
+                         .twice = true};
+    if (first.form == Extremum::Form::box) {
+        return try_box_twice(planner, pass);
+    }
+    // With a larger disk, the overlap between groups costs more than the second pass does.
+    const bool is_small_disk =
+        bounds.size(0) == 1 && bounds.size(1) > 1 && std::max(bounds.size(1), bounds.size(2)) <= 21;
+    return is_small_disk && tuning->group >= 128 ? try_march(planner, pass, ops::runs_of(first))
+                                                 : nullptr;
 }
 
 const Node& add_compound(Planner& planner, const ops::Compound& compound, const Extremum& erosion,
@@ -75,6 +110,12 @@ const Node& add_compound(Planner& planner, const ops::Compound& compound, const 
         }
         return node;
     };
+    if (compound.result.size() == 2) {
+        if (const Node* both =
+                try_twice(planner, filter(compound.result.front()), image, compound.difference)) {
+            return *both;
+        }
+    }
     // The last pass takes the difference as it writes.
     const std::span parts(compound.result);
     const Node* other = compound.difference == Difference::none ? nullptr : after(compound.other);
@@ -84,6 +125,12 @@ const Node& add_compound(Planner& planner, const ops::Compound& compound, const 
 
 const Node& add_morphology(Planner& planner, MorphologyKind kind, Extremum filter,
                            const Node& image) {
+    if (const auto axis = ops::better_than_x(planner, image.info.shape)) {
+        const Node& on_its_side = ops::add_exchange(planner, image, *axis);
+        return ops::add_exchange(
+            planner, add_morphology(planner, kind, ops::exchanged(filter, *axis), on_its_side),
+            *axis);
+    }
     for (const ops::Compound& compound : ops::compounds()) {
         if (compound.kind == kind) {
             return add_compound(planner, compound, filter, image);

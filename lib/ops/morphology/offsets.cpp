@@ -80,6 +80,22 @@ std::array<std::int32_t, 4> corner_of(const Bounds& bounds) {
     return {narrow(2), narrow(1), narrow(0), 0};
 }
 
+Extremum exchanged(Extremum filter, Axis axis) {
+    const std::size_t other = axis == Axis::z ? 0 : 1;
+    std::swap(filter.size[other], filter.size[2]);
+    std::swap(filter.centre[other], filter.centre[2]);
+    std::swap(filter.radius[other], filter.radius[2]);
+    if (filter.mask) {
+        const ConstImageView mask = filter.mask->view();
+        ImageInfo info{.shape = mask.shape(), .type = mask.type()};
+        Strides strides = mask.strides();
+        std::swap(info.shape[axis], info.shape.x);
+        std::swap(strides[axis], strides.x);
+        filter.mask = std::make_shared<const Image>(ConstImageView(mask.data(), info, strides));
+    }
+    return filter;
+}
+
 std::vector<Run> runs_of(const Extremum& filter) {
     std::vector<Run> runs;
     runs.reserve(static_cast<std::size_t>(filter.size[0] * filter.size[1]));

@@ -34,6 +34,14 @@ Bounds bounds_of(std::span<const Run> runs);
 /// The first offset, as an int4 of x, y and z.
 std::array<std::int32_t, 4> corner_of(const Bounds& bounds);
 
+/// The size of a block or rectangle, as an int2 of x and y.
+inline std::array<std::int32_t, 2> width_and_height(const Zyx<Index>& size) {
+    return {static_cast<std::int32_t>(size[2]), static_cast<std::int32_t>(size[1])};
+}
+
+/// The same filter for an image in which x and another axis have changed places.
+Extremum exchanged(Extremum filter, Axis axis);
+
 /// The runs of a ball or mask, in ascending order.
 std::vector<Run> runs_of(const Extremum& filter);
 

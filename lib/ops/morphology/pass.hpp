@@ -18,6 +18,9 @@ struct Pass {
     Scalar fill = 0;
     Difference difference = Difference::none;
     const engine::Node* other = nullptr;
+    /// Whether the opposite filter follows in the same kernel, and takes the difference. The
+    /// footprint must be its own mirror image along each axis, and the border not constant.
+    bool twice = false;
 
     /// The step, but for how it is computed.
     [[nodiscard]] engine::Step step() const;
@@ -25,7 +28,7 @@ struct Pass {
     /// The bounds as a kernel sees them that has y and z exchanged if `transposed`.
     [[nodiscard]] Bounds seen(bool transposed) const;
 
-    [[nodiscard]] device::Program program(const engine::Planner& planner, std::string_view file,
+    [[nodiscard]] device::Program program(const engine::Planner& planner, const char* file,
                                           int group, int lanes = 1) const;
 };
 
@@ -56,17 +59,42 @@ private:
     device::Tile output_;
 };
 
-const engine::Node& add_pass(engine::Planner& planner, const Pass& pass, bool transposed,
-                             std::function<void(const PassLauncher&)> launch);
+/// How a pass is computed. The fields mean what those of engine::Step do.
+struct PassKernels {
+    std::vector<device::Program> programs = {};
+    bool tailored = false;
+    int passes = 1; ///< A kernel takes an ending if there is only one.
+    bool transposed = false;
+    std::function<void(const PassLauncher&)> launch = {};
+};
+
+const engine::Node& add_pass(engine::Planner& planner, const Pass& pass, PassKernels kernels);
+
+/// The block of a CPU device's work-item. Blocks are as wide as will fit, and only as many as keep
+/// the device busy, since each begins with `height` rows that finish nothing.
+Zyx<Index> strip_for(const device::Tile& output, Index widest, Index lanes, Index height,
+                     Index busy);
+
+/// The rectangle `pass.seen(transposed)`, whose sides must be at most longest_side().
+const engine::Node& add_rectangle(engine::Planner& planner, const Pass& pass, bool transposed);
+Index longest_side(const device::Tuning& tuning);
+/// Whether that can do a pass `twice`, and is then quicker than two passes.
+bool gains_from_twice(const engine::Planner& planner, const Pass& pass);
 
 /// All of `pass.bounds`, in as many steps as it takes.
 const engine::Node& add_box(engine::Planner& planner, Pass pass);
+
+/// The same for a pass that is done `twice`. Null if the box is too large to gain from that.
+const engine::Node* try_box_twice(engine::Planner& planner, const Pass& pass);
+
+/// Whether two keys share a word in a GPU's kernels: see cl_kernels/morphology/words.cl.
+bool is_paired(const engine::Planner& planner, const Pass& pass);
 
 /// Any runs, with cl_kernels/morphology/sweep.cl.
 const engine::Node& add_sweep(engine::Planner& planner, const Pass& pass, std::vector<Run> runs,
                               bool transposed = false);
 
-/// The runs compiled into march.cl. Null if they are too many for that.
+/// The runs compiled into march.cl. Null if they are too many for that, or to be done `twice`.
 const engine::Node* try_march(engine::Planner& planner, const Pass& pass,
                               std::span<const Run> runs);
 

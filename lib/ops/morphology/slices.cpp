@@ -76,7 +76,7 @@ public:
 
         Pixels covered;
         std::size_t listed = 0;
-        line("Keys grown[ROWS]; START_RINGS(grown)");
+        line("Word grown[ROWS]; START_RINGS(grown)");
         for (const std::size_t slice : order) {
             const Pixels& wanted = pixels[slice];
             if (!std::includes(wanted.begin(), wanted.end(), covered.begin(), covered.end())) {
@@ -106,7 +106,9 @@ public:
         std::string variables;
         const Index last = slices_.size(0) - 1;
         for (Index row = 0; row < rows_; ++row) {
-            const auto pending = [row](Index k) { return text("pending_", k, '_', row); };
+            const auto pending = [row](Index k) {
+                return text("PENDING(pending_", k, '_', row, ')');
+            };
             for (Index k = last; k >= 0; --k) {
                 std::string value = values_[{slices_.in_plane(k), row}];
                 if (k > 0) {
@@ -130,7 +132,8 @@ private:
     /// A new variable for the lesser of two values, of which the first may be missing.
     std::string least(const std::string& a, const std::string& b) {
         std::string name = text("key_", variables_++);
-        line(text("const Keys ", name, " = ", a.empty() ? b : text("min(", a, ", ", b, ')'), ';'));
+        line(text("const Word ", name, " = ", a.empty() ? b : text("lesser(", a, ", ", b, ')'),
+                  ';'));
         return name;
     }
 

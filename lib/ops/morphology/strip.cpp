@@ -14,18 +14,6 @@ constexpr Index largest_span = 35;
 constexpr Index register_bytes = 32;
 constexpr Index batch = 8;
 
-/// Blocks as wide as will fit, and only as many as keep the device busy, since each begins with
-/// `height` rows that finish nothing.
-Zyx<Index> block_for(const device::Tile& output, Index widest, Index lanes, Index height,
-                     Index busy) {
-    const Shape& shape = output.shape();
-    const Index width = round_up(divide_up(shape.x, divide_up(shape.x, widest)), lanes);
-    const auto [z, y, x] = cover(output, {1, shape.y, width}, 0).count;
-    const Index wanted =
-        std::clamp(divide_up(shape.y, divide_up(busy, z * y * x)), 4 * height, 32 * height);
-    return {1, divide_up(shape.y, divide_up(shape.y, wanted)), width};
-}
-
 } // namespace
 
 const engine::Node* try_strip(engine::Planner& planner, const Pass& pass, std::vector<Run> runs) {
@@ -56,14 +44,13 @@ const engine::Node* try_strip(engine::Planner& planner, const Pass& pass, std::v
     const auto work =
         static_cast<double>(30 + 2 * slices->comparisons(1)) / static_cast<double>(lanes);
     const Index busy = tuning.resident_items;
-    return &add_pass(
-        planner, pass, false, [=, program = std::move(program)](const PassLauncher& launch) {
-            const Zyx<Index> block =
-                block_for(launch.output(), columns * lanes, lanes, height, busy);
-            launch(program, "strip", cover(launch.output(), block, work), {},
-                   {corner_of(bounds), std::array{static_cast<std::int32_t>(block[2]),
-                                                  static_cast<std::int32_t>(block[1])}});
-        });
+    const auto launch_strips = [=](const PassLauncher& launch) {
+        const Zyx<Index> block = strip_for(launch.output(), columns * lanes, lanes, height, busy);
+        launch(program, "strip", cover(launch.output(), block, work), {},
+               {corner_of(bounds), width_and_height(block)});
+    };
+    return &add_pass(planner, pass,
+                     {.programs = {program}, .tailored = true, .launch = launch_strips});
 }
 
 } // namespace climg::ops

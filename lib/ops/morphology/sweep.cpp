@@ -166,14 +166,19 @@ const engine::Node& add_sweep(engine::Planner& planner, const Pass& pass, std::v
     // A long table is followed in parts of whole cells, so that no work-item runs for long.
     const Index loops = shaping.capacity / (Index{tuning.group} * tuning.lanes) + 1;
     const Index longest = tuning.lanes > 1 ? 4096 : std::max<Index>(30000 / loops, 1);
-    return add_pass(planner, pass, transposed, [=](const PassLauncher& launch) {
-        const auto size = static_cast<std::int32_t>(written->table.size());
-        for (std::int32_t first = 0, end = 0; first < size; first = end) {
-            const auto next =
-                std::upper_bound(written->loads.begin(), written->loads.end(), first + longest);
-            end = next == written->loads.end() ? size
-                  : *std::prev(next) > first   ? *std::prev(next)
-                                               : *next;
+    std::vector<std::int32_t> cuts{0};
+    for (const auto size = static_cast<std::int32_t>(written->table.size()); cuts.back() < size;) {
+        const std::int32_t first = cuts.back();
+        const auto next =
+            std::upper_bound(written->loads.begin(), written->loads.end(), first + longest);
+        cuts.push_back(next == written->loads.end() ? size
+                       : *std::prev(next) > first   ? *std::prev(next)
+                                                    : *next);
+    }
+    const auto launch_parts = [=](const PassLauncher& launch) {
+        for (std::size_t part = 1; part < cuts.size(); ++part) {
+            const std::int32_t first = cuts[part - 1];
+            const std::int32_t end = cuts[part];
             device::Groups groups = cover(launch.output(), {1, shaping.height, shaping.width},
                                           16.0 * (end - first) / tuning.lanes);
             const auto instructions = std::span(written->table)
@@ -183,10 +188,15 @@ const engine::Node& add_sweep(engine::Planner& planner, const Pass& pass, std::v
                 groups.iterations +=
                     instruction[0] == take ? 2 * shaping.rows * shaping.columns : 2 * loops;
             }
-            launch(program, "sweep", groups, {first == 0, end == size},
+            launch(program, "sweep", groups, {first == 0, end == cuts.back()},
                    {device::Lookup(written->table), first, end, written->reach});
         }
-    });
+    };
+    return add_pass(planner, pass,
+                    {.programs = {program},
+                     .passes = static_cast<int>(cuts.size() - 1),
+                     .transposed = transposed,
+                     .launch = launch_parts});
 }
 
 } // namespace climg::ops

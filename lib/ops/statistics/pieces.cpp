@@ -34,7 +34,7 @@ Pieces::Pieces(const device::Tuning& tuning, int largest_group)
     : group_(std::min(tuning.group, largest_group)), pixels_(group_ == 1 ? 16384 : 16),
       resident_groups_(divide_up(tuning.resident_items, group_ == 1 ? 4 : group_)) {}
 
-device::Program Pieces::program(std::string_view file, PixelType pixel) const {
+device::Program Pieces::program(const char* file, PixelType pixel) const {
     device::Program program(file, group_);
     program.define("PIXEL", pixel).define("PIXELS", pixels_);
     return program;

@@ -23,7 +23,7 @@ class Pieces {
 public:
     explicit Pieces(const device::Tuning& tuning, int largest_group = 256);
 
-    [[nodiscard]] device::Program program(std::string_view file, PixelType pixel) const;
+    [[nodiscard]] device::Program program(const char* file, PixelType pixel) const;
 
     /// A group for each piece.
     [[nodiscard]] device::Groups cover(const Rows::Four& size, double work_per_pixel) const;

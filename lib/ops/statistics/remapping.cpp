@@ -19,6 +19,35 @@ std::vector<Region> parts_by_rule(const Remapping& remapping, const Region& wind
     return alike ? std::vector{window} : parts;
 }
 
+Remapping masking(const std::function<KeyRange(const Position&)>& foreground) {
+    Remapping remapping{.type = PixelType::uint8, .is_mask = true};
+    remapping.settings = [foreground](const Position& at) {
+        const KeyRange keys = foreground(at);
+        return Remapping::Settings{keys.first, keys.last};
+    };
+    remapping.on_host = [foreground](const Position& at, const ConstImageView& from,
+                                     const ImageView& to) {
+        reference::mask(foreground(at), from, to);
+    };
+    return remapping;
+}
+
+/// It compares keys, as remap.cl does, since a device may take a denormal float for 0.
+device::Ending::Link mask_link(PixelType type, const KeyRange& foreground) {
+    const auto write = [type](std::size_t first) {
+        const std::string_view word = device::type_name(bits_of(type));
+        const std::string top = text("((", word, ")1 << ", 8 * size_of(type) - 1, ')');
+        const std::string key =
+            is_float(type) ? text("(bits < ", top, " ? bits ^ ", top, " : ~bits) - (((", word,
+                                  ")1 << ", type == PixelType::float32 ? 23 : 52, ") - 1)")
+                           : text("bits ^ ", is_signed(type) ? top : "0");
+        return text("const ", word, " bits = as_", word, "(made), key = ", key,
+                    "; const uchar result = (key >= (", word, ")numbers.s", first, ") & (key <= (",
+                    word, ")numbers.s", first + 1, ");");
+    };
+    return {PixelType::uint8, {foreground.first, foreground.last}, text("mask ", type), write};
+}
+
 } // namespace
 
 const engine::Node& add_remapping(engine::Planner& planner, const engine::Node& input,
@@ -43,6 +72,7 @@ const engine::Node& add_remapping(engine::Planner& planner, const engine::Node& 
         .define("MASK", remapping.is_mask)
         .define("REAL", remapping.real)
         .define("LIFT", is_signed(stored) ? "((OUTPUT)1 << (OUTPUT_BITS - 1))" : "0");
+    step.as_ending = remapping.as_ending;
     step.on_device = [=](const device::Launcher& launch, engine::Tiles inputs,
                          const device::Tile& output) {
         for (const Region& part : parts_by_rule(remapping, output.window)) {
@@ -58,15 +88,14 @@ const engine::Node& add_remapping(engine::Planner& planner, const engine::Node& 
 
 const engine::Node& add_mask(engine::Planner& planner, const engine::Node& input,
                              const std::function<KeyRange(const Position&)>& foreground) {
-    Remapping remapping{.type = PixelType::uint8, .is_mask = true};
-    remapping.settings = [foreground](const Position& at) {
-        const KeyRange keys = foreground(at);
-        return Remapping::Settings{keys.first, keys.last};
-    };
-    remapping.on_host = [foreground](const Position& at, const ConstImageView& from,
-                                     const ImageView& to) {
-        reference::mask(foreground(at), from, to);
-    };
+    return add_remapping(planner, input, masking(foreground));
+}
+
+const engine::Node& add_mask(engine::Planner& planner, const engine::Node& input,
+                             const KeyRange& foreground) {
+    Remapping remapping = masking([foreground](const Position&) { return foreground; });
+    remapping.as_ending = std::make_shared<device::Ending::Link>(
+        mask_link(planner.stored(input.info.type), foreground));
     return add_remapping(planner, input, remapping);
 }
 

@@ -16,6 +16,8 @@ struct Remapping {
     std::function<Settings(const Position& at)> settings = {};
     /// Applies the rule of the volume `at`.
     std::function<void(const Position& at, const ConstImageView&, const ImageView&)> on_host = {};
+    /// As for engine::Step, if one rule serves all volumes.
+    std::shared_ptr<const device::Ending::Link> as_ending = {};
 };
 
 const engine::Node& add_remapping(engine::Planner& planner, const engine::Node& input,
@@ -24,5 +26,9 @@ const engine::Node& add_remapping(engine::Planner& planner, const engine::Node& 
 /// A mask of the pixels whose keys lie in their volume's range.
 const engine::Node& add_mask(engine::Planner& planner, const engine::Node& input,
                              const std::function<KeyRange(const Position&)>& foreground);
+
+/// The same with one range for all volumes, so that the kernel before it can make the mask.
+const engine::Node& add_mask(engine::Planner& planner, const engine::Node& input,
+                             const KeyRange& foreground);
 
 } // namespace climg::statistics

@@ -176,7 +176,7 @@ const Node& plan_threshold(Planner& planner, const Threshold& threshold, const N
     // As in NumPy, the float32 0.1 is not above the level 0.1.
     const KeyRange foreground =
         keys.above(is_float(keys.type()) ? rounded_to(keys.type(), level) : *threshold.level);
-    return add_mask(planner, input, [foreground](const Position&) { return foreground; });
+    return add_mask(planner, input, foreground);
 }
 
 void plan_levels(Planner& planner, const Node& input, ThresholdMethod method) {

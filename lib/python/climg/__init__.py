@@ -8,7 +8,15 @@ array gives a lazy one. `climg.ndimage` stands in for `scipy.ndimage`.
 """
 
 from climg import _core, _operations, ndimage
-from climg._context import Notice, current_device, select_device, statistics, synchronize, trim
+from climg._context import (
+    Notice,
+    current_device,
+    select_device,
+    statistics,
+    synchronize,
+    trim,
+    wait_for_compiler,
+)
 from climg._core import Device, DeviceError, Statistics, devices
 from climg._fuse import Expression, calc, fuse
 from climg._operations import *  # noqa: F403
@@ -33,5 +41,6 @@ __all__ = [
     "synchronize",
     "trim",
     "upload",
+    "wait_for_compiler",
 ]
 __all__ += _operations.__all__

@@ -127,6 +127,16 @@ def synchronize() -> None:
         context.synchronize()
 
 
+def wait_for_compiler() -> None:
+    """Wait for the kernels that are being compiled in the background.
+
+    At a new radius or sigma, a general kernel answers until the fastest one is ready. A benchmark
+    calls this after its first run.
+    """
+    for context in tuple(_by_device.values()):
+        context.wait_for_compiler()
+
+
 def trim() -> None:
     """Return idle pooled memory to the system."""
     for context in tuple(_by_device.values()):

@@ -18,7 +18,8 @@ RIM = 2
 EDGE_SHARE = 1e-3
 PEER_SAMPLE = 1 << 22  # About how many pixels of a peer's answer are compared.
 
-EXACT = ("tophat", "threshold", "label", "fill_holes", "expand_labels", "watershed", "voronoi_otsu")
+EXACT = {"tophat", "maximum", "turn", "threshold", "label", "fill_holes", "expand_labels"}
+EXACT |= {"watershed", "voronoi_otsu"}
 
 
 def compare(

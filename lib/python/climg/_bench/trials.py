@@ -7,6 +7,7 @@ from typing import Any
 
 import numpy as np
 
+import climg
 from climg._bench.judging import Verdict, judge
 from climg._bench.peers import Climg, Peer, Way
 from climg._bench.pictures import Pixels
@@ -63,6 +64,10 @@ def try_out(peer: Peer, work: Workload, mode: str, inputs: list[Pixels], expecte
     ways = peer.ways(work)
     calls = [as_call(peer, work, mode, way, inputs) for way in ways]
     answers = [call() for call in calls]
+    if isinstance(peer, Climg):
+        # That answer may have come from a general kernel, which is not the one that is timed.
+        climg.wait_for_compiler()
+        answers = [call() for call in calls]
     each, best = min((seconds(call), place) for place, call in enumerate(calls))
     return Trial(ways[best], each, judge(peer, work, fetch(peer, answers[best], mode), expected))
 

@@ -1,0 +1,23 @@
+#pragma once
+
+#include "ops/convolution/convolution.hpp"
+
+// What the two kernels of a convolution share. Each is given a step whose input and output are set.
+
+namespace climg::ops {
+
+/// The sums that one step takes.
+using Sums = std::span<const Convolution::Sum>;
+
+/// A program with the macros that cl_kernels/convolution/taps.cl expects, and the argument `edge`.
+device::Program sum_program(const engine::Step& step, const engine::Planner& planner,
+                            const Convolution& convolution, const char* file, int group, int lanes);
+std::array<std::int32_t, 4> edge_of(const Convolution& convolution);
+
+/// How many of the first sums separable.cl can take in one pass: 0, 2 or 3.
+std::size_t count_separable(const device::Tuning& tuning, const Convolution& convolution,
+                            Sums sums);
+void add_separable(engine::Step& step, const engine::Planner& planner,
+                   const Convolution& convolution, Sums sums);
+
+} // namespace climg::ops
