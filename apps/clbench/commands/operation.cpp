@@ -95,7 +95,9 @@ Facts findings(const Bench& bench, const Workload& workload, const Outcome& outc
                    outcome.output ? "output" : "input", " pixels a second, resident")},
              {"Bandwidth", text(format_rate(rate), " in and out, ",
                                 format_number(100 * rate / bench.ceilings().bandwidth, 2),
-                                "% of what the memory allows")}});
+                                "% of what the memory allows")},
+             {"Traffic", text("the kernels are planned to move ",
+                              format_number(resident->traffic(), 2), " times those bytes")}});
     }
     if (const Benchmark* host = outcome.find(host_mode)) {
         facts.emplace_back("Host to host", traffic(*host));

@@ -8,6 +8,7 @@
 #include <fnmatch.h>
 
 #include <algorithm>
+#include <cmath>
 #include <iostream>
 
 namespace climg::bench {
@@ -62,7 +63,7 @@ void print_list(const std::vector<Workload>& workloads) {
 
 Row describe(const Workload& workload, const Outcome& outcome) {
     if (!outcome.verified) {
-        return {workload.name, "WRONG", "-", "-", "-", "-"};
+        return {workload.name, "WRONG", "-", "-", "-", "-", "-"};
     }
     const auto time = [&outcome](const char* mode) {
         const Benchmark* benchmark = outcome.find(mode);
@@ -77,8 +78,26 @@ Row describe(const Workload& workload, const Outcome& outcome) {
             ? format_number(100 * resident->figures.at("floor_seconds") / resident->timing.median(),
                             2)
             : "-",
+        resident != nullptr ? format_number(resident->traffic(), 2) : "-",
         time(host_mode),
         time(cpu_path_mode)};
+}
+
+/// The one figure for a whole suite. Empty if nothing was timed resident.
+std::string sum_up(const std::vector<double>& times_the_floor, std::size_t width) {
+    if (times_the_floor.empty()) {
+        return "";
+    }
+    double logarithms = 0;
+    for (const double ratio : times_the_floor) {
+        logarithms += std::log(ratio);
+    }
+    const double mean = std::exp(logarithms / static_cast<double>(times_the_floor.size()));
+    return format_paragraph(text("Resident work takes ", format_number(mean),
+                                 " times its floor, as the geometric mean of ",
+                                 format_count(times_the_floor.size(), "workload"), '.'),
+                            width) +
+           '\n';
 }
 
 } // namespace
@@ -94,7 +113,8 @@ void time_suite(const Settings& settings, const SuiteChoice& choice) {
     std::cout << format_facts(bench.describe(), width) << std::endl;
 
     std::vector<Row> rows{
-        {"Median", resident_mode, floor_name, "% of best", host_mode, cpu_path_mode}};
+        {"Median", resident_mode, floor_name, "% of best", traffic_name, host_mode, cpu_path_mode}};
+    std::vector<double> times_the_floor;
     Image input;
     std::optional<ops::Sample::Content> content;
     for (const Workload& workload : workloads) {
@@ -113,11 +133,18 @@ void time_suite(const Settings& settings, const SuiteChoice& choice) {
             apps::print_error(text(workload.name, ": ", outcome.accuracy));
         }
         rows.push_back(describe(workload, outcome));
+        if (const Benchmark* resident = outcome.find(resident_mode);
+            resident != nullptr && outcome.verified) {
+            times_the_floor.push_back(resident->timing.median() /
+                                      resident->figures.at("floor_seconds"));
+        }
     }
     std::cout << format_table(rows, width) << '\n'
+              << sum_up(times_the_floor, width)
               << format_facts({{resident_mode, meaning_of(resident_mode)},
                                {floor_name, meaning_of(floor_name)},
                                {"% of best", "This is the floor over the resident time."},
+                               {traffic_name, meaning_of(traffic_name)},
                                {host_mode, meaning_of(host_mode)},
                                {cpu_path_mode, meaning_of(cpu_path_mode)}},
                               width)

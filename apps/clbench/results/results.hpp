@@ -32,6 +32,11 @@ struct Benchmark {
     /// "tophat-box[resident]"
     [[nodiscard]] std::string name() const { return group + '[' + mode + ']'; }
 
+    /// The bytes that its kernels are planned to move, over the least possible.
+    [[nodiscard]] double traffic() const {
+        return figures.at("bytes_planned") / figures.at("bytes_least");
+    }
+
     /// Empty if there is none of that name.
     [[nodiscard]] std::string parameter(const std::string& key) const;
 

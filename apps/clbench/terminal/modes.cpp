@@ -15,6 +15,10 @@ std::string meaning_of(std::string_view name) {
     if (name == cpu_path_mode) {
         return "libclimg's plain C++ does the work on every core, without OpenCL.";
     }
+    if (name == traffic_name) {
+        return "The kernels are planned to move this many times the bytes of the image and the "
+               "result. Unlike a time, that says something about other GPUs too.";
+    }
     return "This is the least time that the device's memory allows: it reads the image and writes "
            "the result once, and computes nothing.";
 }

@@ -6,6 +6,7 @@
 namespace climg::bench {
 
 inline constexpr const char* floor_name = "floor";
+inline constexpr const char* traffic_name = "traffic";
 
 /// A sentence or two on a mode, or on the floor, to print beside its name.
 std::string meaning_of(std::string_view name);

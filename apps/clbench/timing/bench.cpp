@@ -224,6 +224,8 @@ void add_counts(Benchmark& benchmark, const Statistics& call) {
          {std::pair{"bytes_copied", call.bytes_uploaded + call.bytes_downloaded},
           {"bytes_staged", call.bytes_staged},
           {"bytes_wrapped", call.bytes_wrapped},
+          {"bytes_planned", call.bytes_planned},
+          {"bytes_least", call.bytes_least},
           {"allocations", call.allocations},
           {"compiles", call.compiles},
           {"launches", call.launches},
