@@ -94,6 +94,8 @@ def workloads(small):
 
     slide, volume, stack = sized(SLIDE), sized(VOLUME), sized(STACK)
     scan = {"degrees": 30, "spacing": "0.3,0.1,0.1um"}
+    quarter = {"degrees": 90, "plane": "zx"}
+    ball = {"radius": 12, "footprint": "ball"}
     fixed = [
         magnification("zoom-linear", 1, HEAD),
         magnification("zoom-cubic", 3, HEAD),
@@ -141,6 +143,9 @@ def workloads(small):
         rotation("rotate-about-y", volume, "float32", "zx"),
         Workload("deskew", "deskew", volume, "uint16", "deskew", scan),
         Workload("shrink", "shrink", volume, "float32", "zoom", {"factor": 0.25}),
+        Workload("quarter-turn", "turn", sized((400, 500, 600)), "uint16", "rotate", quarter),
+        Workload("maximum-ball-12", "maximum", sized((90, 400, 410)), "uint8", "maximum", ball),
+        gaussian("gaussian-30", 30, sized((6000, 6000))),
     ]
     resident_only += [gaussian(f"gaussian-{sigma}", sigma, stack) for sigma in (2, 10)]
     resident_only += [
