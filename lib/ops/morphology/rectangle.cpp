@@ -122,13 +122,17 @@ const Node& add_in_vectors(Planner& planner, const Pass& pass, bool transposed) 
     const device::Tuning& tuning = *planner.tuning();
     const Bounds bounds = pass.seen(transposed);
     const auto key_bytes = static_cast<Index>(size_of(planner.stored(pass.input->info.type)));
+    // A quarter of local memory is for one row's keys and offsets, and the rest for the block.
+    const Index quarter = static_cast<Index>(tuning.local_memory) / 4;
+    const Index room = quarter / (key_bytes + 8) - longest_side(tuning) - Index{2} * tuning.lanes;
+    const Index capacity = 3 * quarter / key_bytes;
     // The few rows that are worked on at once stay in the first-level cache.
-    const Index widest = 4096 / key_bytes;
-    const Index capacity = static_cast<Index>(tuning.local_memory) * 3 / 4 / key_bytes;
+    const Index widest = std::min(4096 / key_bytes, room);
     device::Program program = pass.program(planner, "morphology/rectangle.cl", 1, tuning.lanes);
     program.define("WIDEST", widest + longest_side(tuning)).define("CAPACITY", capacity);
     const Index width =
-        std::min(widest, capacity / (bounds.size(1) + 2) / tuning.lanes * tuning.lanes);
+        std::max<Index>(std::min(widest, capacity / (bounds.size(1) + 2)) / tuning.lanes, 1) *
+        tuning.lanes;
     const auto launch_strips = [=, lanes = tuning.lanes,
                                 busy = tuning.resident_items](const PassLauncher& launch) {
         const Zyx<Index> block = strip_for(launch.output(), width, lanes, bounds.size(1), busy);
@@ -144,7 +148,10 @@ const Node& add_in_vectors(Planner& planner, const Pass& pass, bool transposed) 
 } // namespace
 
 Index longest_side(const device::Tuning& tuning) {
-    return tuning.lanes > 1 ? 255 : tuning.group > 1 ? 201 : 63;
+    if (tuning.lanes > 1) {
+        return std::clamp<Index>(static_cast<Index>(tuning.local_memory) / 256, 1, 255);
+    }
+    return tuning.group > 1 ? 201 : 63;
 }
 
 bool gains_from_twice(const Planner& planner, const Pass& pass) {
