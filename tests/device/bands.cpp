@@ -23,3 +23,21 @@ TEST_CASE("a footprint too large for a GPU's registers is done in bands, with th
     far_apart.pixels<std::uint8_t>().front() = far_apart.pixels<std::uint8_t>().back() = 1;
     launches(mask(far_apart));
 }
+
+TEST_CASE("a GPU with more registers holds pairs and longer runs, with the same result") {
+    layer::Profile roomy = layer::m1();
+    roomy.vendor = "NVIDIA Corporation";
+    const Simulation simulation(roomy);
+    const Context context = new_device();
+    const Image input =
+        sample({.z = 9, .y = 45, .x = 301}, GENERATE(PixelType::uint8, PixelType::int16));
+    for (const Footprint& footprint :
+         {ball({10, 10}), ball({20, 20}), ball(3), ball({3, 13, 14})}) {
+        const TopHat tophat{.footprint = footprint};
+        CHECK(difference(context.run(tophat, input), on_cpu_path(tophat, input)) == "exact");
+    }
+    const Gaussian blur{.sigma = 10};
+    CHECK(difference(context.run(blur, input), context.run(blur, input, {.variant = "plain"})) ==
+          "exact");
+    CHECK(context.statistics().retries == 0);
+}

@@ -38,20 +38,18 @@ Index registers_for(const Pass& pass, const Slices& slices, const Shaping& shapi
     // The slices of a disk are all found before any is used, and about half of a ball's.
     const Index found = divide_up(static_cast<Index>(slices.count()), flat ? 1 : 2);
     const Index pending = (pass.twice ? 2 : 1) * slices.size(0);
-    const Index halves = shaping.paired ? 2 : 1;
-    const Index for_others = halves * words * shaping.rows * shaping.batch;
-    return for_addresses + for_others + words * shaping.rows * (pending + found) +
-           (shaping.staged ? halves * cells * (1 + words * shaping.batch) : 16);
+    const Index for_loads = shaping.staged ? cells * (1 + words * shaping.batch) : 16;
+    const Index for_pairs = shaping.paired ? for_loads + 2 * shaping.rows * shaping.batch : 0;
+    return for_addresses + words * shaping.rows * (pending + found) + for_loads + for_pairs;
 }
 
-std::optional<Shaping> shape(const engine::Planner& planner, const Pass& pass,
-                             const Slices& slices) {
+std::optional<Shaping> shape(const engine::Planner& planner, const Pass& pass, const Slices& slices,
+                             bool paired) {
     const device::Tuning& tuning = *planner.tuning();
     const Index words = size_of(planner.stored(pass.input->info.type)) == 8 ? 2 : 1;
     const Index keys = words * (slices.size(0) + static_cast<Index>(slices.count()));
     const bool flat = slices.size(1) == 1;
-    Shaping shaping{.paired = is_paired(planner, pass),
-                    .looped = slices.comparisons(1) > most_comparisons};
+    Shaping shaping{.paired = paired, .looped = slices.comparisons(1) > most_comparisons};
     // A list visits every pixel of the largest slice, where the table visits every run.
     if (keys > most_keys ||
         (shaping.looped &&
@@ -77,19 +75,25 @@ std::optional<Shaping> shape(const engine::Planner& planner, const Pass& pass,
     const Index cells = divide_up(area, shaping.group);
     const Index plane_bytes =
         ((pass.twice ? 2 : 1) * area + shaping.rows * shaping.group) * words * 4;
+    const bool is_roomy = tuning.registers == 0;
+    const bool is_short = paired ? keys < 24 : !is_roomy && keys > 24;
     const Index wanted =
-        std::clamp<Index>(16 / cells, shaping.looped ? 1 : 2, shaping.paired && keys < 24 ? 4 : 8);
+        std::clamp<Index>(16 / cells, is_roomy && !shaping.looped ? 2 : 1, is_short ? 4 : 8);
     shaping.batch = std::min(wanted, static_cast<Index>(tuning.local_memory) / plane_bytes);
     // Many staged cells spill whatever else is held, since each needs an address too.
-    shaping.staged = tuning.registers == 0 || cells * words <= tuning.registers / 11;
+    shaping.staged = is_roomy || cells * words <= tuning.registers / 11;
     shaping.registers = registers_for(pass, slices, shaping, cells, words);
+    // Pairs are not worth a pass more, and Intel's compiler needs many registers to part them.
+    if (paired && !is_roomy && shaping.registers > tuning.registers * 3 / 5) {
+        return shape(planner, pass, slices, false);
+    }
     // That estimate can be a dozen too low, so close to the limit a short loop makes room.
-    const bool tight = tuning.registers > 0 && shaping.registers > tuning.registers * 5 / 6;
+    const bool tight = !is_roomy && shaping.registers > tuning.registers * 5 / 6;
     if (tight) {
         shaping.batch = std::min<Index>(shaping.batch, 2);
     }
     shaping.unrolled =
-        !tight && shaping.batch * slices.comparisons(shaping.rows) <= most_comparisons * 2 / 3;
+        !tight && shaping.batch * slices.comparisons(shaping.rows) <= (is_roomy ? 400 : 300);
     return shaping.batch > 0 && cells <= most_cells ? std::optional(shaping) : std::nullopt;
 }
 
@@ -131,7 +135,8 @@ std::vector<Band> cut_into_bands(const engine::Planner& planner, Pass pass,
         std::vector<Run> part(first, end);
         pass.bounds = bounds_of(part);
         const auto slices = std::make_shared<const Slices>(std::move(part), transposed);
-        const std::optional<Shaping> shaping = shape(planner, pass, *slices);
+        const std::optional<Shaping> shaping =
+            shape(planner, pass, *slices, is_paired(planner, pass));
         if (!shaping) {
             return {};
         }
