@@ -47,6 +47,19 @@ INLINE Taps taps_of(local const Stop* stop) {
     return taps;
 }
 
+// One row's part of sample_plane(). If that were built from this, NVIDIA's compiler would make
+// gather.cl a third slower.
+INLINE Real sample_line(global const INPUT* input, Offset row, const Offset* columns, const Taps* x,
+                        Real fill) {
+    Real sum = 0;
+    UNROLL for (int i = 0; i <= ORDER_X; ++i) {
+        const Real value =
+            MAY_FILL && (row | columns[i]) < 0 ? fill : (Real)(input + row)[columns[i]];
+        sum = add_tap(sum, *x, i, ORDER_X, value);
+    }
+    return sum;
+}
+
 // A group makes `length` planes.
 KERNEL magnify(RESAMPLE_PARAMETERS, int length) {
     local float4 lines[LINES][ITEMS_X];
@@ -87,8 +100,7 @@ KERNEL magnify(RESAMPLE_PARAMETERS, int length) {
         Real values[LOADS];
 #define LINE(i) (first + (i) * (GROUP / WIDTH))
         UNROLL for (int i = 0; i < LOADS; ++i) {
-            values[i] =
-                sample_line(input, offsets[min(LINE(i), count - 1)], taps, &x, MAY_FILL, TAP_FILL);
+            values[i] = sample_line(input, offsets[min(LINE(i), count - 1)], taps, &x, TAP_FILL);
         }
         UNROLL for (int i = 0; i < LOADS; ++i) {
             if (LINE(i) < count) {

@@ -69,26 +69,20 @@ INLINE Real weigh(Real sum, Real weight, int k, int order, Real value) {
     return order == 1 && weight == 0 ? sum : multiply_add(weight, value, sum);
 }
 
-// The spline along one row. If `may_fill`, any of the offsets may be FILL.
-INLINE Value sample_line(global const INPUT* input, Offset row, const Offset* columns,
-                         const Taps* x, bool may_fill, Value fill) {
-    Value sum = 0;
-    UNROLL for (int i = 0; i <= ORDER_X; ++i) {
-        const Value value =
-            may_fill && (row | columns[i]) < 0 ? fill : (Value)(input + row)[columns[i]];
-        sum = add_tap(sum, *x, i, ORDER_X, value);
-    }
-    return sum;
-}
-
-// The same within one plane.
+// The spline within one plane. If `may_fill`, any of the offsets may be FILL.
 INLINE Value sample_plane(global const INPUT* input, Offset plane, const Offset* rows,
                           const Offset* columns, const Taps* y, const Taps* x, bool may_fill,
                           Value fill) {
     Value sum = 0;
     UNROLL for (int j = 0; j <= ORDER_Y; ++j) {
-        const Offset row = may_fill ? combine(plane, rows[j]) : plane + rows[j];
-        sum = add_tap(sum, *y, j, ORDER_Y, sample_line(input, row, columns, x, may_fill, fill));
+        global const INPUT* row = input + (plane + rows[j]);
+        Value line = 0;
+        UNROLL for (int i = 0; i <= ORDER_X; ++i) {
+            const Value value =
+                may_fill && (plane | rows[j] | columns[i]) < 0 ? fill : (Value)row[columns[i]];
+            line = add_tap(line, *x, i, ORDER_X, value);
+        }
+        sum = add_tap(sum, *y, j, ORDER_Y, line);
     }
     return sum;
 }

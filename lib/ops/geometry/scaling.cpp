@@ -58,6 +58,11 @@ bool try_magnify(engine::Step& step, const engine::Planner& planner, const Resam
         !(uses_fill(resampling.border) || resampling.border == Border::nearest)) {
         return false;
     }
+    // The kernel writes eight pixels at a time. Where those are not aligned, that costs more than
+    // a linear spline gains.
+    if (resampling.highest_order() == 1 && step.output.shape.x % 8 != 0) {
+        return false;
+    }
     constexpr int group = 128;
     constexpr Index items_x = group / 16;
     constexpr Index longest = 16;
