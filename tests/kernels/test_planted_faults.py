@@ -76,10 +76,6 @@ FAULTS = [
         "bottomhat",
         True,
     ),
-    Fault("morphology/words.cl", "INFINITE_KEY - word", "INFINITE_KEY - word + 1", "closing", True),
-    Fault(
-        "morphology/pairs.cl", "larger - lesser(other, pairs[i])", "larger - other", "tophat", True
-    ),
     Fault("morphology/rectangle.cl", "i >= vectors; --i", "i > vectors; --i", "maximum"),
     Fault("morphology/strip.cl", "aside[c][k] = pending;", "aside[c][k] = NOTHING;", "tophat"),
     Fault(
@@ -121,6 +117,12 @@ PROBE_FAULT = Fault("probe/increment.cl", "GROUP] + 1;", "GROUP] + 2;", "")
 # Nor is the end of a loop's round, which the engine's own tests check.
 WATCH_FAULT = Fault("common/watch.cl", "differs |= pixel", "differs = pixel", "")
 
+# These matter only for some pixel types and widths, which a test of their own goes through.
+WORD_FAULTS = [
+    Fault("morphology/pairs.cl", "both & 0xff, both >> 8", "both >> 8, both & 0xff", ""),
+    Fault("morphology/words.cl", "INFINITE_KEY - word", "INFINITE_KEY - word + 1", ""),
+]
+
 
 def run_with(fault, folder, *command):
     planted = shutil.copytree(KERNELS, folder / "kernels") / fault.file
@@ -145,7 +147,7 @@ def run_with(fault, folder, *command):
 
 def test_every_kernel_file_has_a_fault_to_plant():
     files = {path.relative_to(KERNELS).as_posix() for path in KERNELS.rglob("*.cl")}
-    assert {fault.file for fault in [*FAULTS, PROBE_FAULT, WATCH_FAULT]} == files
+    assert {fault.file for fault in [*FAULTS, *WORD_FAULTS, PROBE_FAULT, WATCH_FAULT]} == files
 
 
 @pytest.mark.parametrize("fault", FAULTS, ids=lambda fault: fault.file)
@@ -158,6 +160,12 @@ def test_the_conformance_suite_finds_wrong_pixels(fault, tmp_path):
 def test_the_engines_tests_find_a_loop_that_ends_early(tmp_path):
     tests = [BUILD / "tests" / "test_engine", "a loop*", "--abort"]
     assert "pixels are wrong" in run_with(WATCH_FAULT, tmp_path, *tests)
+
+
+@pytest.mark.parametrize("fault", WORD_FAULTS, ids=lambda fault: fault.file)
+def test_the_tests_of_single_passes_find_wrong_pixels(fault, tmp_path):
+    tests = [BUILD / "tests" / "test_layer", "a small top-hat*", "--abort"]
+    assert "pixels are wrong" in run_with(fault, tmp_path, *tests)
 
 
 def test_the_transfer_benchmark_finds_wrong_words(tmp_path):

@@ -166,7 +166,11 @@ std::vector<Entry> geometry_entries() {
                            {"prefilter", "false"}},
                           {{"matrix", "0,1,0,0;0,0,1,-2;1,0,0,1"}},
                           // Many of its coordinates are halves, which doubles only come close to.
-                          {{"matrix", "0.7,0.1,0;-0.3,0.7,2.1"}, {"order", "0"}}}}),
+                          {{"matrix", "0.7,0.1,0;-0.3,0.7,2.1"}, {"order", "0"}},
+                          {{"matrix", tilted}, {"order", "3"}, {"border", "wrap"}},
+                          {{"matrix", "0.5,0,0,-1;0,0.7,0,-2.3;0,0,1.25,-20.5"},
+                           {"order", "3"},
+                           {"border", "constant"}}}}),
         transform(
             zoom,
             {.name = "zoom",
@@ -183,7 +187,9 @@ std::vector<Entry> geometry_entries() {
                           {{"shape", "4,8,16"}, {"order", "1"}},
                           {{"factor", "1.5"}, {"order", "0"}},
                           {{"shape", "128,4"}},
-                          {{"shape", "2,16,32"}, {"antialias", "false"}}}}),
+                          {{"shape", "2,16,32"}, {"antialias", "false"}},
+                          {{"shape", "19,101,136"}, {"order", "1"}, {"border", "nearest"}},
+                          {{"factor", "1.7"}, {"order", "2"}, {"border", "grid-constant"}}}}),
         transform(
             rotate,
             {.name = "rotate",
