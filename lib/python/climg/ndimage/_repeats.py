@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import copy
 import functools
-from collections.abc import Callable, Hashable
+from collections.abc import Callable
 from contextvars import ContextVar
 from typing import Any, NamedTuple, ParamSpec
 
@@ -34,7 +34,7 @@ class _Run(NamedTuple):
     result: Any
 
 
-_jobs: dict[Hashable, Job] = {}
+_jobs: dict[object, Job] = {}
 # What the current call has done. None stands for something that running a job would not repeat.
 _deeds: ContextVar[list[_Run | None]] = ContextVar("deeds")
 
@@ -55,7 +55,7 @@ def _run(job: Job, image: Any, out: NDArray[Any] | None = None) -> Any:
     return np.ascontiguousarray(result) if out is None and type(result) is np.ndarray else result
 
 
-def _frozen(value: Any) -> Hashable:
+def _frozen(value: Any) -> object:
     """Equal only for arguments that mean the same, so not for 1 and 1.0, or for 0.0 and -0.0."""
     kind = type(value)
     if kind in _PLAIN:
@@ -70,7 +70,7 @@ def _frozen(value: Any) -> Hashable:
     raise _NotRepeatableError
 
 
-def _key(function: Hashable, args: tuple[Any, ...], kwargs: dict[str, Any]) -> Hashable:
+def _key(function: object, args: tuple[Any, ...], kwargs: dict[str, Any]) -> object:
     if not args or type(image := args[0]) not in _IMAGES:
         return None
     try:
