@@ -29,15 +29,15 @@ ON_CPU = ("opencv", "scipy", "skimage", "diplib", "cc3d", "edt")
 Times = dict[str, dict[str, tuple[float, bool]]]
 
 
-def read(path: Path, mode: str) -> Times:
+def read(paths: list[Path], mode: str) -> Times:
     times: Times = {}
-    for entry in json.loads(path.read_text())["benchmarks"]:
+    for entry in (entry for path in paths for entry in json.loads(path.read_text())["benchmarks"]):
         facts = entry["extra_info"]
         if facts["mode"] == mode or facts["library"] in ON_CPU:
             median = entry["stats"]["median"] * 1000
             times.setdefault(entry["group"], {})[facts["library"]] = median, facts["verified"]
     if not any("climg" in row for row in times.values()):
-        raise SystemExit(f"{path} has no {mode} times of climg")
+        raise SystemExit(f"there are no {mode} times of climg")
     return {workload: row for workload, row in times.items() if "climg" in row}
 
 
@@ -81,7 +81,7 @@ def chart(times: Times, path: Path) -> None:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("results", type=Path, help="a file from pytest --benchmark-json")
+    parser.add_argument("results", type=Path, nargs="+", help="files from pytest --benchmark-json")
     parser.add_argument("--mode", choices=["resident", "host-to-host"], default="resident")
     parser.add_argument("--chart", type=Path, help="also save a bar chart of the leads here")
     options = parser.parse_args()
