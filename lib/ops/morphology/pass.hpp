@@ -84,7 +84,7 @@ bool gains_from_twice(const engine::Planner& planner, const Pass& pass);
 /// All of `pass.bounds`, in as many steps as it takes.
 const engine::Node& add_box(engine::Planner& planner, Pass pass);
 
-/// The same for a pass that is done `twice`. Null if the box is too large to gain from that.
+/// As add_box(), for a pass that is done `twice`. Null if the box is too large to gain from that.
 const engine::Node* try_box_twice(engine::Planner& planner, const Pass& pass);
 
 /// Whether two keys share a word in a GPU's kernels: see cl_kernels/morphology/words.cl.
