@@ -9,8 +9,10 @@
 // exchanges y and z, and each slice is then a single row.
 //
 // A disk of radius r costs 2r loads from local memory and 4r comparisons a pixel. A ball costs 2r
-// (1 + 2r / ROWS) loads. The code for a large ball would take long to compile, so that loops over a
-// list of the rings by which its slices differ, and costs 3r^2 loads.
+// (1 + 2r / ROWS) loads. Two columns share their loads, which halves them. A large disk has no
+// registers for that. Its runs grow in longer steps instead, from a second tile that holds the
+// minima of SPAN neighbours. The code for a large ball would take long to compile, so that loops
+// over a list of the rings by which its slices differ, and costs 3r^2 loads.
 //
 // The two keys of a paired word lie STRIP pixels apart along x, so a group marches through two
 // strips at once. For an opening with a small disk, the finished minima go back into local memory,
@@ -19,26 +21,29 @@
 // TWICE                  whether it does that, for which the footprint must be flat and symmetric
 // WIDTH, HEIGHT, DEPTH   the size of the footprint
 // ITEMS_X                how many work-items of a group lie side by side along x
-// ROWS                   how many rows one work-item makes
+// ROWS, COLUMNS          how many words one work-item makes along y and x; COLUMNS is 1 or 2
+// SPAN                   as above, or 1 if there is no second tile
 // BATCH                  how many planes are brought into local memory at once
 // UNROLLED               whether the code for one plane is short enough to repeat for each of a
 //                        batch
 // STAGED                 whether there are enough registers to have all loads of a batch under way
 //                        at once
+// AHEAD                  whether those of the next batch are under way while one is worked on
 // RESUMES                whether the output already holds the result for other planes of the
 //                        footprint
 // FOR_PENDING(DO)        calls DO(variable, k) for each pending output, which has seen k + 1 planes
-// VISIT_PLANE            folds the keys AT(y, x) into the pending outputs, and calls DONE(row, key)
-//                        for the output that has now seen all of its planes
+// VISIT_PLANE            folds the keys AT(y, x), TWO_AT(y, x) or SPAN_AT(y, x) into the pending
+//                        outputs, and calls DONE(output, key) for each that has now seen all planes
 // RINGS                  the offsets that ADD_RING runs through, if VISIT_PLANE uses it
 
 #define RESULTS BATCH
 #include "morphology/filter.cl"
 
 #define BLOCK_HEIGHT (GROUP / ITEMS_X * ROWS)
-#define PITCH (ITEMS_X + WIDTH - 1)
+#define PITCH ((ITEMS_X + (WIDTH + COLUMNS - 2) / COLUMNS) * COLUMNS)
+#define OUTPUTS (ROWS * COLUMNS)
 #define AREA (PITCH * (BLOCK_HEIGHT + HEIGHT - 1))
-#define STRIP (ITEMS_X - TWICE * (WIDTH - 1))
+#define STRIP (ITEMS_X * COLUMNS - TWICE * (WIDTH - 1))
 // The words of a plane that one work-item brings in.
 #define CELLS ((AREA + GROUP - 1) / GROUP)
 #define FOR_CELLS(c)                                                                               \
@@ -103,30 +108,48 @@ INLINE void read_batch(const Filter* filter, Offset cells[CELLS][PER_WORD], int 
     }
 }
 
+INLINE void find_spans(local Word tile[BATCH][AREA], local Word spans[BATCH][AREA]) {
+    UNROLL for (int c = 0; c < CELLS; ++c) {
+        const int cell = this_item() + c * GROUP;
+        if (cell <= AREA - SPAN) {
+            FOR_BATCH(b) {
+                Word least = tile[b][cell];
+                UNROLL for (int i = 1; i < SPAN; ++i) {
+                    least = lesser(least, tile[b][cell + i]);
+                }
+                spans[b][cell] = least;
+            }
+        }
+    }
+}
+
 // `corner` is the footprint's first offset. A group makes `length` planes.
 KERNEL march(FILTER_PARAMETERS, int4 corner, int length) {
-    local Word tile[BATCH][AREA];
+    local Word tile[BATCH][AREA] __attribute__((aligned(16)));
+#if SPAN > 1
+    local Word spans[BATCH][AREA];
+#endif
 #if TWICE
-    local Word between[BATCH][AREA];
+    local Word between[BATCH][AREA] __attribute__((aligned(16)));
 #define LAST_INPUT between
 #else
 #define LAST_INPUT tile
 #endif
 #if UNROLLED
-    Word done[ROWS][BATCH];
-#define DONE_AT(row, b) done[row][b]
+    Word done[OUTPUTS][BATCH];
+#define DONE_AT(out, b) done[out][b]
 #define FOR_PLANES(b, first) FOR_BATCH(b)
 #else
     // Registers cannot be indexed by a loop's counter.
-    local Word done[ROWS][BATCH][GROUP];
-#define DONE_AT(row, b) done[row][b][this_item()]
+    local Word done[OUTPUTS][BATCH][GROUP];
+#define DONE_AT(out, b) done[out][b][this_item()]
 #define FOR_PLANES(b, first) UNROLL_BY(1) for (int b = max(first, 0); b < BATCH; ++b)
 #endif
     const Filter filter = this_filter((int3)(PER_WORD * STRIP, BLOCK_HEIGHT, length));
     Filter last = filter;
     last.flip ^= TWICE * NOTHING;
     const int3 start = filter.block.origin + (1 + TWICE) * corner.xyz;
-    const int x = (uint)this_item() % ITEMS_X;
+    const int x = (uint)this_item() % ITEMS_X * COLUMNS;
     const int y = (uint)this_item() / ITEMS_X * ROWS;
     const int rows = x < STRIP ? filter.block.size.y - y : 0;
     const int3 onward = (int3)(0, 0, 1);
@@ -152,19 +175,25 @@ KERNEL march(FILTER_PARAMETERS, int4 corner, int length) {
 #define PENDING(name) second_##name
     FOR_PENDING(DECLARE)
 #endif
+#if AHEAD
+    PIXEL pixels[CELLS][BATCH][PER_WORD];
+    read_batch(&filter, cells, start.z - run_up + lag, pixels);
+#endif
     for (int z = -run_up; z < filter.block.size.z; z += BATCH) {
         const int first_plane = start.z + z + lag;
-#if STAGED
+#if STAGED && !AHEAD
         PIXEL pixels[CELLS][BATCH][PER_WORD];
         read_batch(&filter, cells, first_plane, pixels);
 #endif
-#define VALID(row, h)                                                                              \
-    (z >= 0 && row < rows && x + h * STRIP < filter.block.size.x ? filter.block.size.z - z : 0)
-#define PLACE(row, h) (int3)(x + h * STRIP, y + row, z)
-        Pixels others[ROWS][PER_WORD][BATCH];
-        UNROLL for (int row = 0; row < ROWS; ++row) {
+#define VALID(out, h)                                                                              \
+    (z >= 0 && out / COLUMNS < rows && x + out % COLUMNS + h * STRIP < filter.block.size.x         \
+         ? filter.block.size.z - z                                                                 \
+         : 0)
+#define PLACE(out, h) (int3)(x + out % COLUMNS + h * STRIP, y + out / COLUMNS, z)
+        Pixels others[OUTPUTS][PER_WORD][BATCH];
+        UNROLL for (int out = 0; out < OUTPUTS; ++out) {
             FOR_HALVES(h) {
-                read_others(&filter, PLACE(row, h), onward, VALID(row, h), others[row][h]);
+                read_others(&filter, PLACE(out, h), onward, VALID(out, h), others[out][h]);
             }
         }
         synchronize();
@@ -174,6 +203,11 @@ KERNEL march(FILTER_PARAMETERS, int4 corner, int length) {
                 tile[b][this_item() + c * GROUP] = word_from(filter, pixels[c][b]);
             }
         }
+#if AHEAD
+        if (z + BATCH < filter.block.size.z) {
+            read_batch(&filter, cells, first_plane + BATCH, pixels);
+        }
+#endif
 #else
         UNROLL_BY(1) for (int cell = this_item(); cell < AREA; cell += GROUP) {
             FOR_BATCH(b) {
@@ -187,6 +221,10 @@ KERNEL march(FILTER_PARAMETERS, int4 corner, int length) {
         }
 #endif
         synchronize();
+#if SPAN > 1
+        find_spans(tile, spans);
+        synchronize();
+#endif
 
         // Each word is read once. Saying so spares compilers a search that grows quadratically.
 #define VISIT(planes, first)                                                                       \
@@ -195,34 +233,37 @@ KERNEL march(FILTER_PARAMETERS, int4 corner, int length) {
         VISIT_PLANE                                                                                \
     }
 #define AT(y, x) plane[(y)*PITCH + (x)]
+#define TWO_AT(y, x) *(local const volatile uint2*)(plane + ((y)*PITCH + (x)))
+#define SPAN_AT(row, column)                                                                       \
+    ((local const volatile Word*)spans[b] + (y * PITCH + x))[(row)*PITCH + (column)]
 #undef PENDING
 #define PENDING(name) name
 #if TWICE
-#define DONE(row, word) between[b][x] = reversed(word)
+#define DONE(out, word) between[b][x + out] = reversed(word)
         VISIT(tile, -lag - z)
         synchronize();
 #undef DONE
 #undef PENDING
 #define PENDING(name) second_##name
 #endif
-#define DONE(row, word) DONE_AT(row, b) = word
+#define DONE(out, word) DONE_AT(out, b) = word
         if (z + BATCH > 1 - DEPTH) {
             VISIT(LAST_INPUT, 1 - DEPTH - z)
         }
 
-        UNROLL for (int row = 0; row < ROWS; ++row) {
+        UNROLL for (int out = 0; out < OUTPUTS; ++out) {
             FOR_HALVES(h) {
-                const int valid = VALID(row, h);
+                const int valid = VALID(out, h);
                 if (valid > 0) {
                     Keys keys[BATCH];
                     FOR_BATCH(b) {
-                        keys[b] = key_in(DONE_AT(row, b), h);
+                        keys[b] = key_in(DONE_AT(out, b), h);
                         if (RESUMES && b < valid) {
                             keys[b] =
-                                min(keys[b], read_output(&filter, PLACE(row, h) + b * onward));
+                                min(keys[b], read_output(&filter, PLACE(out, h) + b * onward));
                         }
                     }
-                    write_results(&last, PLACE(row, h), onward, valid, keys, others[row][h]);
+                    write_results(&last, PLACE(out, h), onward, valid, keys, others[out][h]);
                 }
             }
         }

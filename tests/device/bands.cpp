@@ -2,6 +2,12 @@
 
 using namespace climg;
 
+static layer::Profile with_more_registers() {
+    layer::Profile profile = layer::m1();
+    profile.vendor = "NVIDIA Corporation";
+    return profile;
+}
+
 TEST_CASE("a footprint too large for a GPU's registers is done in bands, with the same result") {
     const Simulation simulation(layer::m1());
     const Context context = new_device();
@@ -25,9 +31,7 @@ TEST_CASE("a footprint too large for a GPU's registers is done in bands, with th
 }
 
 TEST_CASE("a GPU with more registers holds pairs and longer runs, with the same result") {
-    layer::Profile roomy = layer::m1();
-    roomy.vendor = "NVIDIA Corporation";
-    const Simulation simulation(roomy);
+    const Simulation simulation(with_more_registers());
     const Context context = new_device();
     const Image input =
         sample({.z = 9, .y = 45, .x = 301}, GENERATE(PixelType::uint8, PixelType::int16));
@@ -39,5 +43,23 @@ TEST_CASE("a GPU with more registers holds pairs and longer runs, with the same 
     const Gaussian blur{.sigma = 10};
     CHECK(difference(context.run(blur, input), context.run(blur, input, {.variant = "plain"})) ==
           "exact");
+    CHECK(context.statistics().retries == 0);
+}
+
+TEST_CASE("runs that share their loads may begin anywhere, and have any length") {
+    const Simulation simulation(with_more_registers());
+    const Context context = new_device();
+    // These take two columns in a plane, two in a volume, and spans where the image is narrow.
+    const auto [size, width] = GENERATE(std::pair{Shape{.y = 6, .x = 12}, 301},
+                                        std::pair{Shape{.z = 3, .y = 2, .x = 11}, 70},
+                                        std::pair{Shape{.y = 5, .x = 46}, 150});
+    Image ragged(size, PixelType::uint8);
+    for (int i = 0; std::uint8_t & pixel : ragged.pixels<std::uint8_t>()) {
+        pixel = i * i % 23 > 2 || i == 0 ? 1 : 0;
+        ++i;
+    }
+    const Image input = sample({.z = 5, .y = 45, .x = width}, PixelType::float32);
+    const TopHat tophat{.footprint = mask(ragged), .border = Border::constant};
+    CHECK(difference(context.run(tophat, input), on_cpu_path(tophat, input)) == "exact");
     CHECK(context.statistics().retries == 0);
 }

@@ -1,112 +1,23 @@
-#include "ops/morphology/pass.hpp"
-#include "ops/morphology/slices.hpp"
+#include "ops/morphology/shaping.hpp"
 
 #include <algorithm>
 
-// Shapes cl_kernels/morphology/march.cl for a footprint. The numbers were chosen on an NVIDIA H100.
+// Runs cl_kernels/morphology/march.cl for a footprint, in as few bands as a GPU's registers allow.
 
 namespace climg::ops {
 namespace {
 
-/// With more keys under way than this, or more cells or bands, the table-driven kernel is faster.
-constexpr Index most_keys = 270;
-constexpr Index most_cells = 32;
+/// With more than this, the table-driven kernel is faster.
 constexpr Index most_bands = 6;
-/// Straight code for more than this takes a second to compile.
-constexpr Index most_comparisons = 600;
-constexpr Index longest_list = 4500;
-
-struct Shaping {
-    int group = 1;
-    Index width = 1; ///< Of a block.
-    Index height = 1;
-    Index rows = 1;
-    Index items_x = 1;
-    bool paired = false;
-    Index batch = 1;
-    bool looped = false;
-    bool staged = true;
-    bool unrolled = false;
-    Index registers = 0; ///< About how many a work-item needs.
-};
-
-/// Fitted to what Intel's compiler spills, which tests/kernels/cross_compile.py reports.
-Index registers_for(const Pass& pass, const Slices& slices, const Shaping& shaping, Index cells,
-                    Index words) {
-    const bool flat = slices.size(1) == 1;
-    const Index for_addresses = (flat ? slices.size(2) / 6 : 16) + 14 * words;
-    // The slices of a disk are all found before any is used, and about half of a ball's.
-    const Index found = divide_up(static_cast<Index>(slices.count()), flat ? 1 : 2);
-    const Index pending = (pass.twice ? 2 : 1) * slices.size(0);
-    const Index for_loads = shaping.staged ? cells * (1 + words * shaping.batch) : 16;
-    const Index for_pairs = shaping.paired ? for_loads + 2 * shaping.rows * shaping.batch : 0;
-    return for_addresses + words * shaping.rows * (pending + found) + for_loads + for_pairs;
-}
-
-std::optional<Shaping> shape(const engine::Planner& planner, const Pass& pass, const Slices& slices,
-                             bool paired) {
-    const device::Tuning& tuning = *planner.tuning();
-    const Index words = size_of(planner.stored(pass.input->info.type)) == 8 ? 2 : 1;
-    const Index keys = words * (slices.size(0) + static_cast<Index>(slices.count()));
-    const bool flat = slices.size(1) == 1;
-    Shaping shaping{.paired = paired, .looped = slices.comparisons(1) > most_comparisons};
-    // A list visits every pixel of the largest slice, where the table visits every run.
-    if (keys > most_keys ||
-        (shaping.looped &&
-         slices.loads(1) > std::min<Index>(longest_list, 12 * std::ssize(slices.runs())))) {
-        return std::nullopt;
-    }
-    // More rows share more loads, but leave fewer registers for other work-items.
-    shaping.rows = flat ? 1 : shaping.looped ? 2 : 4;
-    while (shaping.rows > 1 &&
-           (shaping.looped ? shaping.rows * keys > 130
-                           : shaping.rows * keys > 72 ||
-                                 slices.comparisons(shaping.rows) > most_comparisons)) {
-        shaping.rows /= 2;
-    }
-    shaping.group = std::min(tuning.group, shaping.looped ? 256 : 128);
-    shaping.items_x = flat ? shaping.group : 32;
-    shaping.width =
-        (shaping.items_x - (pass.twice ? slices.size(2) - 1 : 0)) * (shaping.paired ? 2 : 1);
-    shaping.height = shaping.group / shaping.items_x * shaping.rows;
-
-    const Index area =
-        (shaping.items_x + slices.size(2) - 1) * (shaping.height + slices.size(1) - 1);
-    const Index cells = divide_up(area, shaping.group);
-    const Index plane_bytes =
-        ((pass.twice ? 2 : 1) * area + shaping.rows * shaping.group) * words * 4;
-    const bool is_roomy = tuning.registers == 0;
-    const bool is_short = paired ? keys < 24 : !is_roomy && keys > 24;
-    const Index wanted =
-        std::clamp<Index>(16 / cells, is_roomy && !shaping.looped ? 2 : 1, is_short ? 4 : 8);
-    shaping.batch = std::min(wanted, static_cast<Index>(tuning.local_memory) / plane_bytes);
-    // Many staged cells spill whatever else is held, since each needs an address too.
-    shaping.staged = is_roomy || cells * words <= tuning.registers / 11;
-    shaping.registers = registers_for(pass, slices, shaping, cells, words);
-    // Pairs are not worth a pass more, and Intel's compiler needs many registers to part them.
-    if (paired && !is_roomy && shaping.registers > tuning.registers * 3 / 5) {
-        return shape(planner, pass, slices, false);
-    }
-    // That estimate can be a dozen too low, so close to the limit a short loop makes room.
-    const bool tight = !is_roomy && shaping.registers > tuning.registers * 5 / 6;
-    if (tight) {
-        shaping.batch = std::min<Index>(shaping.batch, 2);
-    }
-    shaping.unrolled =
-        !tight && shaping.batch * slices.comparisons(shaping.rows) <= (is_roomy ? 400 : 300);
-    return shaping.batch > 0 && cells <= most_cells ? std::optional(shaping) : std::nullopt;
-}
 
 /// How many planes a group makes. Every march begins with `depth` planes that finish nothing, so
 /// there are only as many marches as keep the device busy.
 Index march_length(const device::Tile& output, const Shaping& shaping, Index depth, Index busy) {
     const Index planes = output.shape().z;
     const auto [z, y, x] = cover(output, {planes, shaping.height, shaping.width}, 0).count;
-    if (shaping.height == 1) {
-        // A disk's marches are few and long, so all should run at once. A compute unit that holds
-        // 1024 work-items of up to 50 registers holds fewer of these, in eighths.
-        busy = busy * std::clamp<Index>(400 / shaping.registers, 2, 8) / 8;
-    }
+    // All marches should run at once. A compute unit that holds 1024 work-items of up to 50
+    // registers holds fewer of these, in eighths. Short ones begin at little cost.
+    busy = busy * std::clamp<Index>(400 / shaping.registers, depth > 5 ? 2 : 4, 8) / 8;
     const Index marches = std::max<Index>(busy / (z * y * x * shaping.group), 1);
     const Index wanted = std::clamp(divide_up(planes, marches), (depth + 1) / 2, 8 * depth + 32);
     return round_up(divide_up(planes, divide_up(planes, wanted)), shaping.batch);
@@ -136,7 +47,7 @@ std::vector<Band> cut_into_bands(const engine::Planner& planner, Pass pass,
         pass.bounds = bounds_of(part);
         const auto slices = std::make_shared<const Slices>(std::move(part), transposed);
         const std::optional<Shaping> shaping =
-            shape(planner, pass, *slices, is_paired(planner, pass));
+            shape_march(planner, pass, *slices, is_paired(planner, pass));
         if (!shaping) {
             return {};
         }
@@ -156,12 +67,15 @@ device::Program program_for(const engine::Planner& planner, const Pass& pass, co
         .define("ITEMS_X", shaping.items_x)
         .define("PAIRED", shaping.paired)
         .define("TWICE", pass.twice)
-        .define("ROWS", shaping.rows)
+        .define("ROWS", shaping.visit.rows)
+        .define("COLUMNS", shaping.visit.columns)
+        .define("SPAN", shaping.visit.span)
+        .define("AHEAD", shaping.ahead)
         .define("BATCH", shaping.batch)
         .define("UNROLLED", shaping.unrolled)
         .define("STAGED", shaping.staged)
         .define("RESUMES", resumes);
-    generate_march(program, slices, shaping.rows, shaping.looped);
+    generate_march(program, slices, shaping.visit);
     return program;
 }
 
@@ -174,7 +88,8 @@ void launch_band(const PassLauncher& launch, const device::Program& program, con
     device::Groups groups =
         cover(launch.output(), {length, shaping.height, shaping.width},
               work * static_cast<double>(visited) / static_cast<double>(length));
-    groups.iterations = visited * (shaping.looped ? slices->comparisons(shaping.rows) : 2);
+    groups.iterations =
+        visited * (shaping.visit.looped ? slices->comparisons(shaping.visit.rows) : 2);
     launch(program, "march", groups, part, {corner_of(bounds), static_cast<std::int32_t>(length)});
 }
 

@@ -4,6 +4,7 @@
 #include <iterator>
 #include <map>
 #include <numeric>
+#include <set>
 #include <utility>
 
 namespace climg::ops {
@@ -13,43 +14,40 @@ namespace {
 /// arrays and unrolled loops.
 class MarchWriter {
 public:
-    MarchWriter(const Slices& slices, Index rows) : slices_(slices), rows_(rows) {}
+    MarchWriter(const Slices& slices, const Visit& visit) : slices_(slices), visit_(visit) {}
 
     /// The runs on one row of the tile. Each starts from the longest one inside it.
     void write_runs(Index y) {
-        using Stretch = std::pair<Index, Index>; // Length and start.
-        std::map<Stretch, std::vector<Place>> users;
-        for (std::size_t slice = 0; slice < slices_.count(); ++slice) {
-            for (const Run& run : slices_[slice]) {
-                if (const Index row = y - run.y; row >= 0 && row < rows_) {
-                    users[{run.length, run.x}].emplace_back(slice, row);
-                }
-            }
-        }
         std::map<Stretch, std::string, std::greater<>> known;
         constexpr Index loads_in_flight = 24;
         std::vector<std::string> unsettled;
         Index loads = 0;
-        for (const auto& [span, places] : users) {
-            const Index first = span.second;
-            const Index end = first + span.first;
+        const auto users = users_on(y);
+        for (const auto& [stretch, places] : users) {
+            const Index first = stretch.second;
+            const Index end = first + stretch.first;
             const auto inner = std::find_if(known.begin(), known.end(), [&](const auto& other) {
                 return other.first.second >= first && other.first.second + other.first.first <= end;
             });
             const auto [length, start] = inner != known.end() ? inner->first : Stretch();
+            const Index step = stretch.first >= visit_.span ? visit_.span : 1;
             std::string value = length > 0 ? inner->second : "";
-            for (Index x = first; x < end; ++x) {
-                if (x < start || x >= start + length) {
-                    value = least(value, text("AT(", y, ", ", x, ')'));
+            for (Index x = first; x < end;) {
+                if (x >= start && x < start + length) {
+                    x = start + length;
+                    continue;
                 }
+                value = least(value, load(y, std::min(x, end - step), step));
+                x += step;
+                ++loads;
             }
-            known[span] = value;
+            known[stretch] = value;
             for (const Place& place : places) {
-                values_[place] = least(values_[place], value);
-                unsettled.push_back(values_[place]);
+                std::vector<std::string>& found = found_[place];
+                found.push_back(value);
+                unsettled.push_back(std::ssize(found) < visit_.ways ? value : fold(place));
             }
-            loads += span.first - length;
-            if (loads >= loads_in_flight || span == users.rbegin()->first) {
+            if (loads >= loads_in_flight || stretch == users.rbegin()->first) {
                 for (const std::string& key : std::exchange(unsettled, {})) {
                     line(text("SETTLE(", key, ')'));
                 }
@@ -95,8 +93,8 @@ public:
             const std::size_t first = std::exchange(listed, listed + ring.size());
             covered = wanted;
             line(text("ADD_RING(grown, ", first, ", ", listed, ')'));
-            for (Index row = 0; row < rows_; ++row) {
-                values_[{slice, row}] = least("", text("grown[", row, ']'));
+            for (Index row = 0; row < visit_.rows; ++row) {
+                found_[{slice, row}] = {least("", text("grown[", row, ']'))};
             }
         }
     }
@@ -105,29 +103,56 @@ public:
     std::string finish() {
         std::string variables;
         const Index last = slices_.size(0) - 1;
-        for (Index row = 0; row < rows_; ++row) {
-            const auto pending = [row](Index k) {
-                return text("PENDING(pending_", k, '_', row, ')');
+        for (Index output = 0; output < visit_.outputs(); ++output) {
+            const auto pending = [output](Index k) {
+                return text("PENDING(pending_", k, '_', output, ')');
             };
             for (Index k = last; k >= 0; --k) {
-                std::string value = values_[{slices_.in_plane(k), row}];
+                std::string value = fold({slices_.in_plane(k), output});
                 if (k > 0) {
                     value = value.empty() ? pending(k - 1) : least(pending(k - 1), value);
                 }
-                line(k == last ? text("DONE(", row, ", ", value, ");")
+                line(k == last ? text("DONE(", output, ", ", value, ");")
                                : text(pending(k), " = ", value, ';'));
                 variables += k == last ? "" : text("DO(", pending(k), ", ", k, ") \\\n");
             }
         }
         return text(rings_.empty() ? "" : "#define RINGS ", rings_, "\n#define FOR_PENDING(DO) ",
-                    variables, "\n#define VISIT_PLANE ", visit_, '\n');
+                    variables, "\n#define VISIT_PLANE ", code_, '\n');
     }
 
 private:
-    using Place = std::pair<std::size_t, Index>; ///< Slice and row.
+    using Place = std::pair<std::size_t, Index>; ///< Slice and output.
+    using Stretch = std::pair<Index, Index>;     ///< Length and start.
     using Pixels = std::vector<std::pair<Index, Index>>;
 
-    void line(const std::string& statement) { visit_ += statement + " \\\n"; }
+    /// The stretches of one row of the tile, each with the slices and outputs that it is a run of.
+    [[nodiscard]] std::map<Stretch, std::vector<Place>> users_on(Index y) const {
+        std::map<Stretch, std::vector<Place>> users;
+        for (std::size_t slice = 0; slice < slices_.count(); ++slice) {
+            for (const Run& run : slices_[slice]) {
+                const Index row = y - run.y;
+                for (Index x = 0; row >= 0 && row < visit_.rows && x < visit_.columns; ++x) {
+                    users[{run.length, run.x + x}].emplace_back(slice, row * visit_.columns + x);
+                }
+            }
+        }
+        return users;
+    }
+
+    void line(const std::string& statement) { code_ += statement + " \\\n"; }
+
+    /// The least of `count` keys of a row of the tile, which is 1 or the span.
+    std::string load(Index y, Index x, Index count) {
+        if (visit_.columns == 1) {
+            return text(count > 1 ? "SPAN_AT(" : "AT(", y, ", ", x, ')');
+        }
+        const std::string two = text("two_", y, '_', x / 2);
+        if (loaded_.insert(two).second) {
+            line(text("const uint2 ", two, " = TWO_AT(", y, ", ", x / 2 * 2, ");"));
+        }
+        return text(two, ".s", x % 2);
+    }
 
     /// A new variable for the lesser of two values, of which the first may be missing.
     std::string least(const std::string& a, const std::string& b) {
@@ -137,11 +162,23 @@ private:
         return name;
     }
 
+    /// Leaves one variable for all that has been found for a place. Its name is empty if nothing
+    /// has.
+    std::string fold(const Place& place) {
+        std::string value;
+        for (const std::string& key : found_[place]) {
+            value = value.empty() ? key : least(value, key);
+        }
+        found_[place] = {value};
+        return value;
+    }
+
     const Slices& slices_;
-    Index rows_;
-    std::map<Place, std::string> values_;
+    Visit visit_;
+    std::map<Place, std::vector<std::string>> found_;
+    std::set<std::string> loaded_;
     std::string rings_;
-    std::string visit_;
+    std::string code_;
     int variables_ = 0;
 };
 
@@ -190,14 +227,14 @@ Index Slices::loads(Index rows) const {
 }
 
 void generate_march(device::Program& program, const std::shared_ptr<const Slices>& slices,
-                    Index rows, bool looped) {
+                    const Visit& visit) {
     const std::vector<Run>& runs = slices->runs();
     program.generate({reinterpret_cast<const char*>(runs.data()), runs.size() * sizeof(Run)}, [=] {
-        MarchWriter writer(*slices, rows);
-        if (looped) {
+        MarchWriter writer(*slices, visit);
+        if (visit.looped) {
             writer.write_rings();
         }
-        for (Index y = 0; !looped && y < rows + slices->size(1) - 1; ++y) {
+        for (Index y = 0; !visit.looped && y < visit.rows + slices->size(1) - 1; ++y) {
             writer.write_runs(y);
         }
         return writer.finish();

@@ -43,9 +43,20 @@ private:
     bool concentric_ = true;
 };
 
-/// Gives a program the macros FOR_PENDING and VISIT_PLANE of cl_kernels/morphology/march.cl. They
-/// are straight code in which rows share their runs, or if `looped`, loops over the list RINGS.
+/// How a work-item of march.cl goes through a plane.
+struct Visit {
+    Index rows = 1;
+    Index columns = 1; ///< 1 or 2.
+    Index span = 1;    ///< More than 1 only with one column.
+    Index ways = 2;    ///< How many keys one instruction compares.
+    /// Whether it loops over the list RINGS, instead of straight code in which outputs share runs.
+    bool looped = false;
+
+    [[nodiscard]] Index outputs() const { return rows * columns; }
+};
+
+/// Gives a program the macros FOR_PENDING and VISIT_PLANE of cl_kernels/morphology/march.cl.
 void generate_march(device::Program& program, const std::shared_ptr<const Slices>& slices,
-                    Index rows, bool looped);
+                    const Visit& visit);
 
 } // namespace climg::ops

@@ -39,7 +39,7 @@ const engine::Node* try_strip(engine::Planner& planner, const Pass& pass, std::v
         .define("HEIGHT", height)
         .define("COLUMNS", columns)
         .define("BATCH", batch);
-    generate_march(program, slices, 1, false);
+    generate_march(program, slices, {});
 
     const auto work =
         static_cast<double>(30 + 2 * slices->comparisons(1)) / static_cast<double>(lanes);
