@@ -68,7 +68,9 @@ void add_sum(engine::Step& step, const engine::Planner& planner, const Convoluti
     const Index columns = tuning.lanes > 1 ? 16 : 1;
     device::Program program =
         sum_program(step, planner, convolution, "convolution/convolve.cl", group, tuning.lanes);
-    program.define("RUN", run);
+    const auto taps = static_cast<std::int32_t>(sum.weights.size());
+    step.tailored = tuning.specialised && tuning.group > 1;
+    program.define("RUN", run).define("TAPS", step.tailored ? taps : 0);
     if (along_x) {
         program.define("ITEMS_X", items_x);
     } else {
@@ -77,7 +79,6 @@ void add_sum(engine::Step& step, const engine::Planner& planner, const Convoluti
     const Zyx<Index> block{1, along_x ? group / items_x : run,
                            items_x * tuning.lanes * (along_x ? run : columns)};
 
-    const auto taps = static_cast<std::int32_t>(sum.weights.size());
     std::vector<double> doubles = sum.weights;
     doubles.resize(doubles.size() + static_cast<std::size_t>(run));
     std::vector<float> floats(doubles.begin(), doubles.end());
