@@ -110,6 +110,20 @@ TEST_CASE("nearest-neighbour breaks exact ties as SciPy does") {
     }
 }
 
+TEST_CASE("beyond a nearest border, vectors give the bits that single pixels do") {
+    const Shape shape = GENERATE(Shape{.z = 5, .y = 40, .x = 50}, Shape{.z = 2, .y = 1, .x = 70});
+    Image input(shape, float32);
+    std::minstd_rand random;
+    for (float& value : input.pixels<float>()) {
+        value = static_cast<float>(random());
+    }
+    input.pixels<float>().front() = std::numeric_limits<float>::quiet_NaN();
+    const Affine tilt{.matrix = {{0.9, 0.1, 0.2, -3}, {-0.1, 0.8, 0.7, -9}, {0.2, -0.7, 1.3, -4}},
+                      .border = Border::nearest};
+    CHECK(difference(device().run(tilt, input), device().run(tilt, input, {.variant = "plain"})) ==
+          same);
+}
+
 TEST_CASE("nearest-neighbour rounds up a coordinate that is a half as it was typed") {
     ON_BOTH_PATHS(context);
     constexpr Index side = 120;
