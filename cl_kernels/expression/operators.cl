@@ -11,14 +11,14 @@
 #define POWER(a, b) (b == 2 ? a * a : pow(a, b))
 
 // Floats to integers, halves away from zero. OpenCL's conversions round halves to even, and drivers
-// disagree on how they saturate.
+// disagree on how they saturate. Adding a whole half would carry the number just below it up to 1.
+#define NEARLY_HALF_float 0x1.fffffep-2f
+#define NEARLY_HALF_double 0x1.fffffffffffffp-2
 #define DEFINE_ROUNDING(To, From, lowest, highest)                                                 \
     static inline To To##_from_##From(From value) {                                                \
-        const bool within = value > (From)lowest && value < (From)highest;                         \
-        const To whole = (To)(within ? value : 0);                                                 \
-        const From rest = value - (From)whole;                                                     \
-        const To rounded = whole + (rest >= 0.5f) - (rest <= -0.5f);                               \
-        return within ? rounded : value > 0 ? highest : value < 0 ? lowest : 0;                    \
+        const From push = lowest < 0 ? copysign(NEARLY_HALF_##From, value) : NEARLY_HALF_##From;   \
+        const To rounded = value > (From)lowest ? (To)(value + push) : value < 0 ? lowest : 0;     \
+        return value >= (From)highest ? highest : rounded;                                         \
     }
 
 #define DEFINE_ROUNDINGS(From)                                                                     \

@@ -7,14 +7,13 @@
 //
 // ITEMS_X    how many work-items of a group lie side by side along x
 // CAPACITY   how many values the brick can hold
-// DEEPEST    and how many planes, which is a multiple of four
+// DEEPEST    and how many planes
+// LOADS      how many of those a work-item reads before it stores any
 // MAY_FILL   whether a tap beyond the edge can stand for the fill value
 
 #include "geometry/sample.cl"
 
 #define ITEMS_Y (GROUP / ITEMS_X)
-// How many planes of the brick a work-item reads before it stores any.
-#define LOADS 4
 
 // The least and the greatest coordinate along one axis of the input, in a block of `size`.
 INLINE long2 range_of(Row row, int3 corner, int3 size) {
@@ -24,16 +23,17 @@ INLINE long2 range_of(Row row, int3 corner, int3 size) {
     return transform(row, corner) + (long2)(down.x + down.y + down.z, up.x + up.y + up.z);
 }
 
-INLINE Value sample_brick(local const Real* brick, int3 origin, int4 layout, Place place) {
+INLINE Value sample_brick(local const Real* brick, int3 origin, int3 layout, Place place) {
     const Taps x = taps_at(place.x, ORDER_X);
     const Taps y = taps_at(place.y, ORDER_Y);
     const Taps z = taps_at(place.z, ORDER_Z);
-    brick += (z.first - origin.z) * layout.w + (y.first - origin.y) * layout.x + x.first - origin.x;
+    const int area = layout.x * layout.y;
+    brick += (z.first - origin.z) * area + (y.first - origin.y) * layout.x + x.first - origin.x;
     Value sum = 0;
     UNROLL for (int k = 0; k <= ORDER_Z; ++k) {
         Value plane = 0;
         UNROLL for (int j = 0; j <= ORDER_Y; ++j) {
-            local const Real* row = brick + (k * layout.w + j * layout.x);
+            local const Real* row = brick + (k * area + j * layout.x);
             Value line = 0;
             UNROLL for (int i = 0; i <= ORDER_X; ++i) {
                 line = add_tap(line, x, i, ORDER_X, row[i]);
@@ -45,8 +45,14 @@ INLINE Value sample_brick(local const Real* brick, int3 origin, int4 layout, Pla
     return sum;
 }
 
-// `layout` is the brick's width, height and depth, and the distance between its planes. A group
-// makes `planes` planes, a power of two.
+// Whether the border leaves a coordinate where it is, so that its taps are in the brick.
+INLINE bool stays(Coordinate place, int length, int border, int order) {
+    return ((place >= 0) & (place <= (length - 1) * ONE)) | (border == GRID_CONSTANT) |
+           ((border == NEAREST) & (order > 1));
+}
+
+// `layout` is the brick's width, height and depth, which is at least LOADS. A group makes
+// `planes` planes, a power of two.
 KERNEL brick(RESAMPLE_PARAMETERS, int4 layout, int planes) {
     local Real brick[CAPACITY];
     local Offset levels[DEEPEST] __attribute__((aligned(16)));
@@ -70,22 +76,23 @@ KERNEL brick(RESAMPLE_PARAMETERS, int4 layout, int planes) {
         levels[z] = locate(along_z(from), origin.z + z, tap_border(border));
     }
     synchronize();
-    for (uint cell = this_item(); !is_filled && cell < layout.x * layout.y; cell += GROUP) {
+    const int area = layout.x * layout.y;
+    for (uint cell = this_item(); !is_filled && cell < area; cell += GROUP) {
         const Offset offset =
             combine(locate(along_y(from), origin.y + cell / layout.x, tap_border(border)),
                     locate(along_x(from), origin.x + cell % layout.x, tap_border(border)));
-        for (int z = 0; z < layout.z; z += LOADS) {
+        UNROLL_BY(1) for (int done = 0; done < layout.z; done += LOADS) {
+            // The last batch may overhang the brick, and is then moved back.
+            const int z = min(done, layout.z - LOADS);
             Real values[LOADS];
             UNROLL for (int i = 0; i < LOADS; ++i) {
                 const Offset level = levels[z + i];
-                values[i] = (MAY_FILL && (offset | level) < 0) || z + i >= layout.z
+                values[i] = MAY_FILL && (offset | level) < 0
                                 ? source.fill
                                 : (Real)(source.pixels + offset)[level];
             }
             UNROLL for (int i = 0; i < LOADS; ++i) {
-                if (z + i < layout.z) {
-                    brick[(z + i) * layout.w + cell] = values[i];
-                }
+                brick[(z + i) * area + cell] = values[i];
             }
         }
     }
@@ -99,19 +106,26 @@ KERNEL brick(RESAMPLE_PARAMETERS, int4 layout, int planes) {
     const Place base = {transform(row_x, corner), transform(row_y, corner),
                         transform(row_z, corner)};
     const Place step = {steps_of(row_x).z, steps_of(row_y).z, steps_of(row_z).z};
-    const bool is_within = min(min(xs.lo, ys.lo), zs.lo) >= 0 &&
-                           xs.hi <= (from.whole.x - 1) * ONE && ys.hi <= (from.whole.y - 1) * ONE &&
-                           zs.hi <= (from.whole.z - 1) * ONE;
     output += to.start + offset_of(to, corner);
+    // The few pixels that the border moves come afterwards. In one loop with the rest, they would
+    // take registers from those.
+    uint moved = 0;
     UNROLL_BY(1) for (int z = max(to.origin.z - corner.z, 0); z < block.size.z; ++z) {
         const Place place = snapped(stepped(base, step, z));
-        Place mapped = place;
         OUTPUT result = fill;
-        if (is_within || (!is_filled && map_place(&source, &mapped))) {
-            const bool is_moved = mapped.x != place.x || mapped.y != place.y || mapped.z != place.z;
-            result = finish(is_moved ? sample_near_border(&source, mapped)
-                                     : sample_brick(brick, origin, layout, place));
+        if (stays(place.x, from.whole.x, border, ORDER_X) &
+            stays(place.y, from.whole.y, border, ORDER_Y) &
+            stays(place.z, from.whole.z, border, ORDER_Z)) {
+            result = finish(sample_brick(brick, origin, layout.xyz, place));
+        } else if (!all_filled(&source, place, place)) {
+            moved |= 1U << z;
         }
         output[z * to.plane_stride] = ended(result, ending);
+    }
+    UNROLL_BY(1) for (int z = 0; moved >> z != 0; ++z) {
+        Place place = snapped(stepped(base, step, z));
+        if ((moved >> z & 1) && map_place(&source, &place)) {
+            output[z * to.plane_stride] = ended(finish(sample_near_border(&source, place)), ending);
+        }
     }
 }

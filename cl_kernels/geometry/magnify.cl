@@ -6,7 +6,7 @@
 //
 // The coordinates must grow along y and z, and the border must not fold them.
 //
-// ITEMS_X    how many work-items of a group lie side by side along x: a sixteenth of them
+// ITEMS_X    how many work-items of a group lie side by side along x: an eighth of them
 // LINES      how many lines there is room for
 // LONGEST    the most planes that one group makes, at most GROUP / 4
 // MAY_FILL   whether a tap beyond the edge can stand for the fill value
@@ -19,7 +19,7 @@
 // A work-item's columns lie ITEMS_X apart in the output, but side by side in a line.
 #define SLOT(column) ((column) % ITEMS_X * 4 + (column) / ITEMS_X)
 // How many lines a work-item reads for before it stores any.
-#define LOADS 6
+#define LOADS 12
 
 // Where a column, row or plane of the output lies in the input.
 typedef struct __attribute__((aligned(16))) {
@@ -69,9 +69,9 @@ KERNEL magnify(RESAMPLE_PARAMETERS, int length) {
     const Window from = window_of(input_tile, block.volume);
     const Window to = window_of(output_tile, block.volume);
     const int3 last = block.size - 1;
-    // Each axis has its own quarter of the group.
-    const uint axis = (uint)this_item() / (GROUP / 4);
-    const int own = (uint)this_item() % (GROUP / 4);
+    // Half of the group finds the columns, a quarter the rows, and a quarter the planes.
+    const uint axis = max((int)((uint)this_item() / (GROUP / 4)) - 1, 0);
+    const int own = (uint)this_item() % (axis == 0 ? WIDTH : GROUP / 4);
     const int3 pixel = block.origin + min((int3)(own), last);
     if (axis == 0) {
         find_stop(columns + own, row_x, (int3)(pixel.x, 0, 0), from.whole.x, border, ORDER_X);

@@ -40,13 +40,13 @@ FAULTS = [
     Fault("convolution/separable.cl", "sums[k - 1]);", "sums[k]);", "gaussian", True),
     Fault("convolution/taps.cl", "edge.z) - edge.y;", "edge.z) - edge.y + 1;", "zoom"),
     Fault("expression/evaluate.cl", "column < columns; ++", "column < columns - 1; ++", "calc"),
-    Fault("expression/operators.cl", "(rest >= 0.5f)", "(rest > 0.5f)", "calc"),
+    Fault("expression/operators.cl", "(To)(value + push)", "(To)value", "calc"),
     Fault("geometry/average.cl", "min(share, left) * scale", "share * scale", "zoom"),
     Fault(
         "geometry/coordinates.cl", "(period - 1) * ONE - *place", "period * ONE - *place", "affine"
     ),
     Fault("geometry/gather.cl", "x += 7;", "x += 8;", "rotate"),
-    Fault("geometry/brick.cl", "is_moved ? sample", "false ? sample", "affine", True),
+    Fault("geometry/brick.cl", "moved |= 1U << z;", "", "affine", True),
     Fault("geometry/magnify.cl", "next <= z.first", "next < z.first", "zoom", True),
     Fault(
         "geometry/rows.cl",

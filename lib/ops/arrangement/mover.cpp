@@ -73,7 +73,7 @@ int block_area_bits(const device::Tuning& tuning, std::size_t pixel_bytes) {
 } // namespace
 
 Mover::Mover(const device::Tuning& tuning, PixelType stored)
-    : program_("arrangement/move.cl", tuning.group),
+    : program_("arrangement/move.cl", std::min(tuning.group, 128)),
       area_bits_(block_area_bits(tuning, size_of(stored))) {
     program_.define("PIXEL", bits_of(stored)).define("AREA_BITS", area_bits_);
 }

@@ -80,13 +80,14 @@ bool try_brick(engine::Step& step, const engine::Planner& planner, const Resampl
     }
     constexpr int group = 128;
     constexpr Index deepest = 48;
+    constexpr Index loads = 8;
     // A larger brick would leave room for too few groups on a compute unit.
     const Index capacity =
         std::min<Index>(6500, static_cast<Index>(tuning.local_memory) / 4 - 2 * deepest);
     constexpr Index items_x = 8;
     for (Zyx<Index> block{8, group / items_x, items_x}; block[0] > 1; block[0] /= 2) {
-        Zyx<Index> brick{span_of(resampling, 0, block), span_of(resampling, 1, block),
-                         span_of(resampling, 2, block)};
+        Zyx<Index> brick{std::max(span_of(resampling, 0, block), loads),
+                         span_of(resampling, 1, block), span_of(resampling, 2, block)};
         brick[2] |= 1; // Or its columns would lie in few banks of local memory.
         if (brick[0] > deepest || brick[0] * brick[1] * brick[2] > capacity) {
             continue;
@@ -95,11 +96,12 @@ bool try_brick(engine::Step& step, const engine::Planner& planner, const Resampl
         sampler.program.define("ITEMS_X", items_x)
             .define("CAPACITY", capacity)
             .define("DEEPEST", deepest)
+            .define("LOADS", loads)
             .define("SHEARED", false)
             .define("MAY_FILL", resampling.border == Border::grid_constant);
-        const std::array layout{
-            static_cast<std::int32_t>(brick[2]), static_cast<std::int32_t>(brick[1]),
-            static_cast<std::int32_t>(brick[0]), static_cast<std::int32_t>(brick[1] * brick[2])};
+        const std::array layout{static_cast<std::int32_t>(brick[2]),
+                                static_cast<std::int32_t>(brick[1]),
+                                static_cast<std::int32_t>(brick[0]), 0};
         step.programs = {sampler.program};
         step.on_device = [sampler, block, layout](const device::Launcher& launcher,
                                                   engine::Tiles inputs,

@@ -58,17 +58,12 @@ bool try_magnify(engine::Step& step, const engine::Planner& planner, const Resam
         !(uses_fill(resampling.border) || resampling.border == Border::nearest)) {
         return false;
     }
-    // The kernel writes eight pixels at a time. Where those are not aligned, that costs more than
-    // a linear spline gains.
-    if (resampling.highest_order() == 1 && step.output.shape.x % 8 != 0) {
-        return false;
-    }
     constexpr int group = 128;
-    constexpr Index items_x = group / 16;
+    constexpr Index items_x = group / 8;
     constexpr Index longest = 16;
-    // Enough for a cubic spline at a factor of 2. Each takes 136 bytes, and all else 3 KiB.
+    // Enough for a cubic spline at a factor of 2. Each takes 264 bytes, and all else 3 KiB.
     const Index lines =
-        std::min<Index>(144, (static_cast<Index>(tuning.local_memory) - 3072) / 136);
+        std::min<Index>(108, (static_cast<Index>(tuning.local_memory) - 3072) / 264);
     Zyx<Index> block{longest, group / items_x, 4 * items_x};
     while (block[0] > 0 && span_of(resampling, 0, block) * span_of(resampling, 1, block) > lines) {
         --block[0];
