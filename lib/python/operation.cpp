@@ -6,6 +6,8 @@
 #include <nanobind/stl/set.h>
 #include <nanobind/stl/vector.h>
 
+#include <algorithm>
+#include <deque>
 #include <set>
 
 // Operations from their descriptions in Python, which are plain values and so can be pickled.
@@ -59,14 +61,72 @@ Operation to_step(nb::handle step) {
     return entry.make(std::move(arguments));
 }
 
-} // namespace
+/// Adds bytes to `key` that tell this value from every other. False if it is long, or holds
+/// anything but Python's own plain values.
+bool spell(nb::handle value, std::string& key) {
+    const auto add = [&key](char kind, auto number) {
+        key += kind;
+        key.append(reinterpret_cast<const char*>(&number), sizeof number);
+        return key.size() < 1024;
+    };
+    const auto spell_item = [&key](nb::handle item) { return spell(item, key); };
+    PyObject* object = value.ptr();
+    if (value.is_none() || PyBool_Check(object)) {
+        return add('o', object);
+    }
+    if (PyFloat_CheckExact(object)) {
+        return add('f', nb::cast<double>(value));
+    }
+    if (std::int64_t whole = 0; PyLong_CheckExact(object)) {
+        return nb::try_cast(value, whole) && add('i', whole);
+    }
+    if (std::string_view word; PyUnicode_CheckExact(object)) {
+        return nb::try_cast(value, word) && add('s', word.size()) && key.append(word).size() < 1024;
+    }
+    if (PyTuple_CheckExact(object) || PyList_CheckExact(object)) {
+        return add(PyList_CheckExact(object) ? 'l' : 't', nb::len(value)) &&
+               std::all_of(value.begin(), value.end(), spell_item);
+    }
+    if (!PyDict_CheckExact(object) || !add('d', nb::len(value))) {
+        return false;
+    }
+    for (const auto [name, item] : nb::borrow<nb::dict>(value)) {
+        if (!spell_item(name) || !spell_item(item)) {
+            return false;
+        }
+    }
+    return true;
+}
 
-Operation to_operation(const Steps& steps) {
+Operation to_pipeline(const Steps& steps) {
     Operation pipeline = to_step(steps[0]);
     for (std::size_t i = 1; i < steps.size(); ++i) {
         pipeline = pipeline | to_step(steps[i]);
     }
     return pipeline;
+}
+
+} // namespace
+
+Operation to_operation(const Steps& steps) {
+    std::string key;
+    if (!spell(steps, key)) {
+        return to_pipeline(steps);
+    }
+    // A context keeps its plans for an operation that it has just run, but not for an equal one.
+    // The GIL guards this list.
+    static std::deque<std::pair<std::string, Operation>> recent;
+    constexpr std::size_t most_operations = 8;
+    for (const auto& [known, operation] : recent) {
+        if (known == key) {
+            return operation;
+        }
+    }
+    recent.emplace_front(std::move(key), to_pipeline(steps));
+    if (recent.size() > most_operations) {
+        recent.pop_back();
+    }
+    return recent.front().second;
 }
 
 void bind_operations(nb::module_& module) {

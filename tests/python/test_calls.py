@@ -44,6 +44,20 @@ def test_parameters_take_python_values(cpu_path, stack):
     assert_array_equal(climg.affine(stack, np.eye(4)), stack)
 
 
+def test_a_call_is_not_mistaken_for_an_earlier_one_with_equal_arguments(cpu_path):
+    image = np.ones((3, 3), np.float32)
+    for fill in 0.0, -0.0, 0.0:
+        shifted = climg.shift(image, by=2, order=0, border="constant", fill=fill)
+        assert np.signbit(shifted[0, 0]) == np.signbit(fill)
+    assert climg.crop(image, x=1).size == 3
+    with pytest.raises(TypeError):
+        climg.crop(image, x=True)
+    shape = [4, 5]
+    for width in 5, 6:
+        shape[1] = width
+        assert climg.zoom(image, shape=shape).shape == (4, width)
+
+
 def test_a_fill_of_64_bits_is_exact(cpu_path):
     fill = 2**63 + 1
     result = climg.maximum(np.zeros(3, np.uint64), radius=1, border="constant", fill=fill)
