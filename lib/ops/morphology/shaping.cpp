@@ -72,7 +72,7 @@ void lay_out(Shaping& shaping, const Pass& pass, const Slices& slices, int large
         const Index overlap = pass.twice ? slices.size(2) - 1 : 0;
         return (items * visit.columns - overlap) * (shaping.paired ? 2 : 1);
     };
-    const bool is_narrow = flat && width_for(64) >= pass.input->info.shape.x;
+    const bool is_narrow = flat && slices.size(2) < 32 && width_for(64) >= pass.input->info.shape.x;
     shaping.group = std::min(largest_group, visit.looped ? 256 : is_narrow ? 64 : 128);
     shaping.items_x = flat ? shaping.group : 32 / visit.columns;
     shaping.width = width_for(shaping.items_x);
@@ -113,9 +113,6 @@ std::optional<Shaping> shape_march(const engine::Planner& planner, const Pass& p
                              static_cast<Index>(tuning.local_memory) / plane_bytes);
     // Many staged cells spill whatever else is held, since each needs an address too.
     shaping.staged = !is_lean || cells * words <= tuning.registers / 11;
-    // A large disk leaves room for so few other work-items that they do not hide its loads.
-    shaping.ahead =
-        shaping.staged && shaping.height == 1 && keys * visit.columns >= 30 && keys < 160;
     shaping.registers = registers_for(pass, slices, shaping, cells, words);
     // Pairs are not worth a pass more, and Intel's compiler needs many registers to part them.
     if (paired && is_lean && shaping.registers > tuning.registers * 3 / 5) {
@@ -127,6 +124,9 @@ std::optional<Shaping> shape_march(const engine::Planner& planner, const Pass& p
         shaping.batch = std::min<Index>(shaping.batch, 2);
     }
     shaping.unrolled = !tight && shaping.batch * comparisons <= allowance.for_batch;
+    // A large disk leaves room for so few other work-items that they do not hide its loads.
+    shaping.ahead =
+        shaping.staged && !tight && shaping.height == 1 && keys * visit.columns >= 30 && keys < 160;
     constexpr Index most_cells = 32;
     return shaping.batch > 0 && cells <= most_cells ? std::optional(shaping) : std::nullopt;
 }
