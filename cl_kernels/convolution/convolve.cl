@@ -152,7 +152,7 @@ KERNEL convolve(SUM_PARAMETERS, global const Real* weights, int given_taps) {
         }
         for (int first = 0; first < all_taps; first += SEGMENT) {
             const int taps = min(SEGMENT, all_taps - first);
-            const bool has_rows = c > 0 && all_taps <= SEGMENT;
+            const bool has_rows = all_taps <= SEGMENT && c > 0;
             synchronize();
             for (int i = this_item(); !has_rows && i < taps + RUN - 1; i += GROUP) {
                 rows[i] =
