@@ -27,6 +27,22 @@ void validate(const Spacing& spacing) {
     }
 }
 
+double tidy(double size) {
+    const double scale = std::pow(10.0, 13 - std::floor(std::log10(size)));
+    return std::isnormal(scale) ? std::round(size * scale) / scale : size;
+}
+
+Spacing in_unit(const Spacing& spacing, Unit unit) {
+    if (unit == spacing.unit || !are_convertible(unit, spacing.unit)) {
+        return spacing;
+    }
+    const auto convert = [&](std::optional<double> size) {
+        return size ? std::optional(Length{tidy(Length{*size, spacing.unit}.in(unit)), unit})
+                    : std::nullopt;
+    };
+    return spacing_from({convert(spacing.z), convert(spacing.y), convert(spacing.x)});
+}
+
 std::optional<Length> length_from(std::optional<double> value, std::optional<Unit> unit) {
     return value && unit ? std::optional(Length{*value, *unit}) : std::nullopt;
 }

@@ -13,6 +13,12 @@ namespace climg {
 /// Whether the size is known along any axis.
 bool is_known(const Spacing& spacing);
 
+/// Rounds to 14 digits, so that a spacing of 0.3 zoomed three times is saved as 0.1.
+double tidy(double size);
+
+/// The same voxel size in another unit, or unchanged if only one of the two units is physical.
+Spacing in_unit(const Spacing& spacing, Unit unit);
+
 /// A length, if both parts are there.
 std::optional<Length> length_from(std::optional<double> value, std::optional<Unit> unit);
 

@@ -1,6 +1,7 @@
 #include "core/views.hpp"
 
 #include "core/axes.hpp"
+#include "core/channels.hpp"
 #include "core/text.hpp"
 
 #include <algorithm>
@@ -86,15 +87,11 @@ template <class Byte> BasicImageView<Byte> BasicImageView<Byte>::crop(const Regi
         }
     }
     ImageInfo part = info_;
-    part.shape = region.shape;
     if (region.shape.c != shape().c) {
         part.rgb = false;
-        part.channel_names.clear();
-        if (std::ssize(info_.channel_names) == shape().c) {
-            const auto first = info_.channel_names.begin() + region.origin.c;
-            part.channel_names.assign(first, first + region.shape.c);
-        }
+        keep_channels(part, region.origin.c, region.shape.c);
     }
+    part.shape = region.shape;
     return {data(region.origin), std::move(part), strides_};
 }
 

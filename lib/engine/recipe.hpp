@@ -68,6 +68,10 @@ public:
     void notice(std::string words) { notices_.push_back(std::move(words)); }
     [[nodiscard]] const std::vector<std::string>& notices() const { return notices_; }
 
+    /// For an operation whose numbers follow from the voxel size, but which also runs without one.
+    void rely_on_voxel_size() { relies_on_voxel_size_ = true; }
+    [[nodiscard]] bool relies_on_voxel_size() const { return relies_on_voxel_size_; }
+
     /// The inputs, and then the output of each step in turn.
     [[nodiscard]] const std::deque<Node>& nodes() const { return nodes_; }
     [[nodiscard]] const std::vector<Step>& steps() const { return steps_; }
@@ -88,6 +92,7 @@ private:
     std::vector<std::string> notices_;
     std::function<Table()> table_;
     bool wants_double_ = false;
+    bool relies_on_voxel_size_ = false;
 };
 
 std::vector<ImageInfo> infos_of(Nodes nodes);

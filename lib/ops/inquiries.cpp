@@ -32,6 +32,20 @@ bool mixes_slices(const Operation& operation, const std::vector<ImageInfo>& inpu
     return std::any_of(plan.steps().begin(), plan.steps().end(), step_mixes_slices);
 }
 
+bool depends_on_pixel_size(const Operation& operation, std::vector<ImageInfo> inputs) {
+    const engine::Planner with = engine::plan(operation, {}, inputs);
+    for (ImageInfo& input : inputs) {
+        input.spacing.y = input.spacing.x = std::nullopt;
+    }
+    try {
+        const engine::Planner without = engine::plan(operation, {}, inputs);
+        return with.relies_on_voxel_size() ||
+               with.nodes().back().info.shape != without.nodes().back().info.shape;
+    } catch (const InvalidArgument&) {
+        return true;
+    }
+}
+
 void check(const Operation& operation, const std::vector<ImageInfo>& inputs) {
     static_cast<void>(engine::plan(operation, {}, inputs));
 }

@@ -15,6 +15,9 @@ void check(const Operation& operation, const std::vector<ImageInfo>& inputs);
 /// differ if they were frames. Throws InvalidArgument wherever Operation::output() would.
 bool mixes_slices(const Operation& operation, const std::vector<ImageInfo>& inputs);
 
+/// Whether the result's pixels or numbers would differ if the size of a pixel were unknown.
+bool depends_on_pixel_size(const Operation& operation, std::vector<ImageInfo> inputs);
+
 /// Whether anything in the operation calls for doubles, where a device has them.
 bool wants_double(const Operation& operation, const std::vector<ImageInfo>& inputs);
 

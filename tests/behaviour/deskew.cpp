@@ -141,3 +141,43 @@ TEST_CASE("a ball comes out round at any step") {
     CHECK(width(result, Axis::y, spacing.y.value()) == Approx(0.6).epsilon(0.03));
     CHECK(width(result, Axis::x, spacing.x.value()) == Approx(0.6).epsilon(0.03));
 }
+
+TEST_CASE("a scan along x deskews as its mirror image along y does") {
+    ON_BOTH_PATHS(context);
+    Image stack =
+        scan({.z = 9, .y = 21, .x = 6}, 30, 0.3, [](double height, double along, double across) {
+            return std::sin(9 * height + 5 * along * along) + across;
+        });
+    stack.set_spacing({0.3, pixel_size, 0.25, Unit::um});
+    const Operation exchange = Transpose{{Axis::x, Axis::y}};
+    const Image turned = context.run(exchange, stack);
+    Deskew deskew{.degrees = 31.8, .order = GENERATE(1, 3), .shear_only = GENERATE(false, true)};
+    const Image expected = context.run(deskew | exchange, stack);
+    deskew.along = Axis::x;
+    const Image result = context.run(deskew, turned);
+    CHECK(result.info() == expected.info());
+    CHECK(deskew.geometry(turned.info()).shape == expected.shape());
+    CHECK(difference(result, expected, 1e-5) == same);
+    CHECK(difference(context.run(compose(deskew, Shift{.by = 0}), turned), result, 1e-5) == same);
+}
+
+TEST_CASE("shearing alone lines the planes up along the sheet's normal") {
+    ON_BOTH_PATHS(context);
+    const double degrees = GENERATE(30, 141.3);
+    const double angle = degrees * std::numbers::pi / 180;
+    // The brightness is the distance along the sheet, which the normal keeps.
+    const Image stack =
+        scan({.z = 5, .y = 40, .x = 2}, degrees, 0.3, [&](double height, double along, double) {
+            return along * std::cos(angle) + height * std::sin(angle);
+        });
+    Image result = context.run(Deskew{.degrees = degrees, .shear_only = true}, stack);
+    const double travel = 4 * 0.3 * std::cos(angle);
+    CHECK(result.shape().z == 5);
+    CHECK(result.shape().y == 40 + std::ceil(std::abs(travel) / pixel_size));
+    CHECK(result.spacing().z.value() == Approx(0.3 * std::sin(angle)));
+    for (Index z = 0; z < 5; ++z) {
+        CHECK(pixel<float>(result, {.z = z, .y = 25}) ==
+              Approx(25 * pixel_size + std::min(travel, 0.0)));
+    }
+    CHECK_THROWS_AS(context.run(Deskew{.along = Axis::z}, stack), InvalidArgument);
+}

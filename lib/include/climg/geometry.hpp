@@ -136,6 +136,9 @@ struct CLIMG_API Isotropic {
 /// Row y of plane z lies at the height y sin(degrees), and at z step + y cos(degrees) along the
 /// scan, which is the result's y. Between planes it interpolates linearly along their normal, so
 /// `order` applies only within a plane.
+///
+/// With `shear_only`, each plane is just shifted by z step cos(degrees). The slices then stay
+/// parallel to the sheet, as deconvolution wants them, and lie step sin(degrees) apart.
 struct CLIMG_API Deskew {
     double degrees = 30;             ///< Between the sheet and the scan direction.
     std::optional<Length> step = {}; ///< Of the stage between planes. The z spacing if not given.
@@ -143,6 +146,8 @@ struct CLIMG_API Deskew {
     Border border = Border::constant;
     Scalar fill = 0;
     std::optional<PixelType> type = {};
+    Axis along = Axis::y; ///< The axis of a plane along which the sample moves: y or x.
+    bool shear_only = false;
 
     [[nodiscard]] Geometry geometry(const ImageInfo& input) const;
     operator Operation() const;

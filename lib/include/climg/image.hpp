@@ -1,5 +1,6 @@
 #pragma once
 
+#include <climg/channel.hpp>
 #include <climg/export.hpp>
 #include <climg/pixel.hpp>
 #include <climg/shape.hpp>
@@ -21,6 +22,8 @@ struct CLIMG_API ImageInfo {
     Spacing spacing = {};
     std::vector<std::string> channel_names = {}; ///< None, or one for each channel.
     bool rgb = false; ///< The channels are red, green, blue and perhaps alpha.
+    std::optional<double> frame_interval = {}; ///< In seconds.
+    std::vector<ChannelInfo> channels = {};    ///< None, or one for each channel.
 
     /// The size of the pixels when densely packed. Throws InvalidArgument for an invalid shape.
     [[nodiscard]] std::size_t bytes() const;

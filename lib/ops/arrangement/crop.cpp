@@ -1,3 +1,4 @@
+#include "core/channels.hpp"
 #include "engine/picking.hpp"
 #include "ops/arrangement/pick.hpp"
 
@@ -29,7 +30,7 @@ class Selector {
 public:
     Selector(Planner& planner, const ImageInfo& image, Axis axis)
         : planner_(planner), axis_(axis), length_(image.shape[axis]) {
-        if (axis == Axis::c && ops::has_channel_names(image)) {
+        if (axis == Axis::c && std::ssize(image.channel_names) == length_) {
             names_ = image.channel_names;
         }
     }
@@ -113,16 +114,6 @@ private:
     std::span<const std::string> names_;
 };
 
-void keep_channels(ImageInfo& result, const ImageInfo& input, const Progression& kept) {
-    result.channel_names.clear();
-    for (Index i = 0; i < kept.count && ops::has_channel_names(input); ++i) {
-        result.channel_names.push_back(
-            input.channel_names[static_cast<std::size_t>(kept.first + i * kept.step)]);
-    }
-    // Red, green and blue can do without alpha, but not without each other.
-    result.rgb = input.rgb && kept.first == 0 && kept.step == 1 && kept.count >= 3;
-}
-
 /// Null unless the lattice skips frames, channels or slices.
 std::shared_ptr<const engine::Picking> picking_for(Lattice lattice, const Shape& input,
                                                    const ImageInfo& result) {
@@ -153,11 +144,15 @@ const Node& plan_selections(Planner& planner, const std::array<Selection, 5>& se
         lattice.first[axis] = kept.first;
         lattice.shape[axis] = kept.count;
         lattice.step[axis] = kept.count > 1 ? kept.step : 1;
-        if (auto* size = ops::size_along(result.spacing, axis); size != nullptr && *size) {
+        auto* size =
+            axis == Axis::t ? &result.frame_interval : ops::size_along(result.spacing, axis);
+        if (size != nullptr && *size) {
             *size = **size * std::abs(static_cast<double>(kept.step));
         }
         if (axis == Axis::c) {
-            keep_channels(result, input.info, kept);
+            keep_channels(result, kept.first, kept.count, kept.step);
+            // Red, green and blue can do without alpha, but not without each other.
+            result.rgb = result.rgb && kept.first == 0 && kept.step == 1 && kept.count >= 3;
         }
     }
     result.shape = lattice.shape;

@@ -7,11 +7,6 @@
 
 namespace climg::ops {
 
-/// Whether an image has a name for each of its channels.
-inline bool has_channel_names(const ImageInfo& info) {
-    return std::ssize(info.channel_names) == info.shape.c;
-}
-
 /// The voxel size along z, y or x. Null for t and c.
 std::optional<double>* size_along(Spacing& spacing, Axis axis);
 

@@ -1,3 +1,4 @@
+#include "core/channels.hpp"
 #include "ops/arrangement/pick.hpp"
 
 #include <climg/arrangement.hpp>
@@ -31,8 +32,10 @@ ImageInfo reordered(ImageInfo input, const ops::AxisOrder& order) {
             *size = former_size != nullptr ? *former_size : std::nullopt;
         }
         if (axis == Axis::c && former != Axis::c) {
-            result.channel_names.clear();
-            result.rgb = false;
+            forget_channels(result);
+        }
+        if (axis == Axis::t && former != Axis::t) {
+            result.frame_interval.reset();
         }
     }
     return result;

@@ -1,3 +1,4 @@
+#include "core/channels.hpp"
 #include "core/pixel.hpp"
 #include "ops/expression/kernel.hpp"
 #include "ops/expression/term.hpp"
@@ -81,6 +82,12 @@ ImageInfo broadcast(const std::vector<const Node*>& images) {
                 result.channel_names = info.channel_names;
                 result.rgb = info.rgb;
             }
+            if (info.shape.c == result.shape.c && result.channels.empty()) {
+                result.channels = info.channels;
+            }
+            if (info.shape.t == result.shape.t && !result.frame_interval) {
+                result.frame_interval = info.frame_interval;
+            }
         }
     }
     return result;
@@ -161,7 +168,24 @@ ImageInfo describe_result(const Listing& listing, engine::Nodes inputs) {
             used.push_back(inputs[image]);
         }
     }
-    return broadcast(used);
+    ImageInfo result = broadcast(used);
+    // Only a cast to a type that spans the range leaves the pixels on their scale.
+    const auto keeps_scale = [&](const Listing::Line& line) {
+        const Term& term = *line.term;
+        const auto spans = [&](const ChannelInfo& channel) {
+            const auto [low, high] = channel.range.value_or(DisplayRange{});
+            const PixelType type = term.type.value_or(PixelType::float64);
+            return is_float(type) ||
+                   (holds(type, std::round(low)) && holds(type, std::round(high)));
+        };
+        return term.code == Opcode::input ||
+               (term.code == Opcode::cast &&
+                std::all_of(result.channels.begin(), result.channels.end(), spans));
+    };
+    if (!std::all_of(listing.lines().begin(), listing.lines().end(), keeps_scale)) {
+        forget_ranges(result);
+    }
+    return result;
 }
 
 const Node& plan_fused(Planner& planner, const Listing& listing, engine::Nodes inputs) {

@@ -49,13 +49,19 @@ Isotropic isotropic(const Arguments& /*arguments*/) {
     return {};
 }
 
+Choices<Axis> scan_axes() {
+    return {{"y", Axis::y}, {"x", Axis::x}};
+}
+
 Deskew deskew(const Arguments& arguments) {
     const std::vector<Length> steps = list<Length>(arguments, "step").values();
     if (steps.size() > 1) {
         throw InvalidArgument(text("the step has ", steps.size(), " values; expected one"));
     }
     return {.degrees = degrees(arguments),
-            .step = steps.empty() ? std::nullopt : std::optional(steps.front())};
+            .step = steps.empty() ? std::nullopt : std::optional(steps.front()),
+            .along = scan_axes().get(arguments, "along"),
+            .shear_only = get<bool>(arguments, "shear_only")};
 }
 
 /// Adds the parameters that every transform has.
@@ -236,8 +242,17 @@ std::vector<Entry> geometry_entries() {
                    .kind = Kind::lengths,
                    .help = "Sets how far the stage moves between planes, such as 0.3um. Otherwise "
                            "the voxel size along z is used.",
-                   .range = positive}},
-             .examples = {{{"degrees", "31.8"}}, {{"degrees", "141.3"}, {"step", "0.371um"}}}}),
+                   .range = positive},
+                  scan_axes().parameter("along",
+                                        "Chooses the axis of a plane along which the sample moves.",
+                                        Deskew{}.along),
+                  {"shear_only", Kind::flag,
+                   "Only shifts each plane, so that the slices stay parallel to the light sheet.",
+                   "false"}},
+             .examples = {{{"degrees", "31.8"}},
+                          {{"degrees", "141.3"}, {"step", "0.371um"}},
+                          {{"degrees", "31.8"}, {"along", "x"}},
+                          {{"degrees", "141.3"}, {"shear_only", "true"}}}}),
         spline_filter_entry(),
     };
 }

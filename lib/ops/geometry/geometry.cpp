@@ -1,4 +1,5 @@
 #include "core/pixel.hpp"
+#include "ops/arrangement/sideways.hpp"
 #include "ops/geometry/mapping.hpp"
 #include "ops/geometry/matrix.hpp"
 #include "ops/geometry/resample.hpp"
@@ -68,12 +69,32 @@ Resampling resampling_of(const ops::Mapping& mapping, int order, bool prefilter)
     return resampling;
 }
 
+/// The same mapping, for an input and an output in which y and x have changed places.
+void exchange_y_and_x(ops::Mapping& mapping, Zyx<double>& normal) {
+    std::swap(mapping.map[1], mapping.map[2]);
+    for (auto& row : mapping.map) {
+        std::swap(row[1], row[2]);
+    }
+    std::swap(mapping.averaged[1], mapping.averaged[2]);
+    std::swap(mapping.output.shape.y, mapping.output.shape.x);
+    std::swap(normal[1], normal[2]);
+}
+
 template <class T>
 const engine::Node& plan(engine::Planner& planner, const T& transform, const engine::Node& input) {
     const PixelType type = result_type(input.info.type, transform.type);
     static_cast<void>(to_string(transform.border)); // Checks it.
     ops::Mapping mapping = ops::mapping_of(transform, input.info);
     mapping.output.type = type;
+
+    // Planes can be sheared along y only.
+    const bool is_turned = mapping.normal && (*mapping.normal)[2] != 0;
+    if (is_turned) {
+        exchange_y_and_x(mapping, *mapping.normal);
+    }
+    const auto turn = [&](const engine::Node& image) -> const engine::Node& {
+        return is_turned ? ops::add_exchange(planner, image, Axis::y) : image;
+    };
 
     bool prefilter = true;
     bool planar = false;
@@ -86,7 +107,7 @@ const engine::Node& plan(engine::Planner& planner, const T& transform, const eng
     resampling.order[0] = planar ? 0 : resampling.order[0];
     resampling.border = transform.border;
     resampling.fill = transform.fill;
-    return ops::add_resampling(planner, resampling, input, mapping.output);
+    return turn(ops::add_resampling(planner, resampling, turn(input), mapping.output));
 }
 
 template <class T> Geometry geometry_of(const T& transform, const ImageInfo& input) {

@@ -1,5 +1,6 @@
 #include "ops/geometry/mapping.hpp"
 
+#include "core/spacing.hpp"
 #include "ops/geometry/matrix.hpp"
 
 #include <cmath>
@@ -56,12 +57,6 @@ std::pair<double, double> cosine_and_sine(double degrees) {
     return result;
 }
 
-/// Rounds to 14 digits, so that a spacing of 0.3 zoomed three times is saved as 0.1.
-double tidy(double size) {
-    const double scale = std::pow(10.0, 13 - std::floor(std::log10(size)));
-    return std::isnormal(scale) ? std::round(size * scale) / scale : size;
-}
-
 Mapping zoom_to(const Zyx<Index>& extent, bool averages, const ImageInfo& input) {
     Mapping mapping;
     Sizes sizes = per_axis(input.spacing);
@@ -101,6 +96,22 @@ std::optional<double> step_length(const AffineMap& map, std::size_t axis, const 
         }
     }
     return length > 0 && std::isfinite(length) ? std::optional(length) : std::nullopt;
+}
+
+/// The stage's step, in pixels of the axis that it moves along.
+double step_of(const Deskew& deskew, const Spacing& spacing) {
+    const std::optional<double> pixel = deskew.along == Axis::y ? spacing.y : spacing.x;
+    if (!deskew.step && !(spacing.z && pixel)) {
+        throw InvalidArgument(text("deskew needs a step, since the image's spacing along z or ",
+                                   letter(deskew.along), " is unknown"));
+    }
+    const double step = deskew.step ? in_pixels(*deskew.step, spacing, deskew.along, "the step")
+                                    : spacing.z.value_or(1) / pixel.value_or(1);
+    if (!(step > 0) || std::isinf(step)) {
+        throw InvalidArgument(text("the step is ", deskew.step.value_or(step).value,
+                                   "; expected a finite, positive length"));
+    }
+    return step;
 }
 
 } // namespace
@@ -208,28 +219,37 @@ Mapping mapping_of(const Deskew& deskew, const ImageInfo& input) {
         throw InvalidArgument(
             text("the angle is ", deskew.degrees, " degrees; expected one between 0 and 180"));
     }
-    const Spacing& spacing = input.spacing;
-    if (!deskew.step && !(spacing.z && spacing.y)) {
-        throw InvalidArgument(
-            "deskew needs a step, since the image's spacing along z or y is unknown");
+    if (deskew.along != Axis::y && deskew.along != Axis::x) {
+        throw InvalidArgument("deskew can be along y or x only");
     }
-    // Everything below is in pixels of y.
-    const double step = deskew.step ? in_pixels(*deskew.step, spacing, Axis::y, "the step")
-                                    : spacing.z.value_or(1) / spacing.y.value_or(1);
-    if (!(step > 0) || std::isinf(step)) {
-        throw InvalidArgument(text("the step is ", deskew.step.value_or(step).value,
-                                   "; expected a finite, positive length"));
-    }
+    // Everything below is in pixels of that axis.
+    const std::size_t along = deskew.along == Axis::y ? 1 : 2;
+    const double step = step_of(deskew, input.spacing);
     const Zyx<Index> before = extents(input.shape);
-    const auto rows = static_cast<double>(before[1] - 1);
-    const double scan = static_cast<double>(before[0] - 1) * step + rows * std::abs(cosine);
-    const Zyx<Index> after{to_extent(std::floor(rows * sine + 1e-9) + 1, 0),
-                           to_extent(std::floor(scan + 1e-9) + 1, 1), before[2]};
-    const AffineMap map{
-        {{-cosine / sine / step, 1 / step, 0, 0}, {1 / sine, 0, 0, 0}, {0, 0, 1, 0}}};
+    const auto rows = static_cast<double>(before[along] - 1);
+    const double travel = static_cast<double>(before[0] - 1) * step;
+    Zyx<Index> after = before;
+    Sizes sizes = per_axis(input.spacing);
+    AffineMap map = identity_map;
+    if (deskew.shear_only) {
+        after[along] = to_extent(std::ceil(rows + travel * std::abs(cosine) - 1e-9) + 1, along);
+        const std::optional<double> pixel = sizes[along];
+        sizes[0] = pixel ? std::optional(tidy(*pixel * step * sine)) : std::nullopt;
+        map[along][0] = 0 - step * cosine;
+        map[along][3] = std::min(travel * cosine, 0.0);
+        return {map, resized(input, after, sizes)};
+    }
+    after[0] = to_extent(std::floor(rows * sine + 1e-9) + 1, 0);
+    after[along] = to_extent(std::floor(travel + rows * std::abs(cosine) + 1e-9) + 1, along);
+    sizes[0] = sizes[along];
+    map[0][0] = -cosine / sine / step;
+    map[0][along] = 1 / step;
+    map[along] = {1 / sine, 0, 0, 0};
+    Zyx<double> normal{1, 0, 0};
+    normal[along] = -step * cosine;
     return {.map = centred(map, before, after),
-            .output = resized(input, after, {spacing.y, spacing.y, spacing.x}),
-            .normal = Zyx<double>{1, -step * cosine, 0}};
+            .output = resized(input, after, sizes),
+            .normal = normal};
 }
 
 Mapping mapping_of(const Composition& composition, const ImageInfo& input) {
@@ -242,7 +262,9 @@ Mapping mapping_of(const Composition& composition, const ImageInfo& input) {
             linear[0][3] = linear[1][3] = linear[2][3] = 0;
             // Earlier steps may have turned the planes out of the only way that they can be read.
             const Zyx<double> normal = ops::apply(linear, *next.normal);
-            whole.normal = normal[0] != 0 && normal[2] == 0 ? std::optional(normal) : std::nullopt;
+            const std::size_t across = (*next.normal)[2] != 0 ? 1 : 2;
+            whole.normal =
+                normal[0] != 0 && normal[across] == 0 ? std::optional(normal) : std::nullopt;
         }
         whole.map = chain(whole.map, next.map);
         whole.output = std::move(next.output);

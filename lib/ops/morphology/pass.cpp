@@ -1,5 +1,6 @@
 #include "ops/morphology/pass.hpp"
 
+#include "core/channels.hpp"
 #include "engine/reach.hpp"
 
 #include <algorithm>
@@ -10,6 +11,7 @@ engine::Step Pass::step() const {
     engine::Step step{.inputs = {input}, .output = input->info};
     if (other != nullptr) {
         step.inputs.push_back(other);
+        forget_ranges(step.output);
     }
     Bounds reach = bounds;
     for (std::size_t i = 0; twice && i < 3; ++i) {

@@ -1,3 +1,4 @@
+#include "core/channels.hpp"
 #include "core/pixel.hpp"
 #include "ops/entries.hpp"
 #include "ops/projection/reducing.hpp"
@@ -37,8 +38,13 @@ ImageInfo projected(const Project& project, const ImageInfo& input) {
         result.type = PixelType::float32;
     }
     if (result.shape.c < input.shape.c) {
-        result.channel_names.clear();
-        result.rgb = false;
+        forget_channels(result);
+    }
+    if (result.shape.t < input.shape.t) {
+        result.frame_interval.reset();
+    }
+    if (project.reduction == Reduction::sum || project.reduction == Reduction::std) {
+        forget_ranges(result);
     }
     return result;
 }

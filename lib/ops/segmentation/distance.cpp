@@ -184,6 +184,7 @@ const Node& add_transform(Planner& planner, const Transform& transform, const No
 }
 
 const Node& plan_distance(Planner& planner, const Distance& /*distance*/, const Node& input) {
+    planner.rely_on_voxel_size();
     return add_distance(planner, voxel_size_of(planner, input.info.spacing, input.info.shape).sides,
                         input);
 }

@@ -75,6 +75,7 @@ Table tabulate(ObjectRows rows, const Columns& chosen) {
 void plan_measure(Planner& planner, const Measure& measure, engine::Nodes inputs) {
     const Node* labels = inputs.front();
     const Node* intensities = inputs.size() > 1 ? inputs.back() : nullptr;
+    planner.rely_on_voxel_size();
     Spacing spacing = labels->info.spacing;
     if (intensities != nullptr) {
         Node widened = *labels;

@@ -1,5 +1,6 @@
 #include "ops/segmentation/support.hpp"
 
+#include "core/channels.hpp"
 #include "core/spacing.hpp"
 #include "core/views.hpp"
 #include "ops/statistics/surveying.hpp"
@@ -13,6 +14,7 @@ ImageInfo derived_from(const Node& input, PixelType type) {
     ImageInfo info = input.info;
     info.type = type;
     info.rgb = false;
+    forget_ranges(info);
     return info;
 }
 

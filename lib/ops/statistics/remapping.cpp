@@ -1,5 +1,6 @@
 #include "ops/statistics/remapping.hpp"
 
+#include "core/channels.hpp"
 #include "core/pixel.hpp"
 #include "ops/statistics/pieces.hpp"
 #include "reference/remap.hpp"
@@ -54,6 +55,7 @@ const engine::Node& add_remapping(engine::Planner& planner, const engine::Node& 
                                   const Remapping& remapping) {
     engine::Step step{.inputs = {&input}, .output = input.info};
     step.output.type = remapping.type;
+    forget_ranges(step.output);
     if (planner.tuning() == nullptr) {
         step.on_host = [remapping](engine::InputWindows inputs, const OutputWindow& output) {
             for (const Region& part : parts_by_rule(remapping, output.region())) {
