@@ -5,6 +5,7 @@
 #include "core/file.hpp"
 #include "core/memory.hpp"
 #include "core/text.hpp"
+#include "info.hpp"
 #include "interruption.hpp"
 #include "io/dialects/ome.hpp"
 #include "ops/inquiries.hpp"
@@ -108,11 +109,12 @@ public:
     }
 
     /// The objects that run() has labelled, with the intensities of the job's input.
-    [[nodiscard]] Table measure_objects(const Job& job, const std::string& count) const {
+    [[nodiscard]] Table measure_objects(const Job& job, const std::string& count) {
         TiffReadOptions options = settings_.reading;
         options.memory = cache_bytes_ / 2;
         options.log = [](auto&&...) {}; // The user has been told once.
         TiffSource image(job.inputs.front(), options);
+        doubt_pixel_size(job, image, [] { return true; });
         TiffSource labels(job.output, {.memory = options.memory});
         const Crop channels{.c = labels.info().shape.c == 1 ? Slice{} : task_.channels};
         Activities activities(job.output.filename().string() + count);
@@ -141,6 +143,15 @@ public:
     }
 
 private:
+    /// Once for all jobs, if the size is from resolution tags alone and it `matters()`.
+    void doubt_pixel_size(const Job& job, const TiffSource& source, const auto& matters) {
+        if (!told_of_tags_ && source.spacing_origin(Axis::x) == SpacingOrigin::resolution_tags &&
+            matters()) {
+            told_of_tags_ = true;
+            print_notice(doubt_about_pixel_size(job.inputs.front().string(), source.info()));
+        }
+    }
+
     [[nodiscard]] std::vector<TiffSource> open(const Job& job) {
         start_ = std::chrono::steady_clock::now();
         TiffReadOptions options = settings_.reading;
@@ -155,6 +166,9 @@ private:
             told_of_z_ = true;
             print_notice(mixing_notice(job.inputs.front(), sources.front().info().shape.z));
         }
+        doubt_pixel_size(job, sources.front(), [&] {
+            return ops::depends_on_pixel_size(task_.operation, infos_of(sources));
+        });
         return sources;
     }
 
@@ -192,6 +206,7 @@ private:
     std::size_t cache_bytes_;
     std::chrono::steady_clock::time_point start_;
     bool told_of_z_ = false;
+    bool told_of_tags_ = false;
 };
 
 /// Does `work` for each job, which it tells a count such as " (2/5)". Among several, one that fails

@@ -21,7 +21,8 @@ fs::path output_name(const fs::path& input) {
     std::error_code ignored;
     const fs::path whole = fs::absolute(input, ignored).lexically_normal();
     fs::path name = (whole.has_filename() ? whole : whole.parent_path()).filename();
-    if (lowercase(name.extension().string()) == ".stk") {
+    if (const std::string extension = lowercase(name.extension().string());
+        extension == ".stk" || extension == ".lsm" || extension == ".svs") {
         return name.replace_extension(".tif");
     }
     return io::has_tiff_extension(name) ? name : name += ".tif";

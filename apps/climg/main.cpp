@@ -6,7 +6,7 @@
 #include "core/text.hpp"
 #include "help.hpp"
 #include "info.hpp"
-#include "io/reading/page_order.hpp"
+#include "io/reading/axes.hpp"
 #include "ops/choices.hpp"
 #include "pipeline.hpp"
 #include "variables.hpp"
@@ -45,9 +45,10 @@ void add_reading_options(CLI::App& command, TiffReadOptions& options) {
     const std::string group = "Input";
     options.log = print_notice;
     add_text_option(command, "axes", "LETTERS",
-                    "Says what the file's dimensions are, outermost first, such as TYX or ZCYX.",
+                    "Says what the file's dimensions are, outermost first, such as TYX or ZCYX. "
+                    "With sizes, as in Z,C=2,Y,X, it splits the pages anew.",
                     group, [&options](const std::string& letters) {
-                        io::check_axes(letters);
+                        static_cast<void>(io::Axes(letters));
                         options.axes = letters;
                     });
     add_text_option(command, "spacing", "Z,Y,X",
@@ -58,7 +59,8 @@ void add_reading_options(CLI::App& command, TiffReadOptions& options) {
     command
         .add_option_function<Index>(
             "--series", [&options](Index series) { options.series = series; },
-            wrapped("Chooses one image of an OME-TIFF that holds several, counting from 0."))
+            wrapped("Chooses one image of a file that holds several, counting from 0. climg info "
+                    "lists them."))
         ->type_name("N")
         ->group(group);
 }
@@ -192,8 +194,8 @@ void add_convert(CLI::App& app, Request& request) {
 }
 
 void add_info(CLI::App& app, Request& request) {
-    CLI::App& command =
-        add_command(app, "info", "Prints shape, pixel type and voxel size.", other_commands);
+    CLI::App& command = add_command(
+        app, "info", "Prints shape, pixel type, voxel size, channels and series.", other_commands);
     add_arguments(command, "FILES", "Give TIFF files, or folders of numbered slices.", request);
     command.add_flag("--json", request.json, "Prints one line of JSON for each file.");
     add_reading_options(command, request.settings.reading);

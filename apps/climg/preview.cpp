@@ -1,5 +1,6 @@
 #include "preview.hpp"
 
+#include "core/channels.hpp"
 #include "core/grid.hpp"
 #include "core/pixel.hpp"
 
@@ -15,17 +16,34 @@ constexpr Index preview_side = 512;
 constexpr Index gap = 8;
 constexpr std::uint8_t background = 64;
 
-using Colour = std::array<float, 3>;
+/// A lookup table for each channel that is shown.
+using Palette = std::vector<std::vector<Colour>>;
 
-/// Green and magenta come first because the colour-blind can tell them apart.
-std::vector<Colour> colours_of(const ImageInfo& info) {
+Palette ramps_to(const std::vector<Colour>& colours) {
+    Palette palette;
+    for (const Colour colour : colours) {
+        palette.push_back(lookup_table_of({.colour = colour}));
+    }
+    return palette;
+}
+
+/// The file's own colours, where it has them. Of ours, green and magenta come first, because the
+/// colour-blind can tell them apart.
+Palette palette_of(const ImageInfo& info) {
     if (info.rgb) {
-        return {{1, 0, 0}, {0, 1, 0}, {0, 0, 1}};
+        return ramps_to({{255, 0, 0}, {0, 255, 0}, {0, 0, 255}});
     }
-    if (info.shape.c == 1) {
-        return {{1, 1, 1}};
+    Palette palette = info.shape.c == 1
+                          ? ramps_to({{255, 255, 255}})
+                          : ramps_to({{0, 255, 0}, {255, 0, 255}, {0, 128, 255}, {255, 153, 0}});
+    constexpr std::size_t most_channels = 8;
+    for (std::size_t c = 0; c < std::min(info.channels.size(), most_channels); ++c) {
+        if (auto table = lookup_table_of(info.channels[c]); !table.empty() && c <= palette.size()) {
+            palette.resize(std::max(palette.size(), c + 1));
+            palette[c] = std::move(table);
+        }
     }
-    return {{0, 1, 0}, {1, 0, 1}, {0, 0.5F, 1}, {1, 0.6F, 0}};
+    return palette;
 }
 
 /// The values that are shown as black and as full brightness.
@@ -62,15 +80,17 @@ std::span<const float> channel(const Image& view, std::size_t c) {
     return view.pixels<float>().subspan(c * size, size);
 }
 
-Image paint(const Image& view, const std::vector<Colour>& colours, bool rgb) {
+Image paint(const Image& view, const Palette& palette, bool rgb) {
     Image result({.c = 3, .y = view.shape().y, .x = view.shape().x}, PixelType::uint8);
     for (std::size_t c = 0; std::cmp_less(c, view.shape().c); ++c) {
         // One contrast for red, green and blue keeps the hues.
         const Contrast contrast(rgb ? view.pixels<float>() : channel(view, c));
         auto level = result.pixels<std::uint8_t>().begin();
-        for (const float weight : colours[c]) {
+        for (const auto part : {&Colour::red, &Colour::green, &Colour::blue}) {
             for (const float value : channel(view, c)) {
-                *level = saturate<std::uint8_t>(*level + 255 * weight * contrast.brightness(value));
+                const Colour& colour =
+                    palette[c][saturate<std::uint8_t>(255 * contrast.brightness(value))];
+                *level = saturate<std::uint8_t>(*level + colour.*part);
                 ++level;
             }
         }
@@ -79,7 +99,7 @@ Image paint(const Image& view, const std::vector<Colour>& colours, bool rgb) {
 }
 
 /// A step of the golden angle round the hues keeps neighbouring labels far apart.
-Colour colour_of(float label) {
+std::array<float, 3> colour_of(float label) {
     const double hue = 2 * std::numbers::pi * (2 - std::numbers::phi) * label;
     const auto part = [hue](double third) {
         const double wave = std::cos(hue - 2 * std::numbers::pi * third / 3);
@@ -130,7 +150,7 @@ Preview::Preview(std::filesystem::path path, bool overwrite)
       file_(naming_file("write", path_, [&] { return PendingFile(path_, overwrite); })) {}
 
 void Preview::add(Source& source, const Progress& progress) {
-    const std::vector<Colour> colours = colours_of(source.info());
+    const Palette colours = palette_of(source.info());
     std::vector<Image> views = thumbnails(source, preview_side, 0, std::ssize(colours), progress);
     for (Image& view : views) {
         view = paint(view, colours, source.info().rgb);
@@ -148,9 +168,9 @@ void Preview::draw_outlines(Source& labels, const Progress& progress) {
     for (std::size_t i = 0; i < views.size(); ++i) {
         const bool fits = volume_of(labels.info().shape) == backdrop_shape_ &&
                           backdrop_[i].shape() == views[i].shape();
-        const float grey = fits ? 0.75F : 0;
-        views[i] =
-            outlined(paint(fits ? backdrop_[i] : views[i], {{grey, grey, grey}}, false), views[i]);
+        const std::uint8_t grey = fits ? 191 : 0;
+        views[i] = outlined(
+            paint(fits ? backdrop_[i] : views[i], ramps_to({{grey, grey, grey}}), false), views[i]);
     }
     add(std::move(views));
 }

@@ -43,12 +43,6 @@ struct Stamp {
     friend bool operator==(const Stamp&, const Stamp&) = default;
 };
 
-/// A file as it was when its structure was read.
-struct KnownFile {
-    std::filesystem::path path;
-    Stamp stamp;
-};
-
 /// An open file, read and written by position.
 class File {
 public:

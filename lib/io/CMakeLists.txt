@@ -7,11 +7,15 @@ find_path(UTF8CPP_INCLUDE_DIR utf8cpp/utf8.h REQUIRED)
 # tiff/ is the container, and dialects/ the metadata that says what its pages mean. reading/ makes a
 # Source of the two, and writing/ a Sink.
 target_sources(climg_io PRIVATE
-  tiff/directories.cpp tiff/extension.cpp tiff/libtiff.cpp tiff/page.cpp tiff/raster.cpp
-  tiff/tags.cpp
-  dialects/dialects.cpp dialects/imagej.cpp dialects/metadata.cpp dialects/metamorph.cpp
-  dialects/ome.cpp dialects/shaped.cpp dialects/xml.cpp
-  reading/folder.cpp reading/page_order.cpp reading/page_reader.cpp reading/source.cpp
+  tiff/contents.cpp tiff/directories.cpp tiff/extension.cpp tiff/libtiff.cpp tiff/page.cpp
+  tiff/raster.cpp tiff/repairs.cpp tiff/tags.cpp
+  dialects/dialects.cpp dialects/imagej.cpp dialects/imagej_blocks.cpp dialects/imagej_writing.cpp
+  dialects/json.cpp dialects/lsm.cpp dialects/metadata.cpp dialects/metamorph.cpp
+  dialects/micromanager.cpp dialects/ome.cpp dialects/ome_image.cpp dialects/ome_writing.cpp
+  dialects/quantities.cpp dialects/scanimage.cpp dialects/shaped.cpp dialects/svs.cpp
+  dialects/xml.cpp
+  reading/axes.cpp reading/catalogue.cpp reading/folder.cpp reading/names.cpp
+  reading/neighbours.cpp reading/page_order.cpp reading/page_reader.cpp reading/source.cpp
   reading/stack.cpp
   writing/directory_writer.cpp writing/sink.cpp writing/strip_compressor.cpp
   unicode.cpp)

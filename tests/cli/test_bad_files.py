@@ -95,10 +95,11 @@ def test_complex_pixels(climg):
 DESCRIPTIONS = {
     "more than the limit": "ImageJ=1.5\nchannels=99999\nslices=99999\nframes=99999\n",
     "slices as '-4'": "ImageJ=1.5\nslices=-4\n",
-    "promises 5000 planes": "ImageJ=1.5\nimages=5000\n",
-    "'b.ome.tif'": ome('SizeZ="2"', '<TiffData><UUID FileName="b.ome.tif">b</UUID></TiffData>'),
-    "no page for 1 of 2": ome('SizeZ="2"', '<TiffData IFD="0"/>'),
-    "refers to page 2": ome('SizeZ="2"'),
+    "places a plane twice": ome('SizeZ="1"', '<TiffData IFD="0"/>' * 2),
+    "holds none of the 2 planes": ome('SizeZ="2"', '<TiffData IFD="7"/>'),
+    "limit of 100000 images": "<OME><Image>"
+    + '<Pixels DimensionOrder="XYCZT"/>' * 100_001
+    + "</Image></OME>",
     "SizeT as '1e99'": ome('SizeT="1e99"'),
     "XML is damaged": ome("")[:-9],
     "nested deeper": ome("", "<a>" * 200_000 + "</a>" * 200_000),

@@ -288,6 +288,7 @@ def test_info_in_words(climg, stack):
         "  shape     t 1, c 1, z 6, y 20, x 24",
         "  pixels    uint16, 5.6 KiB",
         "  spacing   z 0.3 um, y 0.1 um, x 0.1 um",
+        "    from    z, y, x: ImageJ metadata",
     ]
 
 

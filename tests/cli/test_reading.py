@@ -10,27 +10,12 @@ from pathlib import Path
 import numpy as np
 import pytest
 import tifffile
-from numpy.testing import assert_array_equal
+from tiffs import assert_reads, assert_spacing, write_plain
 
 SAMPLES = Path(os.environ.get("CLIMG_TIFF_SAMPLES", "no-samples")).resolve()
 MANIFEST = SAMPLES / "manifest.json"
 TYPES = [kind + bits for kind in ("uint", "int") for bits in ("8", "16", "32", "64")]
 TYPES += ["float32", "float64"]
-
-
-def write_plain(path, pixels, **options):
-    tifffile.imwrite(path, pixels, **{"metadata": None, "photometric": "minisblack", **options})
-
-
-def assert_reads(climg, expected, *arguments):
-    expected = expected.reshape((1,) * (5 - expected.ndim) + expected.shape)
-    assert_array_equal(climg.pixels(*arguments or ["a.tif"]), expected, strict=True)
-
-
-def assert_spacing(climg, spacing, unit, *arguments):
-    info = climg.info(*arguments or ["a.tif"])
-    assert info["spacing"] == [size and pytest.approx(size, rel=1e-5) for size in spacing]
-    assert info["unit"] == unit
 
 
 @pytest.mark.parametrize(
@@ -176,7 +161,7 @@ def test_an_ome_file_of_several_images_needs_a_series(climg, noise):
     with tifffile.TiffWriter("a.tif", ome=True) as file:
         file.write(images[0])
         file.write(images[1], metadata={"axes": "ZYX"})
-    assert "choose a series from 0 to 1" in climg.error("info", "a.tif")
+    assert "choose a series from 0 to 1" in climg.error("convert", "a.tif", "out.tif")
     assert_reads(climg, images[1], "a.tif", "--series=1")
 
 
@@ -226,30 +211,3 @@ def test_axes_and_spacing_override_the_file(climg, stack):
     assert_reads(climg, stack[:, None, None], "in.tif", "--axes=TYX")
     assert_spacing(climg, [2, 1, 0.5], "mm", "in.tif", "--spacing=2,1,0.5mm")
     assert "expected 3 letters" in climg.error("info", "in.tif", "--axes=TZYX")
-
-
-@pytest.fixture
-def slices(climg, noise):
-    pixels = noise((11, 5, 6))
-    os.mkdir("my slices")
-    for z, plane in enumerate(pixels):
-        write_plain(f"my slices/z{z + 1}.{'TIF' if z % 2 else 'tiff'}", plane)
-    for litter in (".DS_Store", "._z1.tiff", "notes.txt"):
-        Path("my slices", litter).write_text("litter")
-    return pixels
-
-
-@pytest.mark.parametrize("spelling", ["my slices", "./my slices//", "my slices/../my slices/."])
-def test_a_folder_is_one_stack_in_natural_order(climg, slices, spelling):
-    climg("convert", spelling, "out/")
-    assert_array_equal(climg.load("out/my slices.tif")[0, 0], slices)
-
-
-def test_a_gap_in_the_numbering_draws_a_notice(climg, slices):
-    os.remove("my slices/z5.tiff")
-    assert "not evenly numbered" in climg("info", "my slices").stderr
-
-
-def test_a_folder_of_different_shapes_is_refused(climg, slices):
-    write_plain("my slices/z12.tif", slices[0, 1:])
-    assert "'z12.tif' has 1 x 4x6" in climg.error("info", "my slices")

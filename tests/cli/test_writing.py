@@ -7,6 +7,7 @@ import subprocess
 from pathlib import Path
 from xml.etree import ElementTree
 
+import imagecodecs
 import numpy as np
 import pytest
 import tifffile
@@ -60,6 +61,24 @@ def test_channel_names_stay_text_through_every_dialect(climg, noise):
     root = ElementTree.fromstring(tifffile.tiffcomment("c.ome.tif"))
     assert [channel.get("Name") for channel in root.findall(".//{*}Channel")] == NAMES
     assert climg.info("c.ome.tif")["channel_names"] == NAMES
+
+
+@pytest.mark.parametrize("name", ["out.tif", "out.ome.tif"])
+@pytest.mark.parametrize("unit", ["angstrom", "nm", "mm", "inch"])
+def test_a_voxel_size_comes_back_in_its_own_unit(climg, stack, name, unit):
+    climg("convert", "in.tif", name, f"--spacing=300,0.7,1.25{unit}")
+    info = climg.info(name)
+    assert (info["spacing"], info["unit"]) == ([300, 0.7, 1.25], unit)
+
+
+def test_a_preview_has_the_files_colours(climg):
+    pixels = np.zeros((2, 8, 8), "uint8")
+    pixels[0, :, :4] = pixels[1, :, 4:] = 9
+    metadata = {"axes": "CYX", "channels": [{"colours": "00ffff"}, {"colours": "ff8000"}]}
+    tifffile.imwrite("a.tif", pixels, metadata=metadata)
+    climg("convert", "a.tif", "out.tif", "--preview=out.png")
+    row = imagecodecs.imread("out.png")[0]
+    assert [tuple(row[x]) for x in (0, -1)] == [(0, 255, 255), (255, 128, 0)]
 
 
 @pytest.mark.parametrize(("dtype", "samples"), [("uint8", 3), ("uint8", 4), ("uint16", 3)])

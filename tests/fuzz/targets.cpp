@@ -3,10 +3,17 @@
 #include "common/arguments.hpp"
 #include "common/matrix_file.hpp"
 #include "common/saved_text.hpp"
+#include "core/channels.hpp"
 #include "io/dialects/imagej.hpp"
+#include "io/dialects/imagej_blocks.hpp"
+#include "io/dialects/lsm.hpp"
 #include "io/dialects/metamorph.hpp"
+#include "io/dialects/micromanager.hpp"
 #include "io/dialects/ome.hpp"
+#include "io/dialects/scanimage.hpp"
 #include "io/dialects/shaped.hpp"
+#include "io/dialects/svs.hpp"
+#include "io/reading/names.hpp"
 #include "io/reading/page_order.hpp"
 #include "ops/registry.hpp"
 #include "ops/table_text.hpp"
@@ -18,39 +25,60 @@
 #include <climg/tiff.hpp>
 
 #include <algorithm>
+#include <set>
 
 using namespace climg;
 
 namespace {
 
-io::Clues clues(std::uint16_t samples) {
-    return {.page = {.format = {.width = 6, .height = 5, .samples = samples, .bits = 8}},
-            .pages = 6,
+/// Of a file of six pages. A companion's XML is what stands in place of its UUID.
+io::Clues clues(std::uint16_t samples, std::string_view software = "") {
+    const auto pages_of = [](std::uint16_t count) {
+        return std::vector<io::Page>(
+            6, {.format = {
+                    .width = 6, .height = 5, .samples = count, .bits = 16, .sample_format = 1}});
+    };
+    static const std::array pages{pages_of(1), pages_of(3)};
+    static const std::array<Index, 6> run{0, 1, 2, 3, 4, 5};
+    return {.all = pages[samples > 1 ? 1 : 0],
+            .run = run,
             .pixel_height = 0.001,
             .pixel_width = 0.5,
             .resolution_unit = Unit::cm,
+            .software = std::string(software),
             .file_name = "a.tif",
-            .series = 0};
+            .xml_of = [](const io::Reference& file) { return file.uuid; }};
 }
 
-/// Whatever a parser accepts must have a sound voxel size, and a page for its last plane.
-void check(const io::Metadata& metadata, const io::Page& page) {
-    const Index planes = io::count_planes(metadata.dimensions);
-    const io::PageOrder order(metadata, page, "");
-    const Shape& shape = order.shape();
-    const auto last = order.locate({shape.t - 1, shape.c - 1, shape.z - 1});
-    const auto sizes = per_axis(metadata.spacing);
-    if (last.page + 1 != static_cast<std::size_t>(planes) ||
-        !std::all_of(sizes.begin(), sizes.end(), [](auto size) { return size.value_or(1) > 0; })) {
-        throw std::logic_error("the metadata is inconsistent");
+/// Whatever a parser accepts must be fit to write again, and place its planes within the image.
+void check(const io::Images& images, const io::Clues& given) {
+    for (const io::Metadata& image : images) {
+        const Index planes = io::count_planes(image.dimensions);
+        const io::PageOrder order(image, given.page(), io::Axes(""));
+        const Shape& shape = order.shape();
+        const auto last = order.locate({shape.t - 1, shape.c - 1, shape.z - 1});
+        bool is_sound = last.page + 1 == static_cast<std::size_t>(planes);
+        for (const io::Placement& placement : image.placements) {
+            for (const io::Dimension& dimension : image.dimensions) {
+                const Index index = placement.first[io::axis_of(dimension)];
+                is_sound = is_sound && index >= 0 && index < dimension.size && placement.page >= 0;
+            }
+        }
+        try {
+            validate(image.spacing);
+            validate_metadata({.frame_interval = image.frame_interval, .channels = image.channels});
+        } catch (const InvalidArgument&) {
+            is_sound = false;
+        }
+        if (!is_sound) {
+            throw std::logic_error("the metadata is inconsistent");
+        }
     }
 }
 
 template <auto Parse> void description(std::string_view input) {
     for (const io::Clues& each : {clues(1), clues(3)}) {
-        if (const auto metadata = Parse(input, each)) {
-            check(*metadata, each.page);
-        }
+        check(Parse(input, each), each);
     }
 }
 
@@ -66,14 +94,49 @@ io::Tag tag(const io::Bytes& bytes, std::uint64_t index) {
     return {.count = bytes.number(2 * index, 1), .offset = bytes.number(2 * index + 1, 1)};
 }
 
-void imagej_labels(std::string_view input) {
+void imagej_blocks(std::string_view input) {
     const io::Bytes bytes = bytes_of(input);
-    io::parse_imagej_labels(bytes, tag(bytes, 0), tag(bytes, 1), {{'Z', 2}, {'C', 2}});
+    io::Metadata image{.dimensions = {{'Z', 2}, {'C', 2}}, .channels = {{}, {}}};
+    const io::Tag blocks{.count = input.size(), .offset = tag(bytes, 1).offset};
+    io::parse_imagej_blocks(bytes, tag(bytes, 0), blocks, clues(1), image);
+    check({image}, clues(1));
 }
 
 void stk(std::string_view input) {
     const io::Bytes bytes = bytes_of(input);
-    check(io::parse_stk(bytes, tag(bytes, 0), tag(bytes, 1), clues(1)), clues(1).page);
+    check({io::parse_stk(bytes, tag(bytes, 0), tag(bytes, 1), clues(1))}, clues(1));
+}
+
+void lsm(std::string_view input) {
+    check(io::parse_lsm(bytes_of(input), 0, clues(3)), clues(3));
+}
+
+void scanimage(std::string_view input) {
+    check(io::parse_scanimage(input, clues(1, input)), clues(1));
+}
+
+/// The file's start, with the summary, and then a line for each page.
+void micromanager(std::string_view input) {
+    const auto lines = split(input, '\n');
+    const auto notes_on = [&](Index page) {
+        return std::string(lines[std::min(static_cast<std::size_t>(page) + 1, lines.size() - 1)]);
+    };
+    check(io::parse_micromanager(bytes_of(input), notes_on, clues(1)), clues(1));
+}
+
+/// A line for each file of a folder, which must each get a place of their own.
+void names(std::string_view input) {
+    const auto lines = split(input, '\n');
+    io::Paths files(lines.begin(), lines.end());
+    io::sort_naturally(files);
+    static_cast<void>(io::first_irregular(files));
+    if (const auto counted = io::count_by_names(files)) {
+        const std::set places(counted->places.begin(), counted->places.end());
+        if (places.size() != files.size() ||
+            *places.rbegin() >= io::count_planes(counted->dimensions)) {
+            throw std::logic_error("the names are miscounted");
+        }
+    }
 }
 
 /// A whole file, of which the two far corners are read.
@@ -136,9 +199,8 @@ void options(std::string_view input) {
         if (name == "memory") {
             apps::parse_bytes(value, name);
         } else if (name == "axes") {
-            io::check_axes(value);
             const io::Metadata pages{.dimensions = {{'T', 1}, {'Q', 2}, {'Z', 3}}};
-            const io::PageOrder order(pages, clues(3).page, value);
+            const io::PageOrder order(pages, clues(3).page(), io::Axes(value));
             image.shape = order.shape();
         } else {
             typed[name] = value;
@@ -154,13 +216,18 @@ const std::map<std::string, FuzzTarget>& fuzz_targets() {
     static const std::map<std::string, FuzzTarget> targets{
         {"expression", expression},
         {"imagej", description<io::parse_imagej>},
-        {"imagej-labels", imagej_labels},
+        {"imagej-blocks", imagej_blocks},
+        {"lsm", lsm},
         {"matrix", matrix},
         {"metaseries", description<io::parse_metaseries>},
+        {"micromanager", micromanager},
+        {"names", names},
         {"ome", description<io::parse_ome>},
         {"options", options},
+        {"scanimage", scanimage},
         {"shaped", description<io::parse_shaped>},
         {"stk", stk},
+        {"svs", description<io::parse_svs>},
         {"table", table},
         {"tiff", tiff},
     };

@@ -9,6 +9,7 @@
 #include <climg/tiff.hpp>
 
 #include <algorithm>
+#include <cmath>
 #include <random>
 
 using namespace climg;
@@ -67,6 +68,60 @@ TEST_CASE("every pixel type comes back with its axes, voxel size and channel nam
         CHECK(back.info() == image.info());
         CHECK(same_pixels(back, image));
     }
+}
+
+TEST_CASE("every format keeps the frame interval, colours, tables, ranges and wavelengths") {
+    const ScratchFolder folder;
+    std::vector<Colour> table(256, {1, 2, 3});
+    table[7] = {255, 0, 128};
+    const ChannelInfo plain{
+        .colour = Colour{0, 255, 254}, .range = DisplayRange{-5, 0.1}, .emission = 519.5};
+    const ChannelInfo fancy{.lookup_table = table, .range = DisplayRange{90, 3}, .excitation = 561};
+    for (const auto& channels : {std::vector{plain}, {fancy}, {plain, fancy}}) {
+        for (const PixelType type :
+             {PixelType::uint8, PixelType::float32, PixelType::uint32, PixelType::int64}) {
+            CAPTURE(channels.size(), to_string(type));
+            const Image image = noise({.shape = {3, std::ssize(channels), 2, 5, 7},
+                                       .type = type,
+                                       .frame_interval = 0.035,
+                                       .channels = channels});
+            write_tiff(folder / "a.tif", image);
+            CHECK(read_tiff(folder / "a.tif").info() == image.info());
+        }
+    }
+}
+
+TEST_CASE("metadata that no file could hold is refused, and that of other channels is dropped") {
+    const ScratchFolder folder;
+    ImageInfo info = small;
+    info.channels.resize(2, {.emission = 500});
+    write_tiff(folder / "a.tif", Image(info));
+    CHECK(read_tiff(folder / "a.tif").info() == small);
+    for (const ChannelInfo& channel :
+         {ChannelInfo{.lookup_table = {{}, {}}},
+          ChannelInfo{.range = DisplayRange{0, std::nan("")}}, ChannelInfo{.emission = -1}}) {
+        info.channels = {channel};
+        CHECK_THROWS_AS(write_tiff(folder / "b.tif", Image(info)), InvalidArgument);
+    }
+    info = small;
+    info.frame_interval = 0;
+    CHECK_THROWS_AS(write_tiff(folder / "b.tif", Image(info)), InvalidArgument);
+}
+
+TEST_CASE("a source says where its voxel size came from, and a file lists its series") {
+    const ScratchFolder folder;
+    Image image(small);
+    image.set_spacing({2, {}, {}, Unit::um});
+    write_tiff(folder / "a.ome.tif", image);
+    CHECK(TiffSource(folder / "a.ome.tif").spacing_origin(Axis::x) == SpacingOrigin::unknown);
+    const TiffSource source(folder / "a.ome.tif",
+                            {.spacing = {Length{1, Unit::um}, Length{1, Unit::um}}});
+    CHECK(source.dialect() == "OME");
+    CHECK(source.spacing_origin(Axis::z) == SpacingOrigin::metadata);
+    CHECK(source.spacing_origin(Axis::x) == SpacingOrigin::given);
+    const std::vector<TiffSeries> series = list_tiff_series(folder / "a.ome.tif");
+    REQUIRE(series.size() == 1);
+    CHECK(series.front().info == image.info());
 }
 
 TEST_CASE("every unit, and every mixture of known and unknown spacings, comes back") {

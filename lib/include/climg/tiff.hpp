@@ -12,6 +12,7 @@
 #include <memory>
 #include <optional>
 #include <string>
+#include <vector>
 
 // TIFF files as microscopes, ImageJ, Bio-Formats and tifffile write them. What cannot be read
 // rightly, or written whole, is a FileError that names the file and the cause.
@@ -21,10 +22,11 @@ namespace climg {
 
 struct TiffReadOptions {
     /// What the file's dimensions are, slowest first, whatever it says itself: "TYX", "ZCYX".
+    /// With sizes, of which one may be left out, they split its pages anew: "Z,C=2,Y,X".
     std::string axes = {};
     /// Replaces the file's voxel size along the axes given.
     PerAxis<Length> spacing = {};
-    /// Which image of an OME-TIFF that holds several, from 0.
+    /// Which image of a file that holds several, from 0. list_tiff_series() lists them.
     std::optional<Index> series = {};
     /// Bytes of decompressed strips or tiles to keep. One is kept however large it is.
     std::size_t memory = std::size_t{16} << 20;
@@ -44,8 +46,9 @@ struct TiffWriteOptions {
     std::function<bool(double done)> progress = {};
 };
 
-/// Reads a file, or a folder of numbered slices, without its thumbnails and pyramid levels.
-/// Values are as stored: palettes are not applied. Packed and half-precision pixels are widened.
+/// Reads a file, a set of OME files or a folder of numbered ones, without its thumbnails and
+/// pyramid levels. Values are as stored: palettes are not applied. Packed and half-precision pixels
+/// are widened.
 [[nodiscard]] CLIMG_API Image read_tiff(const std::filesystem::path& path,
                                         const TiffReadOptions& options = {},
                                         Allocator allocator = {});
@@ -55,6 +58,29 @@ template <std::convertible_to<Allocator> Function>
 [[nodiscard]] Image read_tiff(const std::filesystem::path& path, Function allocator) {
     return read_tiff(path, {}, std::move(allocator));
 }
+
+/// One of the images in a file.
+struct TiffSeries {
+    std::string name = {}; ///< Empty if the file gives none.
+    ImageInfo info = {};
+    /// It is a thumbnail, a level of a pyramid, or pages that the metadata leaves over. A file
+    /// with only one image that is not auxiliary can be read without choosing a series.
+    bool auxiliary = false;
+    std::string problem = {}; ///< Why it cannot be read, in which case `info` says nothing.
+};
+
+/// In the order of TiffReadOptions::series. A folder has one.
+[[nodiscard]] CLIMG_API std::vector<TiffSeries>
+list_tiff_series(const std::filesystem::path& path, const TiffReadOptions& options = {});
+
+/// Where the voxel size along one axis came from.
+enum class SpacingOrigin {
+    unknown,
+    metadata,
+    resolution_tags, ///< Those alone. They may hold the pitch of the camera's pixels instead.
+    assumed,         ///< ImageJ leaves out a step of 1, and so do programs that do not know it.
+    given,           ///< By TiffReadOptions::spacing.
+};
 
 /// Writes ImageJ's format where it can hold the image, and OME-TIFF otherwise or if the name ends
 /// in .ome.tif. The file appears under its name only once it is complete.
@@ -79,6 +105,11 @@ public:
 
     /// Whether z counts pages or files that nothing labels, and which might as well be frames.
     [[nodiscard]] bool z_is_assumed() const;
+
+    [[nodiscard]] SpacingOrigin spacing_origin(Axis axis) const;
+
+    /// Whose metadata the file has, such as "OME" or "ImageJ". Empty for plain pages.
+    [[nodiscard]] std::string dialect() const;
 
 private:
     struct State;

@@ -1,5 +1,7 @@
 #include "io/dialects/imagej.hpp"
 
+#include "core/units.hpp"
+#include "io/dialects/quantities.hpp"
 #include "io/tiff/limits.hpp"
 #include "io/unicode.hpp"
 
@@ -9,20 +11,6 @@
 
 namespace climg::io {
 namespace {
-
-constexpr std::uint32_t blocks_magic = 0x494a494a; // "IJIJ"
-constexpr std::uint32_t labels_type = 0x6c61626c;  // "labl"
-
-/// The value on the line `key=value`, or nothing.
-std::string_view value_of(std::string_view description, std::string_view key) {
-    const std::size_t line = description.find(text('\n', key, '='));
-    if (line == std::string_view::npos) {
-        return {};
-    }
-    const std::string_view rest = description.substr(line + key.size() + 2);
-    constexpr std::size_t longest = 1000;
-    return trim(rest.substr(0, std::min(rest.find('\n'), longest)));
-}
 
 /// Resolves Java's escapes, in which ImageJ writes the micro sign.
 std::string unescape(std::string_view word) {
@@ -41,7 +29,7 @@ std::string unescape(std::string_view word) {
     return result;
 }
 
-Spacing imagej_spacing(std::string_view description, const Clues& clues) {
+void read_spacing(std::string_view description, const Clues& clues, Metadata& image) {
     const auto unit = clues.unit(unescape(value_of(description, "unit")));
     const auto unit_of = [&](std::string_view key) {
         const std::string_view own = value_of(description, key);
@@ -59,9 +47,18 @@ Spacing imagej_spacing(std::string_view description, const Clues& clues) {
     if (depth) {
         depth = std::abs(*depth); // A stack that was scanned downwards.
     }
-    return spacing_from({length_from(depth, unit_of("zunit")),
-                         across(clues.pixel_height, unit_of("yunit")),
-                         across(clues.pixel_width, unit)});
+    const auto z_unit = unit_of("zunit");
+    image.spacing =
+        spacing_from({length_from(depth, z_unit), across(clues.pixel_height, unit_of("yunit")),
+                      across(clues.pixel_width, unit)});
+    if (const auto original = parse_unit(value_of(description, "measured_in"))) {
+        image.spacing = in_unit(image.spacing, *original);
+    }
+    // ImageJ leaves out a step of 1, but we leave out one that is unknown.
+    if (!depth && z_unit && z_unit != Unit::pixel && clues.software != our_software &&
+        count_planes(image.dimensions) > 1) {
+        image.assumed_step = Length{1, *z_unit};
+    }
 }
 
 Spacing scifio_spacing(std::string_view description, const Clues& clues) {
@@ -95,9 +92,9 @@ std::vector<Dimension> imagej_dimensions(std::string_view description, const Clu
     const Dimension frames{'T', count("frames", 1)};
     const Dimension slices{'Z', count("slices", 1)};
     Dimension channels{'C', count("channels", 1)};
-    if (channels.size == clues.page.format.samples &&
+    if (channels.size == clues.page().format.samples &&
         count_planes({frames, slices}) ==
-            std::max(clues.pages, count("images", 1) / channels.size)) {
+            std::max(std::ssize(clues.run), count("images", 1) / channels.size)) {
         channels.size = 1; // They are the samples of each page.
     }
     std::vector<Dimension> dimensions{frames, slices, channels};
@@ -107,122 +104,92 @@ std::vector<Dimension> imagej_dimensions(std::string_view description, const Clu
     });
     const Index images = count("images", 1);
     const Index planes = count_planes(dimensions);
-    if (images > planes && images != planes * clues.page.format.samples) {
+    if (images > planes && images != planes * clues.page().format.samples) {
         return {{'Q', images}};
     }
     return dimensions;
 }
 
-template <class Word> void append(std::string& bytes, const Word& word) {
-    bytes.append(reinterpret_cast<const char*>(&word), sizeof word);
+std::optional<double> read_interval(std::string_view description, const Clues& clues) {
+    const auto interval = if_positive(parse_double(value_of(description, "finterval")));
+    const std::string unit = unescape(value_of(description, "tunit"));
+    const auto seconds = seconds_in(interval.value_or(0), unit.empty() ? "s" : unit);
+    if (interval && !seconds) {
+        clues.notice(
+            text("its unit ", quote(unit), " is unknown, so the frame interval is ignored"));
+    }
+    return if_positive(seconds);
+}
+
+/// Whether the calibration is the one by which ImageJ stores signed pixels. `cf` is its function,
+/// in which 0 is a straight line.
+bool is_lifted(std::string_view description, const Clues& clues) {
+    const auto number = [&](std::string_view key) {
+        return parse_double(value_of(description, key));
+    };
+    const PixelType type = clues.page().format.type();
+    const bool shifts = number("cf") == 0.0 && number("c1") == 1.0;
+    if (shifts && number("c0") == -imagej_lift(PixelType::int16) &&
+        clues.page().format.bits == 16) {
+        return type == PixelType::uint16;
+    }
+    if (number("cf") && !(shifts && number("c0") == 0.0)) {
+        clues.notice(text("its values are read as stored, without ImageJ's calibration to ",
+                          quote(unescape(value_of(description, "vunit")))));
+    }
+    return false;
+}
+
+void read_channels(std::string_view description, const Clues& clues, Metadata& image) {
+    const PageFormat& format = clues.page().format;
+    const std::string_view count = value_of(description, "channels");
+    const Index channels = count.empty() ? 1 : parse_count(count, "channels");
+    if (channels > max_described_channels) {
+        return;
+    }
+    image.channels.resize(static_cast<std::size_t>(channels));
+    // ImageJ's RGB has 8 bits. It saves some composites of three deeper channels as if they were
+    // RGB.
+    if (channels == 3 && format.samples == 3 && format.bits > 8) {
+        image.may_be_rgb = false;
+        image.channels = {{.colour = Colour{255, 0, 0}},
+                          {.colour = Colour{0, 255, 0}},
+                          {.colour = Colour{0, 0, 255}}};
+    }
+    const auto level = [&](std::string_view key) {
+        const auto stored = parse_double(value_of(description, key));
+        return stored ? std::optional(*stored -
+                                      imagej_lift(image.lifted ? PixelType::int16 : format.type()))
+                      : std::nullopt;
+    };
+    if (channels == 1) {
+        image.channels.front().range = range_from(level("min"), level("max"));
+    }
+    for (const auto& [key, wavelength] : wavelength_keys) {
+        const auto words = split(value_of(description, key), ',');
+        for (std::size_t c = 0; words.size() == image.channels.size() && c < words.size(); ++c) {
+            image.channels[c].*wavelength = if_positive(parse_double(words[c]));
+        }
+    }
 }
 
 } // namespace
 
-std::optional<Metadata> parse_imagej(std::string_view description, const Clues& clues) {
+Images parse_imagej(std::string_view description, const Clues& clues) {
     const bool scifio = description.starts_with("SCIFIO=");
     if (!scifio && !description.starts_with("ImageJ=")) {
-        return std::nullopt;
-    }
-    return Metadata{.dimensions = imagej_dimensions(description, clues),
-                    .spacing = scifio && !value_of(description, "scales").empty()
-                                   ? scifio_spacing(description, clues)
-                                   : imagej_spacing(description, clues)};
-}
-
-// The first block is a table of the types and numbers of the blocks that follow.
-std::vector<std::string> parse_imagej_labels(const Bytes& bytes, const Tag& sizes,
-                                             const Tag& blocks,
-                                             const std::vector<Dimension>& dimensions) {
-    const auto size_of_block = [&](std::uint64_t i) {
-        return bytes.number(sizes.offset + 4 * i, 4);
-    };
-    if (sizes.count < 2 || sizes.count > max_metadata_items || blocks.count > max_metadata_bytes ||
-        bytes.number(blocks.offset, 4) != blocks_magic) {
         return {};
     }
-    std::uint64_t first = 1;
-    std::uint64_t entry = 4;
-    const std::uint64_t table_end = std::min<std::uint64_t>(size_of_block(0), 1024);
-    for (; entry + 8 <= table_end && bytes.number(blocks.offset + entry, 4) != labels_type;
-         entry += 8) {
-        first += bytes.number(blocks.offset + entry + 4, 4);
+    Metadata image{.dimensions = imagej_dimensions(description, clues),
+                   .frame_interval = read_interval(description, clues),
+                   .lifted = is_lifted(description, clues)};
+    if (scifio && !value_of(description, "scales").empty()) {
+        image.spacing = scifio_spacing(description, clues);
+    } else {
+        read_spacing(description, clues, image);
     }
-    const auto planes = static_cast<std::uint64_t>(count_planes(dimensions));
-    if (entry + 8 > table_end || bytes.number(blocks.offset + entry + 4, 4) != planes ||
-        first + planes > sizes.count) {
-        return {};
-    }
-    const bool interleaved = !dimensions.empty() && dimensions.back().letter == 'C';
-    const auto channels = static_cast<std::size_t>(interleaved ? dimensions.back().size : 1);
-    std::vector<std::string> names;
-    for (std::uint64_t i = 0, at = 0; i < first + planes; ++i) {
-        const std::uint64_t size = size_of_block(i);
-        if (size > blocks.count - at) {
-            return {};
-        }
-        if (i >= first) {
-            const auto label = utf16_to_utf8(bytes.fetch(blocks.offset + at, size), bytes.order);
-            if (label && names.size() < channels) {
-                names.push_back(*label);
-            }
-            // Further lines hold a slice's own header, such as DICOM's.
-            if (!label || label->find('\n') != std::string::npos ||
-                *label != names[(i - first) % channels]) {
-                return {};
-            }
-        }
-        at += size;
-    }
-    const auto blank = [](const std::string& name) { return name.empty(); };
-    return std::all_of(names.begin(), names.end(), blank) ? std::vector<std::string>() : names;
-}
-
-bool imagej_can_hold(const ImageInfo& info) {
-    using enum PixelType;
-    const auto& names = info.channel_names;
-    const auto one_line = [](const std::string& name) { return name.find('\n') == name.npos; };
-    const bool pixels_fit = info.rgb ? info.type == uint8 && info.shape.c == 3 && names.empty()
-                                     : info.type == uint8 || info.type == uint16 ||
-                                           info.type == int16 || info.type == float32;
-    return pixels_fit && std::all_of(names.begin(), names.end(), one_line) &&
-           fits_resolution_tag(info.spacing.y) && fits_resolution_tag(info.spacing.x);
-}
-
-std::string describe_imagej(const ImageInfo& info) {
-    const Index channels = info.shape.c / samples_per_page(info);
-    std::string lines = text("ImageJ=1.11a\nimages=", page_count(info), '\n');
-    const auto add = [&](bool wanted, std::string_view key, const auto& value) {
-        lines += wanted ? text(key, '=', value, '\n') : "";
-    };
-    const Spacing& spacing = info.spacing;
-    add(channels > 1, "channels", channels);
-    add(info.shape.z > 1, "slices", info.shape.z);
-    add(info.shape.t > 1, "frames", info.shape.t);
-    add(page_count(info) > 1, "hyperstack", "true");
-    // ImageJ can overlay seven channels at most.
-    add(channels > 1, "mode", channels <= 7 ? "composite" : "grayscale");
-    add(is_known(spacing), "unit", spacing.unit);
-    add(spacing.z.has_value(), "spacing", spacing.z.value_or(0));
-    return lines;
-}
-
-std::vector<std::string> imagej_blocks(const ImageInfo& info) {
-    if (info.channel_names.empty()) {
-        return {};
-    }
-    const auto pages = static_cast<std::uint32_t>(page_count(info));
-    std::vector<std::string> blocks(pages + 1);
-    for (const std::uint32_t word : {blocks_magic, labels_type, pages}) {
-        append(blocks.front(), word);
-    }
-    for (std::size_t page = 0; page < pages; ++page) {
-        const std::string& name = info.channel_names[page % info.channel_names.size()];
-        for (const char16_t unit : utf8_to_utf16(name)) {
-            append(blocks[page + 1], unit);
-        }
-    }
-    return blocks;
+    read_channels(description, clues, image);
+    return {image};
 }
 
 } // namespace climg::io

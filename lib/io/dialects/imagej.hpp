@@ -1,26 +1,27 @@
 #pragma once
 
 #include "io/dialects/metadata.hpp"
-#include "io/tiff/directories.hpp"
 
-// ImageJ's `key=value` lines, SCIFIO's variant of them, and ImageJ's two private tags.
+// ImageJ's `key=value` lines, and SCIFIO's variant of them.
 
 namespace climg::io {
 
-inline constexpr unsigned imagej_sizes_tag = 50838;
-inline constexpr unsigned imagej_blocks_tag = 50839;
+/// What ImageJ adds to signed 16-bit pixels, and so to their display ranges.
+inline double imagej_lift(PixelType type) {
+    return type == PixelType::int16 ? 32768 : 0;
+}
 
-std::optional<Metadata> parse_imagej(std::string_view description, const Clues& clues);
+/// ImageJ has no keys for these, and ignores ours. Each lists a number for every channel.
+inline constexpr std::array wavelength_keys{std::pair{"excitation", &ChannelInfo::excitation},
+                                            std::pair{"emission", &ChannelInfo::emission}};
 
-/// Channel names, if the private tags give all planes of each channel the same label.
-std::vector<std::string> parse_imagej_labels(const Bytes& bytes, const Tag& sizes,
-                                             const Tag& blocks,
-                                             const std::vector<Dimension>& dimensions);
+Images parse_imagej(std::string_view description, const Clues& clues);
 
 bool imagej_can_hold(const ImageInfo& info);
-std::string describe_imagej(const ImageInfo& info);
 
-/// The blocks of the private tag, in this machine's byte order. None without channel names.
-std::vector<std::string> imagej_blocks(const ImageInfo& info);
+/// The voxel size as it is written. Bio-Formats takes the step to be in um, whatever the unit.
+Spacing imagej_spacing(const Spacing& spacing);
+
+std::string describe_imagej(const ImageInfo& info);
 
 } // namespace climg::io

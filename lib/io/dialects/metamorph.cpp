@@ -42,7 +42,7 @@ Metadata parse_stk(const Bytes& bytes, const std::optional<Tag>& settings,
         }
     }
 
-    Metadata metadata;
+    Metadata metadata{.has_one_page = true};
     if (planes && planes->count > 1) {
         const std::uint64_t first = planes->offset;
         const auto step = static_cast<std::int32_t>(bytes.number(first, 4));
@@ -63,9 +63,9 @@ Metadata parse_stk(const Bytes& bytes, const std::optional<Tag>& settings,
     return metadata;
 }
 
-std::optional<Metadata> parse_metaseries(std::string_view description, const Clues& clues) {
+Images parse_metaseries(std::string_view description, const Clues& clues) {
     if (!description.starts_with("<MetaData>")) {
-        return std::nullopt;
+        return {};
     }
     const pugi::xml_document document = parse_xml(description);
     const auto property = [&](const char* id) -> std::string_view {
@@ -75,13 +75,13 @@ std::optional<Metadata> parse_metaseries(std::string_view description, const Clu
         return document.find_node(matches).attribute("value").value();
     };
     if (property("spatial-calibration-state") != "on") {
-        return Metadata{};
+        return Images(1);
     }
     const auto unit = clues.unit(property("spatial-calibration-units"));
-    return Metadata{
+    return {Metadata{
         .spacing = spacing_from(
             {std::nullopt, length_from(parse_double(property("spatial-calibration-y")), unit),
-             length_from(parse_double(property("spatial-calibration-x")), unit)})};
+             length_from(parse_double(property("spatial-calibration-x")), unit)})}};
 }
 
 } // namespace climg::io

@@ -9,7 +9,7 @@ inline constexpr unsigned stk_settings_tag = 33628;
 inline constexpr unsigned stk_planes_tag = 33629;
 
 /// The XML of MetaMorph's later versions and of MetaXpress.
-std::optional<Metadata> parse_metaseries(std::string_view description, const Clues& clues);
+Images parse_metaseries(std::string_view description, const Clues& clues);
 
 /// MetaMorph's STK: settings in the private tag UIC1, and one entry a plane in UIC2.
 Metadata parse_stk(const Bytes& bytes, const std::optional<Tag>& settings,

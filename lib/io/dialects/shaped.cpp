@@ -1,46 +1,17 @@
 #include "io/dialects/shaped.hpp"
 
-#include "io/tiff/limits.hpp"
+#include "core/channels.hpp"
+#include "io/dialects/json.hpp"
+#include "io/dialects/quantities.hpp"
 
 #include <algorithm>
-
-#include <nlohmann/json.hpp>
 
 namespace climg::io {
 namespace {
 
-using nlohmann::json;
-
-/// Done before parsing, which would already have spent the memory.
-void check_limits(std::string_view description) {
-    int depth = 0;
-    std::uint64_t items = 0;
-    bool quoted = false;
-    for (std::size_t i = 0; i < description.size(); ++i) {
-        const char character = description[i];
-        if (quoted) {
-            i += character == '\\' ? 1 : 0;
-        } else if (character == '[' || character == '{' || character == ',') {
-            depth += character == ',' ? 0 : 1;
-            if (depth > max_metadata_depth || ++items > max_metadata_items) {
-                refuse("its JSON is beyond the limits of ", max_metadata_items, " values, nested ",
-                       max_metadata_depth, " deep");
-            }
-        } else if (character == ']' || character == '}') {
-            --depth;
-        }
-        quoted = quoted != (character == '"');
-    }
-}
-
-std::string string_at(const json& object, const char* key) {
-    const auto found = object.find(key);
-    return found != object.end() && found->is_string() ? found->get<std::string>() : "";
-}
-
 /// The array's dimensions that are longer than 1.
-std::vector<Dimension> array_dimensions(const json& object) {
-    const json& shape = object.at("shape");
+std::vector<Dimension> array_dimensions(const Json& object) {
+    const Json& shape = object.at("shape");
     const std::string axes = string_at(object, "axes");
     std::vector<Dimension> dimensions;
     for (std::size_t i = 0; i < shape.size(); ++i) {
@@ -75,36 +46,74 @@ bool remove_page_dimensions(Metadata& metadata, const Page& page) {
     return true;
 }
 
-std::vector<std::string> channel_names_of(const json& object) {
+std::vector<std::string> channel_names_of(const Json& object) {
     std::vector<std::string> names;
     if (const auto list = object.find("channel_names"); list != object.end() && list->is_array()) {
-        for (const json& name : *list) {
+        for (const Json& name : *list) {
             names.push_back(name.is_string() ? name.get<std::string>() : "");
         }
     }
     return names;
 }
 
+std::vector<ChannelInfo> channels_of(const Json& object) {
+    std::vector<ChannelInfo> channels;
+    for (const Json& entry : member(object, "channels")) {
+        ChannelInfo channel{.range = range_from(number_at(entry, "low"), number_at(entry, "high")),
+                            .excitation = if_positive(number_at(entry, "excitation")),
+                            .emission = if_positive(number_at(entry, "emission"))};
+        if (auto colours = from_hex(string_at(entry, "colours")); colours.size() == 1) {
+            channel.colour = colours.front();
+        } else if (colours.size() == lookup_table_size) {
+            channel.lookup_table = std::move(colours);
+        }
+        channels.push_back(std::move(channel));
+    }
+    return channels;
+}
+
+Json to_json(const ChannelInfo& channel) {
+    Json entry = Json::object();
+    const auto add = [&](const char* key, std::optional<double> number) {
+        if (number) {
+            entry[key] = *number;
+        }
+    };
+    add("excitation", channel.excitation);
+    add("emission", channel.emission);
+    if (channel.range) {
+        add("low", channel.range->low);
+        add("high", channel.range->high);
+    }
+    if (!channel.lookup_table.empty()) {
+        entry["colours"] = to_hex(channel.lookup_table);
+    } else if (channel.colour) {
+        entry["colours"] = to_hex({*channel.colour});
+    }
+    return entry;
+}
+
 } // namespace
 
-std::optional<Metadata> parse_shaped(std::string_view description, const Clues& clues) {
+Images parse_shaped(std::string_view description, const Clues& clues) {
     if (!description.starts_with('{') || description.find("\"shape\"") == std::string_view::npos) {
-        return std::nullopt;
+        return {};
     }
-    check_limits(description);
-    const json object = json::parse(description, nullptr, false);
+    const Json object = parse_json(description);
     if (object.is_discarded()) {
         clues.notice("its description is not valid JSON, and is ignored");
-        return std::nullopt;
+        return {};
     }
     if (!object.contains("shape") || !object.at("shape").is_array()) {
-        return std::nullopt;
+        return {};
     }
     Metadata metadata{.dimensions = array_dimensions(object),
-                      .channel_names = channel_names_of(object)};
-    if (!remove_page_dimensions(metadata, clues.page)) {
+                      .frame_interval = if_positive(number_at(object, "frame_interval")),
+                      .channel_names = channel_names_of(object),
+                      .channels = channels_of(object)};
+    if (!remove_page_dimensions(metadata, clues.page())) {
         clues.notice("the shape in its description is not that of its pages, and is ignored");
-        return std::nullopt;
+        return {};
     }
     const auto unit = clues.unit(string_at(object, "unit"));
     const auto depth = object.find("spacing");
@@ -112,7 +121,7 @@ std::optional<Metadata> parse_shaped(std::string_view description, const Clues& 
     metadata.spacing =
         spacing_from({has_depth ? length_from(depth->get<double>(), unit) : std::nullopt,
                       length_from(clues.pixel_height, unit), length_from(clues.pixel_width, unit)});
-    return metadata;
+    return {metadata};
 }
 
 std::string describe_shaped(const ImageInfo& info) {
@@ -121,7 +130,7 @@ std::string describe_shaped(const ImageInfo& info) {
     if (!fits_resolution_tag(spacing.y) || !fits_resolution_tag(spacing.x)) {
         refuse("its pixel size is beyond what TIFF's resolution tags hold; use another unit");
     }
-    json sizes = json::array();
+    Json sizes = Json::array();
     std::string axes;
     for (const Dimension& dimension : {Dimension{'T', shape.t},
                                        {'Z', shape.z},
@@ -134,7 +143,7 @@ std::string describe_shaped(const ImageInfo& info) {
             axes += dimension.letter;
         }
     }
-    json object{{"shape", sizes}, {"axes", axes}};
+    Json object{{"shape", sizes}, {"axes", axes}};
     if (spacing.z || spacing.y || spacing.x) {
         object["unit"] = to_string(spacing.unit);
     }
@@ -144,7 +153,13 @@ std::string describe_shaped(const ImageInfo& info) {
     if (!info.channel_names.empty()) {
         object["channel_names"] = info.channel_names;
     }
-    return object.dump(-1, ' ', true, json::error_handler_t::replace);
+    if (info.frame_interval) {
+        object["frame_interval"] = *info.frame_interval;
+    }
+    for (const ChannelInfo& channel : info.channels) {
+        object["channels"].push_back(to_json(channel));
+    }
+    return object.dump(-1, ' ', true, Json::error_handler_t::replace);
 }
 
 } // namespace climg::io

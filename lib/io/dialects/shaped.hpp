@@ -6,7 +6,7 @@
 
 namespace climg::io {
 
-std::optional<Metadata> parse_shaped(std::string_view description, const Clues& clues);
+Images parse_shaped(std::string_view description, const Clues& clues);
 
 std::string describe_shaped(const ImageInfo& info);
 

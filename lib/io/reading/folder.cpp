@@ -1,61 +1,17 @@
-#include "io/reading/stack.hpp"
+#include "io/reading/folder.hpp"
+
+#include "io/reading/catalogue.hpp"
+#include "io/reading/names.hpp"
 #include "io/tiff/extension.hpp"
-#include "io/tiff/limits.hpp"
 
 #include <algorithm>
-#include <charconv>
-#include <tuple>
+#include <numeric>
+#include <set>
 
 namespace climg::io {
 namespace {
 
 namespace fs = std::filesystem;
-
-/// A name cut into text and numbers by turns, so that "z2" sorts before "z10".
-struct NaturalName {
-    /// Text, then the length and the digits of the number after it, without leading zeros.
-    using Part = std::tuple<std::string, std::size_t, std::string>;
-
-    std::vector<Part> parts;
-    fs::path path;
-
-    explicit NaturalName(fs::path file) : path(std::move(file)) {
-        constexpr std::string_view digits = "0123456789";
-        const std::string name = lowercase(path.stem().string());
-        for (std::size_t start = 0; start < name.size();) {
-            const std::size_t number = std::min(name.find_first_of(digits, start), name.size());
-            const std::size_t end = std::min(name.find_first_not_of(digits, number), name.size());
-            const std::size_t first = std::min(name.find_first_not_of('0', number), end);
-            parts.emplace_back(name.substr(start, number - start), end - first,
-                               name.substr(first, end - first));
-            start = end;
-        }
-    }
-
-    bool operator<(const NaturalName& other) const {
-        return parts != other.parts ? parts < other.parts : path < other.path;
-    }
-};
-
-/// Where two names differ and by how much, if they differ in one number and nothing else.
-std::optional<std::pair<std::size_t, Index>> step_between(const NaturalName& a,
-                                                          const NaturalName& b) {
-    const auto value = [](const NaturalName::Part& part) {
-        const std::string& digits = std::get<2>(part);
-        Index number = 0;
-        std::from_chars(digits.data(), digits.data() + digits.size(), number);
-        return number;
-    };
-    const auto [left, right] =
-        std::mismatch(a.parts.begin(), a.parts.end(), b.parts.begin(), b.parts.end());
-    if (left == a.parts.end() || right == b.parts.end() ||
-        std::get<0>(*left) != std::get<0>(*right) ||
-        !std::equal(left + 1, a.parts.end(), right + 1, b.parts.end())) {
-        return std::nullopt;
-    }
-    return std::pair(static_cast<std::size_t>(left - a.parts.begin()),
-                     value(*right) - value(*left));
-}
 
 /// The advice for a folder that may hold unrelated images, given one of them.
 std::string one_by_one(const fs::path& file) {
@@ -64,84 +20,160 @@ std::string one_by_one(const fs::path& file) {
                 " does in a shell");
 }
 
-/// A missing slice, a second channel or a stray file would otherwise pass unseen.
-void notice_irregular_names(const std::vector<NaturalName>& names, const Log& log) {
-    for (std::size_t i = 1; log && i < names.size(); ++i) {
-        const auto step = step_between(names[i - 1], names[i]);
-        if (!step || step != step_between(names[0], names[1])) {
-            log(text("the files are not evenly numbered: ", quote(names[i].path.string()),
-                     " is taken as the slice after ", quote(names[i - 1].path.filename().string()),
-                     "; ", one_by_one(names[i].path)));
-            return;
-        }
-    }
-}
-
-std::vector<NaturalName> list_slices(const fs::path& folder) {
-    std::vector<NaturalName> names;
+Paths list_files(const fs::path& folder) {
+    Paths files;
     for (const fs::directory_entry& entry : fs::directory_iterator(folder)) {
         if (!entry.path().filename().string().starts_with('.') &&
             has_tiff_extension(entry.path()) && !entry.is_directory()) {
-            names.emplace_back(entry.path());
+            files.push_back(entry.path());
         }
     }
-    if (names.empty()) {
+    if (files.empty()) {
         refuse("it is a folder without TIFF files");
     }
-    std::sort(names.begin(), names.end());
-    return names;
+    sort_naturally(files);
+    return files;
 }
 
-std::vector<Dimension> longer_than_one(std::vector<Dimension> dimensions) {
-    std::erase_if(dimensions, [](const Dimension& dimension) { return dimension.size == 1; });
-    return dimensions;
-}
-
-void append(Stack& stack, const Stack& slice, const TiffReadOptions& options) {
-    const auto describe = [](const Stack& part, std::size_t pages) {
-        return text(quote(part.files.front().path.filename().string()), " has ", pages, " x ",
-                    part.pages.front().format);
+/// An image for each file, but only one for the files of an OME set.
+std::vector<Stack> open_parts(const Paths& files, TiffReadOptions options) {
+    // A notice about one file stands for the same about the others.
+    options.log = [log = options.log,
+                   said = std::make_shared<std::set<std::string>>()](std::string_view words) {
+        if (log && said->emplace(words.substr(words.find("': "))).second) {
+            log(words);
+        }
     };
-    const auto dimensions = longer_than_one(slice.metadata.dimensions);
-    if (slice.pages.front().format != stack.pages.front().format ||
-        dimensions != longer_than_one(stack.metadata.dimensions)) {
-        refuse("its files differ in shape or type: ",
-               describe(stack, stack.pages.size() / stack.files.size()), ", but ",
-               describe(slice, slice.pages.size()), "; ", one_by_one(slice.files.front().path));
+    std::vector<Stack> parts;
+    std::set<fs::path> opened;
+    for (const fs::path& path : files) {
+        if (!opened.contains(path.filename())) {
+            for (const KnownFile& file : parts.emplace_back(open_file(path, options)).files) {
+                opened.insert(file.path.filename());
+            }
+        }
     }
+    return parts;
+}
+
+std::string describe(const Stack& part) {
+    return text(quote(part.files.front().path.filename().string()), " has ", part.pages.size(),
+                " x ", part.pages.front().format,
+                part.metadata.lifted ? " that ImageJ shows as signed" : "");
+}
+
+void require_alike(const std::vector<Stack>& parts) {
+    const Stack& first = parts.front();
+    for (const Stack& part : parts) {
+        if (part.pages.front().format != first.pages.front().format ||
+            part.metadata.lifted != first.metadata.lifted ||
+            longer_than_one(part.metadata.dimensions) !=
+                longer_than_one(first.metadata.dimensions)) {
+            refuse("its files differ in shape or type: ", describe(first), ", but ", describe(part),
+                   "; ", one_by_one(part.files.front().path));
+        }
+    }
+}
+
+/// How the parts lie: as their names count them, or else one after the other. A missing slice or a
+/// stray file would pass unseen, so those get a notice.
+Counted arrange(const std::vector<Stack>& parts, const Axes& axes, const Log& log) {
+    Paths files;
+    for (const Stack& part : parts) {
+        files.push_back(part.files.front().path);
+    }
+    const Stack& first = parts.front();
+    std::optional<Counted> counted = count_by_names(files);
+    if (counted) {
+        Metadata whole{.dimensions = counted->dimensions,
+                       .samples_letter = first.metadata.samples_letter};
+        whole.dimensions.insert(whole.dimensions.end(), first.metadata.dimensions.begin(),
+                                first.metadata.dimensions.end());
+        if (!axes.overrule(whole, first.pages.front())) {
+            for (const char letter : counted->uneven) {
+                notice(log, files.front().parent_path().string(),
+                       text("its files are not evenly numbered along ", letter,
+                            ", but are taken to follow each other"));
+            }
+            return *counted;
+        }
+    }
+    const auto dimensions = longer_than_one(first.metadata.dimensions);
     const auto is_channels = [](const Dimension& dimension) { return dimension.letter == 'C'; };
-    if (options.axes.empty() && !std::all_of(dimensions.begin(), dimensions.end(), is_channels)) {
-        refuse("its files are stacks, not slices: ", describe(slice, slice.pages.size()),
+    if (parts.size() > 1 && axes.empty() &&
+        !std::all_of(dimensions.begin(), dimensions.end(), is_channels)) {
+        refuse("its files are stacks, not slices: ", describe(parts[1]),
                "; name them one by one, or give axes such as TZYX to join them");
     }
-    if (stack.pages.size() + slice.pages.size() > max_pages) {
-        refuse("it has more than the limit of ", max_pages, " pages");
+    if (const auto odd = first_irregular(files);
+        odd && log && !(counted && counted->uneven.empty())) {
+        log(text("the files are not evenly numbered: ", quote(files[*odd].string()),
+                 " is taken as the slice after ", quote(files[*odd - 1].filename().string()), "; ",
+                 one_by_one(files[*odd])));
     }
-    for (Page page : slice.pages) {
-        page.file = stack.files.size();
-        stack.pages.push_back(page);
+    Counted in_turn{.dimensions = {{'Q', std::ssize(parts)}},
+                    .places = std::vector<Index>(parts.size())};
+    std::iota(in_turn.places.begin(), in_turn.places.end(), 0);
+    return in_turn;
+}
+
+/// Each channel is described by the first part that holds it. Names must be the same in all that
+/// do.
+void gather_channels(Metadata& whole, const std::vector<Stack>& parts, const Counted& counted) {
+    std::map<Index, const Metadata*> channels;
+    bool names_agree = true;
+    for (std::size_t i = 0; i < parts.size(); ++i) {
+        Index place = counted.places[i];
+        Index channel = 0;
+        for (std::size_t d = counted.dimensions.size(); d-- > 0;
+             place /= counted.dimensions[d].size) {
+            channel =
+                counted.dimensions[d].letter == 'C' ? place % counted.dimensions[d].size : channel;
+        }
+        const Metadata* first = channels.emplace(channel, &parts[i].metadata).first->second;
+        names_agree = names_agree && first->channel_names == parts[i].metadata.channel_names;
     }
-    stack.files.push_back(slice.files.front());
-    if (slice.metadata.channel_names != stack.metadata.channel_names) {
-        stack.metadata.channel_names.clear();
+    whole.channel_names.clear();
+    whole.channels.clear();
+    for (const auto& [number, part] : channels) {
+        if (names_agree) {
+            whole.channel_names.insert(whole.channel_names.end(), part->channel_names.begin(),
+                                       part->channel_names.end());
+        }
+        whole.channels.insert(whole.channels.end(), part->channels.begin(), part->channels.end());
     }
+}
+
+Stack join(const fs::path& folder, const std::vector<Stack>& parts,
+           const TiffReadOptions& options) {
+    require_alike(parts);
+    const Counted counted = arrange(parts, Axes(options.axes), options.log);
+    Stack stack{.metadata = parts.front().metadata};
+    auto& dimensions = stack.metadata.dimensions;
+    dimensions.insert(dimensions.begin(), counted.dimensions.begin(), counted.dimensions.end());
+    count_planes(dimensions);
+    gather_channels(stack.metadata, parts, counted);
+    std::vector<Placed> placed;
+    for (std::size_t i = 0; i < parts.size(); ++i) {
+        for (Index plane = counted.places[i] * std::ssize(parts[i].pages);
+             const Page& page : parts[i].pages) {
+            placed.emplace_back(plane++, page).second.file += stack.files.size();
+        }
+        stack.files.insert(stack.files.end(), parts[i].files.begin(), parts[i].files.end());
+    }
+    if (const std::string lack = fill_stack(stack, std::move(placed)); !lack.empty()) {
+        notice(options.log, folder.string(),
+               "some of the files that its names count are missing: " + lack);
+    }
+    return stack;
 }
 
 } // namespace
 
 Stack open_folder(const fs::path& path, const TiffReadOptions& options) {
-    const auto names = naming_file("read", path, [&] { return list_slices(path); });
-    Stack stack = open_file(names.front().path, options);
-    TiffReadOptions quiet = options; // The first file's notices stand for all.
-    quiet.log = {};
-    for (std::size_t i = 1; i < names.size(); ++i) {
-        const Stack slice = open_file(names[i].path, quiet);
-        naming_file("read", path, [&] { append(stack, slice, options); });
-    }
-    auto& dimensions = stack.metadata.dimensions;
-    dimensions.insert(dimensions.begin(), {'Q', std::ssize(names)});
-    notice_irregular_names(names, options.log);
-    return stack;
+    const Paths files = naming_file("read", path, [&] { return list_files(path); });
+    const std::vector<Stack> parts = open_parts(files, options);
+    return naming_file("read", path, [&] { return join(path, parts, options); });
 }
 
 } // namespace climg::io

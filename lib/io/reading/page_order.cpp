@@ -9,74 +9,14 @@ bool is_one_of(char letter, std::string_view letters) {
     return letters.find(letter) != std::string_view::npos;
 }
 
-Axis axis_of(const Dimension& dimension) {
-    return dimension.letter == 'T' ? Axis::t : dimension.letter == 'C' ? Axis::c : Axis::z;
-}
-
-std::string uppercase(std::string_view axes) {
-    std::string result(axes);
-    for (char& letter : result) {
-        letter = letter >= 'a' && letter <= 'z' ? static_cast<char>(letter - 'a' + 'A') : letter;
-    }
-    return result;
-}
-
 } // namespace
 
-void check_axes(std::string_view axes) {
-    const std::string letters = uppercase(axes);
-    const auto is_sound = [&](char letter) {
-        return is_one_of(letter, "TCZYXS") && letters.find(letter) == letters.rfind(letter);
-    };
-    const std::size_t rows = letters.find("YX");
-    if (!letters.empty() && (rows == std::string::npos || rows + 3 < letters.size() ||
-                             !std::all_of(letters.begin(), letters.end(), is_sound))) {
-        throw InvalidArgument(text("axes are ", quote(axes), "; expected some of T, C and Z, once ",
-                                   "each, and then YX, as in TYX or ZCYX"));
-    }
-}
-
-PageOrder::PageOrder(const Metadata& metadata, const Page& page, std::string_view axes)
-    : shape_{.y = page.format.height, .x = page.format.width} {
-    std::copy_if(metadata.dimensions.begin(), metadata.dimensions.end(),
-                 std::back_inserter(dimensions_), [](Dimension each) { return each.size > 1; });
-    dimensions_.push_back({metadata.samples_letter, page.format.samples});
-    if (!axes.empty()) {
-        relabel(axes, metadata, page);
-    }
+PageOrder::PageOrder(const Metadata& metadata, const Page& page, const Axes& axes)
+    : dimensions_(axes.applied_to(metadata, page)), shape_{.y = page.format.height,
+                                                           .x = page.format.width} {
     label_the_rest();
     for (const Dimension& dimension : dimensions_) {
         shape_[axis_of(dimension)] *= dimension.size;
-    }
-}
-
-void PageOrder::relabel(std::string_view axes, const Metadata& metadata, const Page& page) {
-    std::string letters = uppercase(axes);
-    // Interleaved samples come after X, so a letter before it can only mean them as channels.
-    const bool can_name_samples =
-        page.format.samples > 1 && (page.planar || !letters.ends_with('X') ||
-                                    letters.ends_with("CYX") || letters.ends_with("SYX"));
-    letters.erase(letters.find("YX"), 2);
-    const std::size_t page_dimensions = dimensions_.size() - 1;
-    if (can_name_samples && letters.size() == page_dimensions + 1) {
-        dimensions_.back().letter = letters.back();
-        letters.pop_back();
-    } else if (letters.size() == metadata.dimensions.size()) {
-        // The letters name the dimensions of length 1 as well.
-        for (std::size_t i = letters.size(); i-- > 0;) {
-            letters.erase(i, metadata.dimensions[i].size == 1 ? 1 : 0);
-        }
-    }
-    if (page_dimensions > 0 && letters.size() != page_dimensions) {
-        std::string sizes;
-        for (std::size_t i = 0; i < page_dimensions; ++i) {
-            sizes += text(dimensions_[i].size, 'x');
-        }
-        refuse("axes ", quote(axes), " do not fit its ", sizes, shape_.y, 'x', shape_.x,
-               " pixels; expected ", page_dimensions + 2, " letters");
-    }
-    for (std::size_t i = 0; i < page_dimensions; ++i) {
-        dimensions_[i].letter = letters[i];
     }
 }
 

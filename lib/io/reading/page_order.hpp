@@ -1,6 +1,6 @@
 #pragma once
 
-#include "io/dialects/metadata.hpp"
+#include "io/reading/axes.hpp"
 
 namespace climg::io {
 
@@ -12,8 +12,7 @@ public:
         Index sample = 0;
     };
 
-    /// `axes` is the user's word on the dimensions, or empty to go by the file's.
-    PageOrder(const Metadata& metadata, const Page& page, std::string_view axes);
+    PageOrder(const Metadata& metadata, const Page& page, const Axes& axes);
 
     [[nodiscard]] const Shape& shape() const { return shape_; }
     [[nodiscard]] bool z_is_assumed() const { return z_is_assumed_; }
@@ -25,7 +24,6 @@ public:
     [[nodiscard]] Place locate(Position plane) const;
 
 private:
-    void relabel(std::string_view axes, const Metadata& metadata, const Page& page);
     void label_the_rest();
 
     /// Those of pages that are longer than 1, and last the samples.
@@ -33,8 +31,5 @@ private:
     Shape shape_;
     bool z_is_assumed_ = false;
 };
-
-/// Throws InvalidArgument unless `axes` is empty or well formed, whatever the file.
-void check_axes(std::string_view axes);
 
 } // namespace climg::io

@@ -101,7 +101,7 @@ void PageReader::select(const Page& page) {
     }
     directory_ = 0;
     if (!tiff_) {
-        tiff_ = std::make_unique<Libtiff>(*file_);
+        tiff_ = std::make_unique<Libtiff>(*file_, *files_[open_file_].repairs);
     }
     tiff_->require(TIFFSetSubDirectory(tiff_->get(), page.directory) != 0, "a page is damaged");
     // Buffers are sized by what the page said at first.

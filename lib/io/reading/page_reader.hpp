@@ -1,6 +1,6 @@
 #pragma once
 
-#include "io/tiff/page.hpp"
+#include "io/tiff/contents.hpp"
 #include "io/tiff/raster.hpp"
 
 #include <list>

@@ -1,9 +1,7 @@
 #pragma once
 
-#include "core/file.hpp"
 #include "io/dialects/metadata.hpp"
-
-#include <climg/tiff.hpp>
+#include "io/tiff/contents.hpp"
 
 namespace climg::io {
 
@@ -14,9 +12,12 @@ struct Stack {
     Metadata metadata = {};
 };
 
-Stack open_file(const std::filesystem::path& path, const TiffReadOptions& options);
+/// The plane that a page holds, counted in the order of the dimensions.
+using Placed = std::pair<Index, Page>;
 
-/// The TIFF files of a folder in natural order, as one more dimension.
-Stack open_folder(const std::filesystem::path& path, const TiffReadOptions& options);
+/// Gives a stack its pages. If some planes have none, it shrinks the dimensions to those that are
+/// there, leaves the remaining gaps blank, and returns words that say so. Otherwise it returns
+/// none.
+std::string fill_stack(Stack& stack, std::vector<Placed> placed);
 
 } // namespace climg::io

@@ -17,6 +17,10 @@ struct Bytes {
 
     /// The unsigned integer of `size` bytes at `offset`.
     [[nodiscard]] std::uint64_t number(std::uint64_t offset, std::uint64_t size) const;
+    /// The double at `offset`.
+    [[nodiscard]] double real(std::uint64_t offset) const {
+        return std::bit_cast<double>(number(offset, 8));
+    }
     /// The quotient of the two 32-bit integers at `offset`, unless either is zero.
     [[nodiscard]] std::optional<double> ratio(std::uint64_t offset) const;
 };

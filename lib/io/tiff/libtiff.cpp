@@ -31,7 +31,9 @@ struct Libtiff::Callbacks {
         }
         const std::size_t count =
             std::min(static_cast<std::uint64_t>(wanted), tiff.input_size_ - tiff.position_);
-        tiff.input_->read(tiff.position_, {static_cast<std::byte*>(data), count});
+        const std::span bytes(static_cast<std::byte*>(data), count);
+        tiff.input_->read(tiff.position_, bytes);
+        apply(*tiff.repairs_, tiff.position_, bytes);
         tiff.position_ += count;
         tiff.bytes_read_ += count;
         return static_cast<tmsize_t>(count);
@@ -78,7 +80,8 @@ struct Libtiff::Callbacks {
 };
 
 // m: no mapping, whose pages would count as ours. c: strips as they are stored.
-Libtiff::Libtiff(const File& file) : input_(&file), input_size_(file.size()) {
+Libtiff::Libtiff(const File& file, const Repairs& repairs)
+    : input_(&file), repairs_(&repairs), input_size_(file.size()) {
     open("rmc");
 }
 

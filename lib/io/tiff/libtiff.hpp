@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/file.hpp"
+#include "io/tiff/repairs.hpp"
 
 #include <limits>
 #include <memory>
@@ -13,8 +13,8 @@ namespace climg::io {
 /// A libtiff handle that prints nothing, and leaves libtiff's global handlers to the application.
 class Libtiff {
 public:
-    /// Reads a file, which must outlive the handle, from its first directory.
-    explicit Libtiff(const File& file);
+    /// Reads a file from its first directory. Both must outlive the handle.
+    Libtiff(const File& file, const Repairs& repairs);
     /// Writes into memory, which must outlive the handle.
     explicit Libtiff(std::vector<std::byte>& output);
     Libtiff(const Libtiff&) = delete;
@@ -41,6 +41,7 @@ private:
     void open(const char* mode);
 
     const File* input_ = nullptr;
+    const Repairs* repairs_ = nullptr;
     std::uint64_t input_size_ = 0;
     std::vector<std::byte>* output_ = nullptr;
     std::uint64_t position_ = 0;

@@ -34,7 +34,7 @@ std::string to_string(const PageFormat& format);
 
 struct Page {
     PageFormat format = {};
-    std::size_t file = 0;        ///< Its place among the files of a folder.
+    std::size_t file = 0;        ///< Its place among the files of an image.
     std::uint64_t directory = 0; ///< The offset of its IFD.
     /// Where its pixels start if they are uncompressed rows in one piece, and otherwise 0.
     std::uint64_t raw_offset = 0;
@@ -46,6 +46,7 @@ struct Page {
     bool planar = false; ///< Samples lie in planes of their own.
     bool rgb = false;
     bool through_rgba = false; ///< Subsampled YCbCr, which only libtiff's RGBA interface converts.
+    bool missing = false;      ///< It only stands in for a plane that no file has.
     bool auxiliary = false;    ///< A thumbnail, pyramid level or transparency mask.
 
     /// Its pixels as uncompressed rows, and the size of them all.

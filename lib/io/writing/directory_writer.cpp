@@ -1,6 +1,8 @@
 #include "io/writing/directory_writer.hpp"
 
+#include "core/channels.hpp"
 #include "io/dialects/imagej.hpp"
+#include "io/dialects/imagej_blocks.hpp"
 #include "io/dialects/ome.hpp"
 #include "io/dialects/shaped.hpp"
 
@@ -120,6 +122,18 @@ Entries imagej_entries(const ImageInfo& info) {
         entries[imagej_sizes_tag] = numbers(TIFF_LONG, sizes);
         entries[imagej_blocks_tag] = {TIFF_BYTE, blocks.size(), blocks};
     }
+    // The page is still called grey, so that no reader puts the colours in place of the values.
+    if (const auto table =
+            lookup_table_of(info.channels.size() == 1 ? info.channels.front() : ChannelInfo{});
+        !table.empty()) {
+        std::vector<std::uint64_t> levels;
+        for (const auto part : {&Colour::red, &Colour::green, &Colour::blue}) {
+            for (const Colour& colour : table) {
+                levels.push_back(std::uint64_t{257} * (colour.*part));
+            }
+        }
+        entries[TIFFTAG_COLORMAP] = numbers(TIFF_SHORT, levels);
+    }
     return entries;
 }
 
@@ -163,11 +177,11 @@ bool write_chain(const File& file, const ImageInfo& info, const Strips& strips, 
     const bool imagej = !wants_ome && word == 4 && imagej_can_hold(info);
     const bool ome = !imagej && ome_can_hold(info);
     Entries common = entries_of_every_page(info, strips);
-    add_resolution(common, info.spacing, ome);
+    add_resolution(common, imagej ? imagej_spacing(info.spacing) : info.spacing, ome);
     Entries entries = imagej ? imagej_entries(info)
                              : Entries{{TIFFTAG_IMAGEDESCRIPTION,
                                         ascii(ome ? describe_ome(info) : describe_shaped(info))}};
-    entries[TIFFTAG_SOFTWARE] = ascii("libclimg");
+    entries[TIFFTAG_SOFTWARE] = ascii(std::string(our_software));
     entries.insert(common.begin(), common.end());
 
     std::uint64_t end =

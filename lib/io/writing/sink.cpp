@@ -1,3 +1,4 @@
+#include "core/channels.hpp"
 #include "core/pending_file.hpp"
 #include "io/dialects/ome.hpp"
 #include "io/tiff/extension.hpp"
@@ -22,6 +23,11 @@ ImageInfo checked(ImageInfo info) {
         throw InvalidArgument(text("the image has ", info.channel_names.size(),
                                    " channel names; expected none or ", info.shape.c));
     }
+    // A program may change the number of channels, and know nothing of this list.
+    if (info.rgb || std::ssize(info.channels) != info.shape.c) {
+        info.channels.clear();
+    }
+    validate_metadata(info);
     if (info.rgb && info.shape.c != 3 && info.shape.c != 4) {
         throw InvalidArgument(
             text("the RGB image has ", info.shape.c, " channels; expected 3 or 4"));

@@ -24,6 +24,22 @@ std::uint16_t code_of(TiffCompression compression) {
     }
 }
 
+/// Adds the size of its content to the header of a zstd frame (RFC 8878). libtiff leaves that out,
+/// and Bio-Formats needs it.
+void state_size(std::vector<std::byte>& frame, std::uint64_t size) {
+    // After the magic number come a byte of flags, and then one for the window.
+    constexpr std::byte other_fields{0xe3};
+    constexpr std::byte long_size{0xc0};
+    if ((frame.at(4) & other_fields) == std::byte{0}) {
+        frame[4] |= long_size;
+        std::array<std::byte, 8> field{};
+        for (std::size_t i = 0; i < field.size(); ++i) {
+            field[i] = static_cast<std::byte>(size >> (8 * i));
+        }
+        frame.insert(frame.begin() + 6, field.begin(), field.end());
+    }
+}
+
 } // namespace
 
 StripCompressor::StripCompressor(ImageInfo info, const TiffWriteOptions& options)
@@ -77,7 +93,11 @@ std::vector<std::byte> StripCompressor::compress_strip(const File& raw, Index st
     tiff.require(TIFFWriteEncodedStrip(tiff.get(), 0, pixels.data(), std::ssize(pixels)) >= 0,
                  "libtiff cannot compress it");
     const std::byte* start = file.data() + TIFFGetStrileOffset(tiff.get(), 0);
-    return {start, start + TIFFGetStrileByteCount(tiff.get(), 0)};
+    std::vector<std::byte> compressed(start, start + TIFFGetStrileByteCount(tiff.get(), 0));
+    if (format_.compression == COMPRESSION_ZSTD) {
+        state_size(compressed, pixels.size());
+    }
+    return compressed;
 }
 
 Strips StripCompressor::compress(const File& raw, const File& output) const {
