@@ -105,7 +105,10 @@ public:
         job.output = older_.output;
         job.waits = true;
         run_.in_stages(round, job);
-        std::swap(older_, images_.front());
+        // GCC 12 wrongly warns of an uninitialised value in std::swap here.
+        const Kept newer = older_;
+        older_ = images_.front();
+        images_.front() = newer;
         ++done_;
     }
 
