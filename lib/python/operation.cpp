@@ -1,3 +1,4 @@
+#include "core/text.hpp"
 #include "engine/frames.hpp"
 #include "ops/expression/term.hpp"
 #include "python/binding.hpp"
@@ -61,13 +62,36 @@ Operation to_step(nb::handle step) {
     return entry.make(std::move(arguments));
 }
 
+constexpr std::size_t longest_key = std::size_t{1} << 17;
+
+/// As spell(), for a NumPy array such as a footprint or a matrix.
+bool spell_array(PyObject* array, std::string& key) {
+    Py_buffer view;
+    if (PyObject_GetBuffer(array, &view, PyBUF_C_CONTIGUOUS | PyBUF_FORMAT) != 0) {
+        PyErr_Clear();
+        return false;
+    }
+    const std::unique_ptr<Py_buffer, void (*)(Py_buffer*)> release(&view, PyBuffer_Release);
+    const std::string_view format = view.format;
+    // Objects could change where their addresses do not.
+    if (format.find('O') != format.npos || std::cmp_greater(view.len, longest_key)) {
+        return false;
+    }
+    append_text(key, 'a', format);
+    for (int axis = 0; axis < view.ndim; ++axis) {
+        append_text(key, ' ', view.shape[axis]);
+    }
+    key.append(";").append(static_cast<const char*>(view.buf), static_cast<std::size_t>(view.len));
+    return true;
+}
+
 /// Adds bytes to `key` that tell this value from every other. False if it is long, or holds
-/// anything but Python's own plain values.
+/// anything but Python's own plain values and NumPy's arrays.
 bool spell(nb::handle value, std::string& key) {
     const auto add = [&key](char kind, auto number) {
         key += kind;
         key.append(reinterpret_cast<const char*>(&number), sizeof number);
-        return key.size() < 1024;
+        return key.size() < longest_key;
     };
     const auto spell_item = [&key](nb::handle item) { return spell(item, key); };
     PyObject* object = value.ptr();
@@ -81,11 +105,15 @@ bool spell(nb::handle value, std::string& key) {
         return nb::try_cast(value, whole) && add('i', whole);
     }
     if (std::string_view word; PyUnicode_CheckExact(object)) {
-        return nb::try_cast(value, word) && add('s', word.size()) && key.append(word).size() < 1024;
+        return nb::try_cast(value, word) && add('s', word.size()) &&
+               key.append(word).size() < longest_key;
     }
     if (PyTuple_CheckExact(object) || PyList_CheckExact(object)) {
         return add(PyList_CheckExact(object) ? 'l' : 't', nb::len(value)) &&
                std::all_of(value.begin(), value.end(), spell_item);
+    }
+    if (std::string_view(Py_TYPE(object)->tp_name) == "numpy.ndarray") {
+        return spell_array(object, key);
     }
     if (!PyDict_CheckExact(object) || !add('d', nb::len(value))) {
         return false;

@@ -56,6 +56,11 @@ def test_a_call_is_not_mistaken_for_an_earlier_one_with_equal_arguments(cpu_path
     for width in 5, 6:
         shape[1] = width
         assert climg.zoom(image, shape=shape).shape == (4, width)
+    spot, footprint = np.eye(1, 5, 2, dtype=np.uint8), np.ones((1, 3), bool)
+    assert climg.maximum(spot, mask=footprint).sum() == 3
+    assert climg.maximum(spot, mask=footprint.reshape(3, 1)).sum() == 1
+    footprint[0, 0] = False
+    assert climg.maximum(spot, mask=footprint).sum() == 2
 
 
 def test_a_fill_of_64_bits_is_exact(cpu_path):
