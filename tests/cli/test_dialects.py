@@ -164,6 +164,13 @@ def test_a_micro_manager_stack_without_its_xml(climg, noise):
     assert_reads(climg, pixels.reshape(6, 1, 1, 5, 6), "a.tif", "--axes=TYX")
 
 
+def test_micro_managers_notes_may_be_in_a_windows_code_page(climg, noise):
+    pixels = noise((2, 1, 1, 5, 6))
+    write_noted(pixels[:, 0, 0], [{"FrameIndex": t, "Unit": "?m"} for t in range(2)], {})
+    Path("a.tif").write_bytes(Path("a.tif").read_bytes().replace(b'"?m"', b'"\xb5m"'))
+    assert_reads(climg, pixels)
+
+
 def test_pages_that_claim_the_same_place_are_all_kept(climg, noise):
     pixels = noise((2, 5, 6))
     write_noted(pixels, [{"FrameIndex": 0}] * 2, {})

@@ -16,7 +16,7 @@ def slices(climg, noise):
     os.mkdir("my slices")
     for z, plane in enumerate(pixels):
         write_plain(f"my slices/z{z + 1}.{'TIF' if z % 2 else 'tiff'}", plane)
-    for litter in (".DS_Store", "._z1.tiff", "notes.txt"):
+    for litter in (".DS_Store", "._z1.tiff", "notes.txt", "original.lsm"):
         Path("my slices", litter).write_text("litter")
     return pixels
 

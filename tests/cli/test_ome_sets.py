@@ -106,6 +106,11 @@ def test_a_companion_must_be_inside_the_folder_too(climg, write_set):
     assert "outside its folder" in climg.error("info", "set/c1.ome.tif")
 
 
+def test_a_tiff_that_is_named_like_a_companion_still_opens(climg, stack):
+    climg("convert", "in.tif", "out.ome")
+    assert_reads(climg, stack, "out.ome")
+
+
 def write_sized(noise, attributes, inside=""):
     xml = f'<OME><Image><Pixels DimensionOrder="XYCZT" {attributes}>{inside}</Pixels></Image></OME>'
     write_plain("a.tif", noise((3, 5, 6)), description=xml.replace("µ", "&#181;").encode())

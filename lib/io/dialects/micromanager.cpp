@@ -3,6 +3,7 @@
 #include "io/dialects/json.hpp"
 #include "io/dialects/quantities.hpp"
 #include "io/tiff/limits.hpp"
+#include "io/unicode.hpp"
 
 #include <algorithm>
 #include <cmath>
@@ -16,7 +17,7 @@ Json summary_in(const Bytes& bytes) {
     constexpr std::uint64_t mark = 2355492;
     for (const std::uint64_t at : {16U, 20U, 32U}) {
         if (bytes.number(at, 4) == mark) {
-            return parse_json(bytes.fetch(at + 8, bytes.number(at + 4, 4)));
+            return parse_json(valid_utf8(bytes.fetch(at + 8, bytes.number(at + 4, 4))));
         }
     }
     return {};
@@ -139,7 +140,7 @@ Images parse_micromanager(const Bytes& bytes,
                           const Clues& clues) {
     std::map<Json, Recording> recordings;
     for (Index page = 0; page < std::ssize(clues.all); ++page) {
-        const Json notes = parse_json(notes_on(page));
+        const Json notes = parse_json(valid_utf8(notes_on(page)));
         const Json axes = axes_of(notes);
         if (axes.empty()) {
             return {};

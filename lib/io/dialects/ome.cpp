@@ -109,7 +109,6 @@ Images images_of(const Node& root, const Reference& self, const Clues& clues) {
     if (clues.whole_set) {
         return images;
     }
-    const Metadata unplaced{.spacing = images.front().spacing};
     const auto elsewhere = [](const Metadata& image) {
         return std::count_if(image.placements.begin(), image.placements.end(),
                              [](const Placement& placement) { return placement.file.has_value(); });
@@ -120,9 +119,8 @@ Images images_of(const Node& root, const Reference& self, const Clues& clues) {
     std::stable_partition(images.begin(), images.end(),
                           [&](const Metadata& image) { return elsewhere(image) == 0; });
     if (images.empty()) {
-        clues.notice("it is none of the files that its OME-XML names, so its pages are unlabelled; "
-                     "if it was renamed, give it back its name");
-        return {unplaced};
+        clues.notice("it is none of the files that its OME-XML names, so that is ignored; if it "
+                     "was renamed, give it back its name");
     }
     return images;
 }

@@ -40,7 +40,7 @@ std::vector<Stack> open_parts(const Paths& files, TiffReadOptions options) {
     // A notice about one file stands for the same about the others.
     options.log = [log = options.log,
                    said = std::make_shared<std::set<std::string>>()](std::string_view words) {
-        if (log && said->emplace(words.substr(words.find("': "))).second) {
+        if (log && said->emplace(words.substr(words.find("': ") + 1)).second) {
             log(words);
         }
     };

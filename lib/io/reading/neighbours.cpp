@@ -6,6 +6,7 @@
 #include "io/tiff/tags.hpp"
 
 #include <algorithm>
+#include <array>
 
 #include <tiff.h>
 
@@ -28,7 +29,12 @@ bool climbs(const fs::path& path) {
 
 bool is_companion(const fs::path& path) {
     const std::string extension = lowercase(path.extension().string());
-    return extension == ".ome" || extension == ".xml";
+    if (extension != ".ome" && extension != ".xml") {
+        return false;
+    }
+    std::array<char, 2> start{};
+    File(path).read(0, std::as_writable_bytes(std::span(start)));
+    return start != std::array{'I', 'I'} && start != std::array{'M', 'M'};
 }
 
 std::string read_xml(const fs::path& path, std::uint64_t most) {

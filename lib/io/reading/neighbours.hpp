@@ -5,7 +5,7 @@
 
 namespace climg::io {
 
-/// Whether the name is that of OME-XML in a file of its own.
+/// Whether it is named as OME-XML in a file of its own is, and is not a TIFF.
 bool is_companion(const std::filesystem::path& path);
 
 /// The OME-XML of such a file, or a TIFF's description, up to so many bytes.
