@@ -96,7 +96,7 @@ bool spell(nb::handle value, std::string& key) {
     const auto spell_item = [&key](nb::handle item) { return spell(item, key); };
     PyObject* object = value.ptr();
     if (value.is_none() || PyBool_Check(object)) {
-        return add('o', object);
+        return add(value.is_none() ? 'n' : 'b', object == Py_True);
     }
     if (PyFloat_CheckExact(object)) {
         return add('f', nb::cast<double>(value));

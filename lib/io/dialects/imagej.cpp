@@ -94,7 +94,7 @@ std::vector<Dimension> imagej_dimensions(std::string_view description, const Clu
     Dimension channels{'C', count("channels", 1)};
     if (channels.size == clues.page().format.samples &&
         count_planes({frames, slices}) ==
-            std::max(std::ssize(clues.run), count("images", 1) / channels.size)) {
+            std::max<Index>(std::ssize(clues.run), count("images", 1) / channels.size)) {
         channels.size = 1; // They are the samples of each page.
     }
     std::vector<Dimension> dimensions{frames, slices, channels};

@@ -98,7 +98,7 @@ Images parse_lsm(const Bytes& bytes, std::uint64_t offset, const Clues& clues) {
         return {image};
     }
     Images images;
-    for (Index i = 0; i < std::min(places * planes, std::ssize(clues.run)); ++i) {
+    for (Index i = 0; i < std::min<Index>(places * planes, std::ssize(clues.run)); ++i) {
         if (i % planes == 0) {
             add_image(images, image).name = text("position ", i / planes);
         }

@@ -10,6 +10,7 @@
 
 #include <map>
 #include <optional>
+#include <tuple>
 #include <vector>
 
 // What the dialects have in common. Each parser returns no image for a file in another dialect, and
@@ -61,7 +62,9 @@ struct Reference {
     std::string name = {};
     std::string uuid = {};
 
-    friend auto operator<=>(const Reference&, const Reference&) = default;
+    friend bool operator<(const Reference& a, const Reference& b) {
+        return std::tie(a.name, a.uuid) < std::tie(b.name, b.uuid);
+    }
 };
 
 /// What the parsers know of a file besides its description.

@@ -23,8 +23,6 @@ void mend_bits(const Tags& tags, Repairs& repairs) {
 struct Strip {
     std::uint64_t start = 0;
     std::uint64_t size_offset = 0; ///< Of the word that gives its size.
-
-    friend auto operator<=>(const Strip&, const Strip&) = default;
 };
 
 void list_compressed_strips(const Tags& tags, std::vector<Strip>& strips) {
@@ -64,7 +62,7 @@ Repairs repairs_for(const Directories& directories, std::uint64_t file_size) {
     }
     // LSM gives the size of a strip before it was compressed. LZW can add a half to that, and stops
     // by itself, so the strip may be taken to reach the next one.
-    std::sort(strips.begin(), strips.end());
+    std::sort(strips.begin(), strips.end(), [](Strip a, Strip b) { return a.start < b.start; });
     for (std::size_t i = 0; i < strips.size(); ++i) {
         const std::uint64_t end = i + 1 < strips.size() ? strips[i + 1].start : file_size;
         const std::uint64_t size = std::min(end - std::min(end, strips[i].start),
