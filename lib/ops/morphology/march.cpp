@@ -105,7 +105,9 @@ const engine::Node* try_march(engine::Planner& planner, const Pass& pass,
     const device::Tuning& tuning = *planner.tuning();
     const auto spills = [&](const Band& band) {
         const Index for_fill = pass.border == Border::constant ? 6 : 0;
-        return tuning.registers > 0 && band.shaping.registers + for_fill > tuning.registers;
+        const Index for_spans = band.shaping.visit.span > 1 ? 4 : 0;
+        return tuning.registers > 0 &&
+               band.shaping.registers + for_fill + for_spans > tuning.registers;
     };
     std::vector<Band> bands;
     for (Index count = 1; count == 1 || std::any_of(bands.begin(), bands.end(), spills); ++count) {

@@ -125,8 +125,8 @@ std::optional<Shaping> shape_march(const engine::Planner& planner, const Pass& p
     }
     shaping.unrolled = !tight && shaping.batch * comparisons <= allowance.for_batch;
     // A large disk leaves room for so few other work-items that they do not hide its loads.
-    shaping.ahead =
-        shaping.staged && !tight && shaping.height == 1 && keys * visit.columns >= 30 && keys < 160;
+    const bool has_room = is_lean ? shaping.registers <= tuning.registers * 2 / 3 : keys < 160;
+    shaping.ahead = shaping.staged && has_room && shaping.height == 1 && keys * visit.columns >= 30;
     constexpr Index most_cells = 32;
     return shaping.batch > 0 && cells <= most_cells ? std::optional(shaping) : std::nullopt;
 }
