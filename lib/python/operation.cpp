@@ -87,13 +87,17 @@ bool spell_array(PyObject* array, std::string& key) {
 
 /// Adds bytes to `key` that tell this value from every other. False if it is long, or holds
 /// anything but Python's own plain values and NumPy's arrays.
-bool spell(nb::handle value, std::string& key) {
+bool spell(nb::handle value, std::string& key, int depth = 0) {
+    constexpr int deepest = 64; // A list may hold itself.
+    if (depth > deepest) {
+        return false;
+    }
     const auto add = [&key](char kind, auto number) {
         key += kind;
         key.append(reinterpret_cast<const char*>(&number), sizeof number);
         return key.size() < longest_key;
     };
-    const auto spell_item = [&key](nb::handle item) { return spell(item, key); };
+    const auto spell_item = [&](nb::handle item) { return spell(item, key, depth + 1); };
     PyObject* object = value.ptr();
     if (value.is_none() || PyBool_Check(object)) {
         return add(value.is_none() ? 'n' : 'b', object == Py_True);

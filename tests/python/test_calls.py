@@ -63,6 +63,13 @@ def test_a_call_is_not_mistaken_for_an_earlier_one_with_equal_arguments(cpu_path
     assert climg.maximum(spot, mask=footprint).sum() == 2
 
 
+def test_an_argument_that_holds_itself_is_refused(cpu_path):
+    endless = []
+    endless.append(endless)
+    with pytest.raises(TypeError):
+        climg.gaussian(np.ones((3, 3)), sigma=endless)
+
+
 def test_a_fill_of_64_bits_is_exact(cpu_path):
     fill = 2**63 + 1
     result = climg.maximum(np.zeros(3, np.uint64), radius=1, border="constant", fill=fill)
