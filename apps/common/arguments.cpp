@@ -3,6 +3,7 @@
 #include "common/matrix_file.hpp"
 #include "common/saved_text.hpp"
 #include "core/text.hpp"
+#include "io/tiff/extension.hpp"
 
 #include <climg/error.hpp>
 #include <climg/tiff.hpp>
@@ -30,10 +31,29 @@ Matrix read_matrix(const std::string& words) {
     return parse_saved_matrix(words);
 }
 
+Weights read_weights(const std::string& words) {
+    if (exists(words)) {
+        if (parse_double(words)) {
+            refuse_if_also_a_file(words, "one weight", text('[', words, ']'));
+        }
+        return has_tiff_extension(words) ? Weights(read_tiff(words).view())
+                                         : read_weights_file(words);
+    }
+    if (words.find_first_of(",; \t\n[") == std::string::npos &&
+        words.find_first_not_of("0123456789+-.eE/") != std::string::npos) {
+        throw InvalidArgument(text("the weights ", quote(words),
+                                   " are neither a file nor rows of numbers such as '1,2;3,4'"));
+    }
+    return parse_saved_weights(words);
+}
+
 ops::Value read_value(const ops::Parameter& parameter, const std::string& words) {
     using Kind = ops::Parameter::Kind;
     if (parameter.kind == Kind::matrix) {
         return read_matrix(words);
+    }
+    if (parameter.kind == Kind::weights) {
+        return read_weights(words);
     }
     if (parameter.kind == Kind::table && words.find('\n') == std::string::npos) {
         return read_table_file(words);

@@ -24,6 +24,7 @@ std::string placeholder(Kind kind) {
     case Kind::integers:
     case Kind::numbers:
     case Kind::lengths: return "Z,Y,X";
+    case Kind::weights:
     case Kind::matrix: return "ROWS|FILE";
     case Kind::mask: return "TIFF";
     case Kind::names:

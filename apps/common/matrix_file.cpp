@@ -20,7 +20,7 @@ std::string without_quotes(std::string_view line) {
         if (cell.find(',') != std::string::npos && parse_double(replace_all(cell, ",", ".")) &&
             trim(line).size() > cell.size() + 2) {
             throw InvalidArgument(
-                text("matrix has the cell ", quote(cell), "; write decimals with a point, as 0.5"));
+                text("a row has the cell ", quote(cell), "; write decimals with a point, as 0.5"));
         }
     }
     return replace_all(std::string(line), "\"", " ");
@@ -38,29 +38,41 @@ std::string without_csv_marks(std::string words) {
     return result;
 }
 
-} // namespace
-
-Matrix parse_saved_matrix(std::string_view bytes) {
-    return ops::parse_matrix(without_csv_marks(decode_saved_text(bytes, "matrix")));
-}
-
-Matrix read_matrix_file(const std::string& path) {
+template <class Parse> auto read_file(const std::string& path, std::string_view name, Parse parse) {
     std::string bytes(ops::max_matrix_text + 1, '\0');
     std::ifstream file(path, std::ios::binary);
     file.read(bytes.data(), static_cast<std::streamsize>(bytes.size()));
     bytes.resize(static_cast<std::size_t>(file.gcount()));
     if (bytes.size() > ops::max_matrix_text) {
         throw FileError(text(quote(path), " is longer than ", format_bytes(ops::max_matrix_text),
-                             "; expected a text file of one matrix"));
+                             "; expected a text file of one ", name));
     }
     if (!file.eof()) {
-        throw FileError(text("cannot read the matrix file ", quote(path)));
+        throw FileError(text("cannot read the ", name, " file ", quote(path)));
     }
     try {
-        return parse_saved_matrix(bytes);
+        return parse(bytes);
     } catch (const InvalidArgument& error) {
         throw InvalidArgument(text(quote(path), ": ", error.what()));
     }
+}
+
+} // namespace
+
+Matrix parse_saved_matrix(std::string_view bytes) {
+    return ops::parse_matrix(without_csv_marks(decode_saved_text(bytes, "matrix")));
+}
+
+Weights parse_saved_weights(std::string_view bytes) {
+    return ops::parse_weights(without_csv_marks(decode_saved_text(bytes, "weights")));
+}
+
+Matrix read_matrix_file(const std::string& path) {
+    return read_file(path, "matrix", parse_saved_matrix);
+}
+
+Weights read_weights_file(const std::string& path) {
+    return read_file(path, "kernel", parse_saved_weights);
 }
 
 } // namespace climg::apps

@@ -1,5 +1,5 @@
 target_sources(climg_ops PRIVATE
-  arguments.cpp entries.cpp inquiries.cpp matrix_text.cpp registry.cpp table_text.cpp)
+  arguments.cpp entries.cpp inquiries.cpp matrix_text.cpp registry.cpp table_text.cpp weights.cpp)
 add_subdirectory(arrangement)
 add_subdirectory(convolution)
 add_subdirectory(expression)

@@ -208,6 +208,7 @@ Value parse_value(const Parameter& parameter, std::string_view words) {
     case Kind::selection: return parse_selection(word);
     case Kind::names: return parse_names(word);
     case Kind::table: return parse_table(words);
+    case Kind::weights: return parse_weights(words);
     case Kind::text: return std::string(words);
     case Kind::mask: break;
     }

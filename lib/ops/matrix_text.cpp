@@ -67,7 +67,7 @@ Rows split_rows(std::string_view words) {
     return lines.size() == 1 ? filled_pieces(lines.front(), ';') : lines;
 }
 
-void check_brackets(std::string_view words) {
+void check_brackets(std::string_view words, std::string_view name) {
     int depth = 0;
     for (const char character : words) {
         depth += character == '[' ? 1 : character == ']' ? -1 : 0;
@@ -76,7 +76,7 @@ void check_brackets(std::string_view words) {
         }
     }
     if (depth != 0) {
-        throw InvalidArgument(text("matrix ", quote(trim(words)), " has unbalanced brackets"));
+        throw InvalidArgument(text(name, ' ', quote(trim(words)), " has unbalanced brackets"));
     }
 }
 
@@ -94,15 +94,15 @@ bool is_decoration(std::string_view words) {
 }
 
 /// Each innermost pair of brackets is a row, unless there is only one.
-Rows find_rows(std::string_view words) {
-    check_brackets(words);
+Rows find_rows(std::string_view words, std::string_view name) {
+    check_brackets(words, name);
     Rows groups;
     std::string_view rest = words;
     while (words.find('[') != std::string_view::npos && !rest.empty()) {
         const std::size_t close = std::min(rest.find(']'), rest.size());
         const std::size_t open = std::min(rest.rfind('[', close), close);
         if (!is_decoration(rest.substr(0, open))) {
-            throw InvalidArgument(text("matrix has ", quote(trim(rest.substr(0, open))),
+            throw InvalidArgument(text(name, " has ", quote(trim(rest.substr(0, open))),
                                        " outside the brackets of its rows"));
         }
         if (open < close) {
@@ -113,9 +113,9 @@ Rows find_rows(std::string_view words) {
     return groups.size() > 1 ? groups : split_rows(groups.empty() ? words : groups.front());
 }
 
-std::vector<double> parse_row(std::string_view row, std::size_t number) {
+std::vector<double> parse_row(std::string_view row, std::size_t number, std::string_view name) {
     const auto refusal = [&](const auto&... cause) {
-        return InvalidArgument(text("matrix row ", number, ", ", quote(trim(row)), ", ", cause...));
+        return InvalidArgument(text(name, " row ", number, ", ", quote(trim(row)), ", ", cause...));
     };
     std::string cells(row.substr(0, row.find_last_not_of(separators) + 1));
     std::replace(cells.begin(), cells.end(), '\n', ' ');
@@ -165,18 +165,53 @@ void check_last_column(std::string_view words, const Rows& rows, std::size_t col
     }
 }
 
-} // namespace
-
-Matrix parse_matrix(std::string_view contents) {
+std::string plain_words(std::string_view contents, std::string_view name) {
     if (contents.size() > max_matrix_text) {
-        throw InvalidArgument(text("matrix is ", format_bytes(contents.size()),
+        throw InvalidArgument(text(name, " is ", format_bytes(contents.size()),
                                    " of text; expected at most ", format_bytes(max_matrix_text)));
     }
-    const std::string words = without_comments(contents);
-    std::vector<std::vector<double>> rows;
-    const Rows lines = find_rows(words);
+    return without_comments(contents);
+}
+
+/// Adds the planes of some text without slashes. One ends where two brackets close between rows.
+void add_planes(std::string_view words, std::vector<NumberRows>& planes) {
+    std::string_view last;
+    for (const std::string_view row : find_rows(words, "weights")) {
+        if (last.data() == nullptr ||
+            std::count(last.data() + last.size(), row.data(), ']') > 1) {
+            planes.emplace_back();
+        }
+        planes.back().push_back(parse_row(row, planes.back().size() + 1, "weights"));
+        last = row;
+    }
+}
+
+} // namespace
+
+Weights parse_weights(std::string_view contents) {
+    const std::string words = plain_words(contents, "weights");
+    const Rows parts = split(words, '/');
+    std::vector<NumberRows> planes;
+    try {
+        for (const std::string_view part : parts) {
+            add_planes(part, planes);
+        }
+        return weights_of_planes(planes);
+    } catch (const InvalidArgument& error) {
+        if (parts.size() == 1) {
+            throw;
+        }
+        throw InvalidArgument(
+            text(error.what(), ". A slash starts a new plane, so write a fraction as 0.25"));
+    }
+}
+
+Matrix parse_matrix(std::string_view contents) {
+    const std::string words = plain_words(contents, "matrix");
+    NumberRows rows;
+    const Rows lines = find_rows(words, "matrix");
     for (const std::string_view row : lines) {
-        rows.push_back(parse_row(row, rows.size() + 1));
+        rows.push_back(parse_row(row, rows.size() + 1, "matrix"));
     }
     if (rows.empty()) {
         throw InvalidArgument("matrix is empty; expected rows of numbers, such as '1,0;0,1'");

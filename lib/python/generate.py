@@ -24,6 +24,7 @@ ANNOTATIONS = {
     _core.Kind.SELECTION: "int | slice | str",
     _core.Kind.NAMES: "str | Sequence[str]",
     _core.Kind.TABLE: "Columns",
+    _core.Kind.WEIGHTS: "ArrayLike",
     _core.Kind.TEXT: "str",
 }
 
@@ -145,7 +146,7 @@ def docstring(entry: _core.Entry) -> str:
 
 def argument(parameter: _core.Parameter) -> str:
     name = parameter.name
-    if parameter.kind is _core.Kind.MASK:
+    if parameter.kind in (_core.Kind.MASK, _core.Kind.WEIGHTS):
         return f"None if {name} is None else as_footprint({name})"
     if parameter.kind is _core.Kind.TABLE:
         return f"as_columns({name})"

@@ -45,6 +45,7 @@ void bind_parameters(nb::module_& module) {
         .value("SELECTION", Kind::selection)
         .value("NAMES", Kind::names)
         .value("TABLE", Kind::table)
+        .value("WEIGHTS", Kind::weights)
         .value("TEXT", Kind::text);
     nb::class_<ops::Parameter>(module, "Parameter")
         .def_ro("name", &ops::Parameter::name)

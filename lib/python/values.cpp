@@ -85,13 +85,17 @@ std::vector<double> to_row(nb::handle row, std::string_view name) {
     return to_list(row, name, to_double);
 }
 
-Footprint to_mask(nb::handle value, std::string_view name) {
-    const nb::object array = nb::module_::import_("numpy").attr("asarray")(value, "bool");
+/// The pixels of a mask or of weights, as NumPy's type `dtype`.
+Image to_small_image(nb::handle value, std::string_view name, const char* dtype) {
+    const nb::object array = nb::module_::import_("numpy").attr("asarray")(value, dtype);
     const auto rank = nb::cast<std::size_t>(array.attr("ndim"));
     if (rank < 1 || rank > 3) {
         throw InvalidArgument(text(name, " has ", rank, " axes; expected 1, 2 or 3"));
     }
-    return mask(Pixels(array, Places("\2\3\4"), false).view());
+    if (nb::cast<std::size_t>(array.attr("size")) == 0) {
+        throw InvalidArgument(text(name, " is empty; expected at least one number"));
+    }
+    return Image(Pixels(array, Places("\2\3\4"), false).view());
 }
 
 Selection to_selection(nb::handle value, std::string_view name) {
@@ -146,7 +150,8 @@ ops::Value to_value(const ops::Parameter& parameter, nb::handle value) {
     case Kind::lengths: return PerAxis(to_list(value, name, to_length));
     case Kind::matrix: return Matrix(to_list(value, name, to_row));
     case Kind::list: return to_list(value, name, to_double);
-    case Kind::mask: return to_mask(value, name);
+    case Kind::mask: return mask(to_small_image(value, name, "bool"));
+    case Kind::weights: return Weights(to_small_image(value, name, "float64"));
     case Kind::selection: return to_selection(value, name);
     case Kind::names: return to_list(value, name, to_name);
     case Kind::table: return to_table(nb::cast<nb::dict>(value));

@@ -20,3 +20,4 @@
 #include <climg/table.hpp>
 #include <climg/threshold.hpp>
 #include <climg/tiff.hpp>
+#include <climg/weights.hpp>
