@@ -1,65 +1,26 @@
 #include "ops/entries.hpp"
+#include "ops/morphology/footprint_options.hpp"
 
 #include <climg/morphology.hpp>
 
 namespace climg::ops {
 namespace {
 
-using Kind = Parameter::Kind;
-
-/// What a radius spans.
-enum class Span { box, ball };
-
-Choices<Span> spans() {
-    return {{"box", Span::box}, {"ball", Span::ball}};
-}
-
-Footprint footprint_from(const Arguments& arguments) {
-    const auto radius = find<PerAxis<Length>>(arguments, "radius");
-    const auto size = find<PerAxis<Index>>(arguments, "size");
-    const auto pixels = find<Footprint>(arguments, "mask");
-    const bool round = spans().get(arguments, "footprint") == Span::ball;
-    if ((radius ? 1 : 0) + (size ? 1 : 0) + (pixels ? 1 : 0) != 1) {
-        throw InvalidArgument("the footprint needs exactly one of radius, size and mask");
-    }
-    if (round && !radius) {
-        throw InvalidArgument("the footprint 'ball' takes a radius, not a size or a mask");
-    }
-    return pixels ? *pixels : size ? box_of_size(*size) : round ? ball(*radius) : box(*radius);
-}
-
 template <class Filter> Operation build(const Arguments& arguments) {
     return Filter{.footprint = footprint_from(arguments),
                   .border = border_from(arguments),
                   .fill = get<Scalar>(arguments, "fill"),
-                  .origin = find<PerAxis<Index>>(arguments, "origin").value_or(PerAxis<Index>())};
+                  .origin = origin_from(arguments)};
 }
 
 Entry entry(const char* name, const char* summary, Operation (*make)(const Arguments&),
             std::vector<Example> examples) {
+    std::vector<Parameter> parameters = footprint_parameters();
+    parameters.push_back(border_parameter(Border::reflect));
+    parameters.push_back(fill_parameter());
     return {.name = name,
             .summary = summary,
-            .parameters =
-                {{.name = "radius",
-                  .kind = Kind::lengths,
-                  .help = "Sets the radius of the footprint, which is the neighbourhood of each "
-                          "pixel. It is in pixels, or has a unit such as 2um.",
-                  .range = not_negative},
-                 spans().parameter(
-                     "footprint",
-                     "Chooses the shape that has this radius. In a single plane, a ball is a disk.",
-                     Span::box),
-                 {.name = "size",
-                  .kind = Kind::integers,
-                  .help = "Uses a box with these side lengths, instead of a radius.",
-                  .range = {.least = 1}},
-                 {"mask", Kind::mask,
-                  "Uses the pixels of this image that are not 0 as the footprint, instead of a "
-                  "radius."},
-                 {"origin", Kind::integers,
-                  "Moves the footprint's centre by this many pixels, as in SciPy."},
-                 border_parameter(Border::reflect),
-                 fill_parameter()},
+            .parameters = std::move(parameters),
             .build = make,
             .accuracy = always(Accuracy::exact),
             .benchmarks = {{{"radius", "10"}, {"footprint", "box"}},
