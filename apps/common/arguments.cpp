@@ -36,7 +36,7 @@ Weights read_weights(const std::string& words) {
         if (parse_double(words)) {
             refuse_if_also_a_file(words, "one weight", text('[', words, ']'));
         }
-        return has_tiff_extension(words) ? Weights(read_tiff(words).view())
+        return io::has_tiff_extension(words) ? Weights(read_tiff(words).view())
                                          : read_weights_file(words);
     }
     if (words.find_first_of(",; \t\n[") == std::string::npos &&
