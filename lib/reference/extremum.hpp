@@ -28,6 +28,9 @@ struct Extremum {
     /// constant, nearest, reflect, mirror or grid_wrap.
     Border border = Border::reflect;
     Scalar fill = 0;
+    /// Of a mask that is not flat: float64, `size` large, and whole if the pixels are integers. A
+    /// minimum subtracts them from the pixels, and a maximum adds them.
+    std::shared_ptr<const Image> heights = {};
 };
 
 } // namespace climg

@@ -11,6 +11,7 @@
 #include "core/views.hpp"
 #include "reference/rows.hpp"
 #include "reference/runs.hpp"
+#include "reference/structure.hpp"
 
 #include <algorithm>
 #include <cstring>
@@ -263,6 +264,10 @@ Position locate(const InputWindow& input, const OutputWindow& output, Position a
 } // namespace
 
 void extremum(const Extremum& filter, const InputWindow& input, const OutputWindow& output) {
+    if (filter.heights) {
+        extremum_with_heights(filter, input, output);
+        return;
+    }
     const bool is_box = filter.form == Extremum::Form::box;
     const auto footprint = is_box ? std::vector<Run>() : runs(filter, input.whole);
     const auto reach = bounds(filter, input.whole);
@@ -278,6 +283,9 @@ void extremum(const Extremum& filter, const InputWindow& input, const OutputWind
 
 std::size_t extremum_scratch(const Extremum& filter, PixelType type, const Shape& whole,
                              const Shape& output_tile) {
+    if (filter.heights) {
+        return heights_scratch(filter, type, output_tile);
+    }
     const auto pixel_size = static_cast<Index>(size_of(type));
     const auto reach = bounds(filter, whole);
     const Blocks blocks(output_tile, reach, pixel_size);

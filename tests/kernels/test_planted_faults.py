@@ -78,6 +78,7 @@ FAULTS = [
     ),
     Fault("morphology/rectangle.cl", "i >= vectors; --i", "i > vectors; --i", "maximum"),
     Fault("morphology/strip.cl", "aside[c][k] = pending;", "aside[c][k] = NOTHING;", "tophat"),
+    Fault("morphology/structure.cl", "tap < last;", "tap < last - 1;", "minimum"),
     Fault(
         "morphology/sweep.cl",
         "at + offsets.y, at + offsets.z",

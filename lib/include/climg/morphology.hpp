@@ -10,7 +10,7 @@ enum class MorphologyKind { minimum, maximum, opening, closing, tophat, bottomha
 
 /// The options that the seven filters below share. Each filter looks at the neighbours of a pixel
 /// that lie under a *footprint*, such as a box or a ball. Results are exact. NaN is skipped, and a
-/// difference that the pixel type cannot hold is clipped.
+/// value that the pixel type cannot hold is clipped. For a footprint with heights, see structure().
 template <MorphologyKind Kind> struct CLIMG_API Morphology {
     Footprint footprint = box(1);
     Border border = Border::reflect;

@@ -1,13 +1,35 @@
 #include "ops/entries.hpp"
 #include "ops/morphology/footprint_options.hpp"
+#include "ops/morphology/outline.hpp"
 
 #include <climg/morphology.hpp>
 
 namespace climg::ops {
 namespace {
 
+Footprint footprint_or_structure_from(const Arguments& arguments) {
+    const auto heights = find<Weights>(arguments, "structure");
+    if (!heights) {
+        return footprint_from(arguments);
+    }
+    if (arguments.contains("radius") || arguments.contains("size") ||
+        get<std::string>(arguments, "footprint") != "box") {
+        throw InvalidArgument(
+            "a structure may have a mask, but no radius, size or other footprint");
+    }
+    const auto pixels = find<Footprint>(arguments, "mask");
+    return pixels ? structure(*heights,
+                              std::get<Outline::Mask>(Outline::of(*pixels).form).pixels->view())
+                  : structure(*heights);
+}
+
+/// Adding a height to a float rounds it.
+Accuracy accuracy_of(const Arguments& arguments) {
+    return arguments.contains("structure") ? Accuracy::ieee : Accuracy::exact;
+}
+
 template <class Filter> Operation build(const Arguments& arguments) {
-    return Filter{.footprint = footprint_from(arguments),
+    return Filter{.footprint = footprint_or_structure_from(arguments),
                   .border = border_from(arguments),
                   .fill = get<Scalar>(arguments, "fill"),
                   .origin = origin_from(arguments)};
@@ -18,11 +40,15 @@ Entry entry(const char* name, const char* summary, Operation (*make)(const Argum
     std::vector<Parameter> parameters = footprint_parameters();
     parameters.push_back(border_parameter(Border::reflect));
     parameters.push_back(fill_parameter());
+    parameters.push_back(
+        {"structure", Parameter::Kind::weights,
+         "Gives each neighbour a height, which a minimum subtracts and a maximum "
+         "adds. It is used instead of a radius, and a mask may pick a part of it."});
     return {.name = name,
             .summary = summary,
             .parameters = std::move(parameters),
             .build = make,
-            .accuracy = always(Accuracy::exact),
+            .accuracy = accuracy_of,
             .benchmarks = {{{"radius", "10"}, {"footprint", "box"}},
                            {{"radius", "10"}, {"footprint", "ball"}}},
             .examples = std::move(examples)};
@@ -46,10 +72,13 @@ std::vector<Entry> morphology_entries() {
     const Example tall{{"radius", "150,7"}, {"footprint", "ball"}, {"origin", "3,0"}};
     const Example lopsided{{"mask", "1,0,0,1,1;0,0,0,0,0;0,1,1,0,0;0,0,0,0,1"}};
     const Example layered{{"mask", "0,1;1,1;0,0/0,0;0,0;0,0/1,0;0,0;0,1"}, {"origin", "1,-1,0"}};
+    const Example uneven{{"structure", "3,-7.5,0,40;1.25,0,-300,2/0,9,-1,5;-2,6,70000,1"},
+                         {"mask", "1,1,0,1;1,1,1,1/0,1,1,1;1,1,0,1"},
+                         {"origin", "0,-1,1"}};
     return {
         entry("minimum",
               "Replaces each pixel by the least value around it. This is also called erosion.",
-              build<Minimum>, {cube, longer_than_a_tile, disk, lopsided, one_sided}),
+              build<Minimum>, {cube, longer_than_a_tile, disk, lopsided, one_sided, uneven}),
         entry("maximum",
               "Replaces each pixel by the greatest value around it. This is also called dilation.",
               build<Maximum>, {even, tall, wide, layered}),
@@ -60,7 +89,7 @@ std::vector<Entry> morphology_entries() {
         entry("tophat", "Subtracts the background: the image minus its opening.", build<TopHat>,
               {square, disk, cube, ellipsoid, longer_than_a_tile}),
         entry("bottomhat", "Finds dark details: the closing minus the image.", build<BottomHat>,
-              {wide, lopsided, tall, broad}),
+              {wide, lopsided, tall, broad, uneven}),
         entry("gradient", "Finds edges: the dilation minus the erosion.", build<Gradient>,
               {even, layered}),
     };

@@ -41,4 +41,25 @@ Footprint mask(const ConstImageView& pixels) {
     return Outline::wrap(Outline::Mask{std::move(flags)});
 }
 
+Footprint structure(const Weights& heights) {
+    const std::vector<std::uint8_t> everywhere(heights.values().size(), 1);
+    return structure(heights, ConstImageView(everywhere.data(), heights.shape()));
+}
+
+Footprint structure(const Weights& heights, const ConstImageView& pixels) {
+    if (pixels.shape() != heights.shape()) {
+        throw InvalidArgument(text("the mask has shape ", pixels.shape(),
+                                   "; expected that of the structure, ", heights.shape()));
+    }
+    auto form = std::get<Outline::Mask>(Outline::of(mask(pixels)).form);
+    const auto values = heights.values();
+    const bool flat =
+        std::equal(values.begin(), values.end(), form.pixels->pixels<std::uint8_t>().begin(),
+                   [](double height, std::uint8_t inside) { return height == 0 || inside == 0; });
+    if (!flat) {
+        form.heights = heights;
+    }
+    return Outline::wrap(std::move(form));
+}
+
 } // namespace climg

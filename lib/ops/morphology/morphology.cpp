@@ -50,6 +50,9 @@ const Node& add_extremum(Planner& planner, const Extremum& filter, const Node& i
     }
     std::vector<ops::Run> runs = ops::runs_of(filter);
     pass.bounds = ops::bounds_of(runs);
+    if (filter.heights) {
+        return add_structure(planner, pass, filter, runs);
+    }
     const bool is_box = std::ssize(runs) == pass.bounds.size(0) * pass.bounds.size(1) &&
                         std::all_of(runs.begin(), runs.end(), [&](const ops::Run& run) {
                             return run.length == pass.bounds.size(2);
@@ -142,10 +145,10 @@ const Node& add_morphology(Planner& planner, MorphologyKind kind, Extremum filte
 
 template <MorphologyKind Kind>
 const Node& plan(Planner& planner, const Morphology<Kind>& filter, const Node& image) {
-    return add_morphology(
-        planner, Kind,
-        ops::resolve(filter.footprint, filter.origin, filter.border, filter.fill, image.info),
-        image);
+    return add_morphology(planner, Kind,
+                          ops::resolve_with_heights(filter.footprint, filter.origin, filter.border,
+                                                    filter.fill, image.info),
+                          image);
 }
 
 } // namespace

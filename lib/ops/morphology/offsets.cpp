@@ -85,13 +85,15 @@ Extremum exchanged(Extremum filter, Axis axis) {
     std::swap(filter.size[other], filter.size[2]);
     std::swap(filter.centre[other], filter.centre[2]);
     std::swap(filter.radius[other], filter.radius[2]);
-    if (filter.mask) {
-        const ConstImageView mask = filter.mask->view();
-        ImageInfo info{.shape = mask.shape(), .type = mask.type()};
-        Strides strides = mask.strides();
-        std::swap(info.shape[axis], info.shape.x);
-        std::swap(strides[axis], strides.x);
-        filter.mask = std::make_shared<const Image>(ConstImageView(mask.data(), info, strides));
+    for (std::shared_ptr<const Image>* image : {&filter.mask, &filter.heights}) {
+        if (*image) {
+            const ConstImageView view = (*image)->view();
+            ImageInfo info{.shape = view.shape(), .type = view.type()};
+            Strides strides = view.strides();
+            std::swap(info.shape[axis], info.shape.x);
+            std::swap(strides[axis], strides.x);
+            *image = std::make_shared<const Image>(ConstImageView(view.data(), info, strides));
+        }
     }
     return filter;
 }

@@ -3,6 +3,7 @@
 #include <climg/footprint.hpp>
 
 #include <memory>
+#include <optional>
 #include <utility>
 #include <variant>
 
@@ -21,6 +22,7 @@ struct Outline {
     };
     struct Mask {
         std::shared_ptr<const Image> pixels = {}; ///< One uint8 volume of 0 and 1, not all 0.
+        std::optional<Weights> heights = {};      ///< Of that shape. Unset if it is flat.
     };
     using Form = std::variant<Box, SizedBox, Ball, Mask>;
 

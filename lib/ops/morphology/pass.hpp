@@ -94,6 +94,10 @@ bool is_paired(const engine::Planner& planner, const Pass& pass);
 const engine::Node& add_sweep(engine::Planner& planner, const Pass& pass, std::vector<Run> runs,
                               bool transposed = false);
 
+/// The runs of a filter that has heights, with cl_kernels/morphology/structure.cl.
+const engine::Node& add_structure(engine::Planner& planner, const Pass& pass,
+                                  const Extremum& filter, std::span<const Run> runs);
+
 /// The runs compiled into march.cl. Null if they are too many for that, or to be done `twice`.
 const engine::Node* try_march(engine::Planner& planner, const Pass& pass,
                               std::span<const Run> runs);

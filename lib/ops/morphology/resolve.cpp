@@ -60,16 +60,24 @@ void describe(const Outline::Ball& ball, const ImageInfo& image, Extremum& filte
     }
 }
 
-void describe(const Outline::Mask& mask, const ImageInfo& /*image*/, Extremum& filter) {
+void describe(const Outline::Mask& mask, const ImageInfo& image, Extremum& filter) {
     filter.form = Extremum::Form::mask;
     filter.mask = mask.pixels;
     filter.size = extents(mask.pixels->shape());
+    if (mask.heights) {
+        auto heights = std::make_shared<Image>(mask.heights->shape(), PixelType::float64);
+        const auto given = mask.heights->values();
+        std::transform(
+            given.begin(), given.end(), heights->pixels<double>().begin(),
+            [&](double height) { return is_float(image.type) ? height : std::trunc(height); });
+        filter.heights = std::move(heights);
+    }
 }
 
 } // namespace
 
-Extremum resolve(const Footprint& footprint, const PerAxis<Index>& origin, Border border,
-                 const Scalar& fill, const ImageInfo& image) {
+Extremum resolve_with_heights(const Footprint& footprint, const PerAxis<Index>& origin,
+                              Border border, const Scalar& fill, const ImageInfo& image) {
     Extremum filter{.border = filter_border(border), .fill = fill};
     if (uses_fill(border) && !holds(image.type, fill)) {
         throw InvalidArgument(text("the fill is ", fill, ", which ", image.type, " cannot hold"));
@@ -100,6 +108,15 @@ Extremum resolve(const Footprint& footprint, const PerAxis<Index>& origin, Borde
         filter.size[0] * filter.size[1] > Footprint::max_rows) {
         throw InvalidArgument(text("the footprint has ", filter.size[0] * filter.size[1],
                                    " rows; expected at most ", Footprint::max_rows));
+    }
+    return filter;
+}
+
+Extremum resolve(const Footprint& footprint, const PerAxis<Index>& origin, Border border,
+                 const Scalar& fill, const ImageInfo& image) {
+    Extremum filter = resolve_with_heights(footprint, origin, border, fill, image);
+    if (filter.heights) {
+        throw InvalidArgument("the footprint has heights, which only grey morphology can use");
     }
     return filter;
 }
