@@ -2,7 +2,8 @@
 // results to the output's type.
 //
 // INPUT, OUTPUT   the pixel types; OUTPUT_IS_FLOAT describes the second
-// REAL            the type to compute in: float or double
+// REAL            the type to compute in: float or double, or for exact sums the output's
+//                 own integer type
 // HAS_FMA         whether the hardware has a fused multiply-add
 // NEVER_FUSE      defined if the result must be the same with and without that
 
@@ -13,7 +14,7 @@ typedef REAL Real;
 typedef VECTOR(REAL) Reals;
 
 // Always fused or never, so that every tile rounds alike.
-#if HAS_FMA && !defined(NEVER_FUSE)
+#if REAL_IS_FLOAT && HAS_FMA && !defined(NEVER_FUSE)
 #define multiply_add(a, b, c) fma(a, b, c)
 #else
 #define multiply_add(a, b, c) ((a) * (b) + (c))
@@ -21,7 +22,7 @@ typedef VECTOR(REAL) Reals;
 
 // Integers round to nearest, halves away from zero, and saturate. NaN becomes 0. `WIDE` adds the
 // width to a name, as VECTOR does.
-#if OUTPUT_IS_FLOAT
+#if OUTPUT_IS_FLOAT || !REAL_IS_FLOAT
 #define convert_output(WIDE, values) WIDE(JOIN(convert_, OUTPUT))(values)
 #else
 #define convert_output(WIDE, values)                                                               \

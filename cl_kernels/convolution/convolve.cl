@@ -1,5 +1,5 @@
-// Replaces each pixel by a weighted sum of its neighbours along one axis, for Gaussians and for the
-// spline prefilter. A pixel costs one multiply-add for each weight. They are always done in the
+// Replaces each pixel by a weighted sum of its neighbours along one axis, for every filter that
+// can be done an axis at a time. A pixel costs one multiply-add for each weight. They are always done in the
 // same order, so the tiling changes no bit. The number of weights is an argument, so a new width of
 // blur need not wait for the compiler.
 //
@@ -8,40 +8,12 @@
 // COLUMNS   for a sum along y, how many vectors a work-item makes along x: 1, unless GROUP is
 // TAPS      the number of weights if it is compiled in, which saves a GPU a fifth of the time, or 0
 
+#define COUNTS(weight) 1
+#include "convolution/slide.cl"
 #include "convolution/taps.cl"
 
 // Longer sums come through local memory in segments of this many taps.
 #define SEGMENT (256 / RUN * RUN)
-
-// Adds `count` weighted values, at most RUN, to each of RUN neighbouring sums. Each load serves
-// them all. `window` holds the first RUN - 1 values, and is then moved on.
-#define ADD_SOME(sums, weights, tap, count, value)                                                 \
-    UNROLL for (int k = 0; k < RUN; ++k) {                                                         \
-        window[RUN - 1 + k] = k < (count) ? value(tap + RUN - 1 + k) : 0;                          \
-    }                                                                                              \
-    UNROLL for (int k = 0; k < RUN; ++k) {                                                         \
-        const Reals weight = (weights)[tap + k];                                                   \
-        if (k < (count)) {                                                                         \
-            UNROLL for (int i = 0; i < RUN; ++i) {                                                 \
-                sums[i] = multiply_add(weight, window[i + k], sums[i]);                            \
-            }                                                                                      \
-        }                                                                                          \
-    }                                                                                              \
-    UNROLL for (int i = 0; i < RUN - 1; ++i) {                                                     \
-        window[i] = window[RUN + i];                                                               \
-    }
-
-// The same for any number of them. The table of weights has RUN more than it needs.
-#define ADD_TAPS(sums, weights, taps, value)                                                       \
-    Reals window[2 * RUN - 1];                                                                     \
-    UNROLL for (int i = 0; i < RUN - 1; ++i) {                                                     \
-        window[i] = value(i);                                                                      \
-    }                                                                                              \
-    int tap = 0;                                                                                   \
-    for (; tap + RUN <= (taps); tap += RUN) {                                                      \
-        ADD_SOME(sums, weights, tap, RUN, value)                                                   \
-    }                                                                                              \
-    ADD_SOME(sums, weights, tap, (taps)-tap, value)
 
 #ifdef ITEMS_X
 
@@ -70,7 +42,7 @@ KERNEL convolve(SUM_PARAMETERS, global const Real* weights, int given_taps) {
         sums[i] = 0;
     }
     for (int first = 0; first < all_taps; first += SEGMENT) {
-        const int start = pixel.x + x + first - all_taps / 2;
+        const int start = pixel.x + x + first - all_taps / 2 + edge.w;
         const int taps = min(SEGMENT, all_taps - first);
         const int count = block.size.x + taps - 1 - x;
         synchronize();
@@ -156,7 +128,7 @@ KERNEL convolve(SUM_PARAMETERS, global const Real* weights, int given_taps) {
             synchronize();
             for (int i = this_item(); !has_rows && i < taps + RUN - 1; i += GROUP) {
                 rows[i] =
-                    locate_tap(along_y(from), block.origin.y + first + i - all_taps / 2, edge);
+                    locate_tap(along_y(from), block.origin.y + first + i - all_taps / 2 + edge.w, edge);
             }
             synchronize();
             ADD_TAPS(sums, weights + first, taps, BELOW)

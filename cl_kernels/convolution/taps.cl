@@ -6,7 +6,7 @@
 #include "common/border.cl"
 #include "common/real.cl"
 
-// `edge` is the border, the padding, and the padded line's border.
+// `edge` is the border, the padding, the padded line's border, and the middle weight's offset.
 #define SUM_PARAMETERS                                                                             \
     int4 first_group, global const INPUT *input, Tile input_tile, global STORED *output,           \
         Tile output_tile, int4 edge, Real fill, ulong8 ending

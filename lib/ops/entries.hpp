@@ -12,11 +12,11 @@ namespace climg::ops {
 
 std::vector<Entry> arrangement_entries();
 std::vector<Entry> expression_entries();
+std::vector<Entry> filter_entries();
 std::vector<Entry> geometry_entries();
 std::vector<Entry> morphology_entries();
 std::vector<Entry> segmentation_entries();
 std::vector<Entry> statistics_entries();
-Entry gaussian_entry();
 Entry project_entry();
 
 Parameter border_parameter(Border fallback);

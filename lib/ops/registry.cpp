@@ -49,7 +49,7 @@ const std::vector<Entry>& registry() {
         add("Geometry", geometry_entries());
         add("Morphology", morphology_entries());
         add("Arithmetic", expression_entries());
-        add("Filters", {gaussian_entry()});
+        add("Filters", filter_entries());
         add("Projection", {project_entry()});
         add("Statistics and thresholds", statistics_entries());
         add("Segmentation", segmentation_entries());

@@ -7,11 +7,12 @@
 #include "reference/borders.hpp"
 
 #include <algorithm>
+#include <utility>
 
 namespace climg::reference {
 namespace {
 
-/// Columns that are summed together, so that the sums stay in cache.
+/// The most columns that are summed together, so that the sums stay in cache.
 constexpr Index strip = 1024;
 constexpr Index sums_worth_a_thread = Index{1} << 16;
 
@@ -26,100 +27,169 @@ template <class T, class Real> Real load(const void* pixel) {
     return static_cast<Real>(*static_cast<const T*>(pixel));
 }
 
-template <class Real> struct Convolution {
-    /// The pixel `offset` along the axis from one of the whole image, or null for the fill value.
-    [[nodiscard]] const std::byte* neighbour(Position at, Index offset) const {
-        at[axis] = fold(at[axis] + offset, input.whole[axis], border);
-        if (at[axis] == no_pixel) {
-            return nullptr;
-        }
-        for (const Axis each : spatial_axes) {
-            at[each] -=
-                input.origin[each] - (at[each] < input.origin[each] ? input.whole[each] : 0);
+/// An image that its border continues for ever.
+template <class Real> struct Continued {
+    /// The pixel at a place in the whole image, or null for the fill value.
+    [[nodiscard]] const std::byte* pixel(Position at) const {
+        for (const Axis axis : spatial_axes) {
+            at[axis] = locate(axis, at[axis]);
+            if (at[axis] == no_pixel) {
+                return nullptr;
+            }
         }
         return input.pixels.data(at);
     }
 
-    [[nodiscard]] Index radius() const { return std::ssize(weights) / 2; }
-
-    [[nodiscard]] Real weight(Index offset) const {
-        return static_cast<Real>(weights[static_cast<std::size_t>(radius() + offset)]);
-    }
-
-    void along_row(const Position& at, std::vector<Real>& line, std::span<Real> sums) const {
-        const auto read = dispatch(input.pixels.type(), []<class T>(T) { return load<T, Real>; });
-        line.resize(sums.size() + weights.size() - 1);
-        for (Index offset = -radius(); Real & value : line) {
-            const std::byte* pixel = neighbour(at, offset++);
-            value = pixel ? read(pixel) : fill;
-        }
-        for (Index offset = -radius(); offset <= radius(); ++offset) {
-            add<Real>(sums, weight(offset), line.data() + radius() + offset);
+    /// Fills `line` with the values from a place on, along x.
+    void read(Position at, std::span<Real> line) const {
+        const auto load_one = dispatch(input.pixels.type(), []<class T>(T) { return load<T, Real>; });
+        Index x = std::exchange(at.x, input.origin.x);
+        const std::byte* row = pixel(at);
+        for (Real& value : line) {
+            const Index column = locate(Axis::x, x++);
+            value = row != nullptr && column != no_pixel
+                        ? load_one(row + column * input.pixels.strides().x)
+                        : fill;
         }
     }
 
-    void across_rows(const Position& at, std::vector<Real>& line, std::span<Real> sums) const {
-        const auto add_row = dispatch(input.pixels.type(), []<class T>(T) { return add<T, Real>; });
-        line.resize(sums.size(), fill);
-        for (Index offset = -radius(); offset <= radius(); ++offset) {
-            const std::byte* row = neighbour(at, offset);
-            row ? add_row(sums, weight(offset), row) : add<Real>(sums, weight(offset), line.data());
-        }
+    /// Where the window holds an index, or `no_pixel`.
+    [[nodiscard]] Index locate(Axis axis, Index index) const {
+        index = fold(index, input.whole[axis], border);
+        const Index origin = input.origin[axis];
+        return index == no_pixel ? no_pixel : index - origin + (index < origin ? input.whole[axis] : 0);
     }
 
-    Axis axis;
-    std::span<const double> weights;
+    const InputWindow& input;
     Border border;
     Real fill;
-    const InputWindow& input;
 };
 
-Index strips_in(const Shape& shape) {
-    return shape.pixels() / shape.x * divide_up(shape.x, strip);
+/// Adds to the sums of a strip, given its first pixel and some room to work in.
+template <class Real>
+using AddSums = std::function<void(Position at, std::vector<Real>& room, std::span<Real> sums)>;
+
+template <class Real>
+AddSums<Real> along_axis(const Continued<Real>& image, Axis axis, std::span<const double> weights,
+                         Index shift) {
+    const auto add_row = dispatch(image.input.pixels.type(), []<class T>(T) { return add<T, Real>; });
+    return [=](Position at, std::vector<Real>& line, std::span<Real> sums) {
+        at[axis] += shift - std::ssize(weights) / 2;
+        if (axis == Axis::x) {
+            line.resize(sums.size() + weights.size() - 1);
+            image.read(at, line);
+            for (const Real* values = line.data(); const double weight : weights) {
+                add<Real>(sums, static_cast<Real>(weight), values++);
+            }
+            return;
+        }
+        line.resize(sums.size(), image.fill);
+        for (const double weight : weights) {
+            const std::byte* row = image.pixel(at);
+            row != nullptr ? add_row(sums, static_cast<Real>(weight), row)
+                           : add<Real>(sums, static_cast<Real>(weight), line.data());
+            ++at[axis];
+        }
+    };
 }
 
-Index grain(const Shape& shape) {
-    return sums_worth_a_thread / std::min(shape.x, strip);
+template <class Real> AddSums<Real> over_box(const Continued<Real>& image, const Stencil& stencil) {
+    return [image, &stencil](Position at, std::vector<Real>& lines, std::span<Real> sums) {
+        const auto [depth, height, width] = stencil.size;
+        const Index pitch = std::ssize(sums) + width - 1;
+        lines.resize(static_cast<std::size_t>(height * pitch));
+        const double* weight = stencil.weights.data();
+        for (Index z = 0; z < depth; ++z) {
+            for (Index y = 0; y < height; ++y) {
+                const Position offset{
+                    .z = stencil.first[0] + z, .y = stencil.first[1] + y, .x = stencil.first[2]};
+                image.read(at + offset, {lines.data() + y * pitch, static_cast<std::size_t>(pitch)});
+            }
+            for (Index x = 0; x < width; ++x) {
+                for (Index y = 0; y < height; ++y, ++weight) {
+                    if (static_cast<Real>(*weight) != 0) {
+                        add<Real>(sums, static_cast<Real>(*weight), lines.data() + y * pitch + x);
+                    }
+                }
+            }
+        }
+    };
 }
 
-template <class Real> void run(const Convolution<Real>& convolution, const OutputWindow& output) {
+/// The rows of an output, cut into pieces that are summed together.
+struct SumStrips {
+    SumStrips(const Shape& output, Index lines)
+        : width(std::min({output.x, strip, std::max<Index>(16 * strip / lines, 16)})),
+          across(divide_up(output.x, width)), count(output.pixels() / output.x * across),
+          grain(sums_worth_a_thread / width) {}
+
+    /// For threads that each hold this many values beside their sums.
+    [[nodiscard]] std::size_t scratch(Index values) const {
+        const Index threads = std::clamp<Index>(count / grain, 1, thread_count());
+        return static_cast<std::size_t>(threads * (width + values)) * sizeof(double);
+    }
+
+    Index width;
+    Index across;
+    Index count;
+    Index grain;
+};
+
+template <class Real>
+void run(const AddSums<Real>& add_sums, const SumStrips& strips, const OutputWindow& output) {
     const Shape& shape = output.pixels.shape();
-    const Index across = divide_up(shape.x, strip);
-    parallel_for(strips_in(shape), grain(shape), [&](Index begin, Index end) {
-        std::vector<Real> line;
+    parallel_for(strips.count, strips.grain, [&](Index begin, Index end) {
+        std::vector<Real> room;
         std::vector<Real> sums;
         for (Index task = begin; task < end; ++task) {
-            Region part{.origin = row_position(shape, task / across)};
-            part.origin.x = task % across * strip;
-            part.shape.x = std::min(strip, shape.x - part.origin.x);
+            Region part{.origin = row_position(shape, task / strips.across)};
+            part.origin.x = task % strips.across * strips.width;
+            part.shape.x = std::min(strips.width, shape.x - part.origin.x);
             Position at = part.origin;
             for (const Axis each : spatial_axes) {
                 at[each] += output.origin[each];
             }
             sums.assign(static_cast<std::size_t>(part.shape.x), 0);
-            convolution.axis == Axis::x ? convolution.along_row(at, line, sums)
-                                        : convolution.across_rows(at, line, sums);
+            add_sums(at, room, sums);
             copy_serially({sums.data(), part.shape}, output.pixels.crop(part));
         }
     });
 }
 
+/// As dispatch(), for the types that sums are taken in. Whole sums never overflow.
+template <class Function> void with_real(PixelType real, Function function) {
+    real == PixelType::float32   ? function(float{})
+    : real == PixelType::float64 ? function(double{})
+                                 : function(std::int64_t{});
+}
+
 } // namespace
 
-void convolve(Axis axis, std::span<const double> weights, Border border, double fill,
-              const InputWindow& input, const OutputWindow& output, PixelType real) {
-    if (real == PixelType::float32) {
-        run<float>({axis, weights, border, static_cast<float>(fill), input}, output);
-    } else {
-        run<double>({axis, weights, border, fill, input}, output);
-    }
+void convolve(Axis axis, std::span<const double> weights, Index shift, Border border,
+              const Scalar& fill, const InputWindow& input, const OutputWindow& output,
+              PixelType real) {
+    with_real(real, [&]<class Real>(Real) {
+        run(along_axis<Real>({input, border, saturate<Real>(fill)}, axis, weights, shift),
+            {output.pixels.shape(), 1}, output);
+    });
+}
+
+void convolve(const Stencil& stencil, Border border, const Scalar& fill, const InputWindow& input,
+              const OutputWindow& output, PixelType real) {
+    with_real(real, [&]<class Real>(Real) {
+        run(over_box<Real>({input, border, saturate<Real>(fill)}, stencil),
+            {output.pixels.shape(), stencil.size[1]}, output);
+    });
 }
 
 std::size_t convolve_scratch(Axis axis, Index radius, const Shape& output_tile) {
-    const Index threads =
-        std::clamp<Index>(strips_in(output_tile) / grain(output_tile), 1, thread_count());
-    const Index values = 2 * std::min(output_tile.x, strip) + (axis == Axis::x ? 2 * radius : 0);
-    return static_cast<std::size_t>(threads * values) * sizeof(double);
+    const SumStrips strips(output_tile, 1);
+    return strips.scratch(strips.width + (axis == Axis::x ? 2 * radius : 0));
+}
+
+std::size_t convolve_scratch(const Stencil& stencil, const Shape& output_tile) {
+    const SumStrips strips(output_tile, stencil.size[1]);
+    return strips.scratch(stencil.size[1] * (strips.width + stencil.size[2]));
 }
 
 } // namespace climg::reference

@@ -38,6 +38,10 @@ class CuCim(CuPy):
     def gaussian(self, work):
         yield lambda image: self.skimage.filters.gaussian(image, sigma=work.options["sigma"])
 
+    def median(self, work):
+        box = (work.options["size"],) * len(work.shape)
+        yield lambda image: self.skimage.filters.median(image, box, mode="reflect")
+
 
 class Cc3d(Peer):
     name = "cc3d"

@@ -85,6 +85,23 @@ def segmentation(shape, suffix):
     ]
 
 
+def filters(shape, suffix, median_sizes):
+    def work(name, operation, dtype, **options):
+        def pictures(shape):
+            return [spots(shape).astype(dtype)]
+
+        return Workload(
+            name + suffix, operation, shape, dtype, operation, options, {}, ("resident",), pictures
+        )
+
+    weights = noise((7,) * len(shape), "float32")
+    return [
+        *(work(f"median-{size}", "median", "uint16", size=size) for size in median_sizes),
+        work("convolve-7", "convolve", "float32", weights=weights / weights.sum()),
+        work("laplace", "laplace", "float32", sigma=2),
+    ]
+
+
 def workloads(small):
     """With `small`, the large images have a sixteenth of their pixels and a suffix."""
 
@@ -134,6 +151,8 @@ def workloads(small):
         ),
         *segmentation(slide, ""),
         *segmentation(stack, "-3d"),
+        *filters(slide, "", (3, 5, 15)),
+        *filters(stack, "-3d", (3, 5)),
     ]
     resident_only = [
         tophat("tophat-box-uint8", "box", 10, slide, "uint8"),

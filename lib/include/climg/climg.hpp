@@ -7,6 +7,7 @@
 #include <climg/context.hpp>
 #include <climg/error.hpp>
 #include <climg/expression.hpp>
+#include <climg/filters.hpp>
 #include <climg/gaussian.hpp>
 #include <climg/geometry.hpp>
 #include <climg/histogram.hpp>

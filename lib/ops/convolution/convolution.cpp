@@ -1,6 +1,7 @@
 #include "ops/convolution/passes.hpp"
 
 #include "core/border.hpp"
+#include "core/channels.hpp"
 #include "core/pixel.hpp"
 #include "engine/reach.hpp"
 #include "ops/arrangement/sideways.hpp"
@@ -12,21 +13,22 @@ namespace {
 /// The step that takes some sums, but for how it is computed.
 engine::Step sum_step(const Convolution& convolution, Sums sums, const engine::Node& input,
                       PixelType type) {
-    engine::Step step{.inputs = {&input}, .output = input.info};
-    step.output.type = type;
+    engine::Step step = bare_step(convolution, input, type);
     Position taps;
+    Position shift;
     for (const Convolution::Sum& sum : sums) {
         step.output.shape[sum.axis] += 2 * convolution.padding;
         taps[sum.axis] = std::ssize(sum.weights);
+        shift[sum.axis] = sum.shift;
     }
-    step.needs = [taps, whole = input.info.shape, padding = convolution.padding,
+    step.needs = [taps, shift, whole = input.info.shape, padding = convolution.padding,
                   border = convolution.border,
                   padded_border = convolution.padded_border](std::size_t, Region window) {
         for (const Axis axis : spatial_axes) {
             if (taps[axis] == 0) {
                 continue;
             }
-            Index first = window.origin[axis] - taps[axis] / 2;
+            Index first = window.origin[axis] - taps[axis] / 2 + shift[axis];
             Index last = first + window.shape[axis] + taps[axis] - 2;
             if (padding > 0) {
                 engine::reach(window, axis, first, last, whole[axis] + 2 * padding, padded_border);
@@ -42,10 +44,10 @@ engine::Step sum_step(const Convolution& convolution, Sums sums, const engine::N
 
 void add_sum_on_host(engine::Step& step, const Convolution& convolution,
                      const Convolution::Sum& sum) {
-    step.on_host = [sum, border = convolution.border, fill = saturate<double>(convolution.fill),
+    step.on_host = [sum, border = convolution.border, fill = convolution.fill,
                     real = convolution.real](engine::InputWindows inputs,
                                              const OutputWindow& output) {
-        reference::convolve(sum.axis, sum.weights, border, fill, inputs.front(), output, real);
+        reference::convolve(sum.axis, sum.weights, sum.shift, border, fill, inputs.front(), output, real);
     };
     step.scratch = [axis = sum.axis, radius = std::ssize(sum.weights) / 2](const Shape&,
                                                                            const Shape& output) {
@@ -59,7 +61,7 @@ void add_sum(engine::Step& step, const engine::Planner& planner, const Convoluti
     const device::Tuning& tuning = *planner.tuning();
     const bool along_x = sum.axis == Axis::x;
     const bool along_z = sum.axis == Axis::z;
-    const bool wide = convolution.real == PixelType::float64;
+    const bool wide = size_of(convolution.real) == 8;
     // Chosen on an NVIDIA H100, and with PoCL on an AMD Zen 4. The sums stay in registers.
     const int group = std::min(tuning.group, along_x ? 128 : 64);
     const Index down = tuning.registers > 0 ? 16 : 32;
@@ -79,12 +81,11 @@ void add_sum(engine::Step& step, const engine::Planner& planner, const Convoluti
     const Zyx<Index> block{1, along_x ? group / items_x : run,
                            items_x * tuning.lanes * (along_x ? run : columns)};
 
-    std::vector<double> doubles = sum.weights;
-    doubles.resize(doubles.size() + static_cast<std::size_t>(run));
-    std::vector<float> floats(doubles.begin(), doubles.end());
+    std::array<std::int32_t, 4> edge = edge_of(convolution);
+    edge.back() = static_cast<std::int32_t>(sum.shift);
     step.programs = {program};
-    step.on_device = [=, program = std::move(program), doubles = std::move(doubles),
-                      floats = std::move(floats), edge = edge_of(convolution),
+    step.on_device = [=, program = std::move(program), 
+                      weights = table_of(sum.weights, run, convolution.real),
                       fill = device::Argument(convolution.fill, convolution.real)](
                          const device::Launcher& launch, engine::Tiles inputs,
                          const device::Tile& whole_output) {
@@ -93,11 +94,20 @@ void add_sum(engine::Step& step, const engine::Planner& planner, const Convoluti
         groups.iterations = 3 * Index{taps};
         launch(program, "convolve", groups,
                {inputs.front().transposed(along_z), output, edge, fill, launch.ending(),
-                wide ? device::Lookup(doubles) : device::Lookup(floats), taps});
+                device::Lookup(weights), taps});
     };
 }
 
 } // namespace
+
+engine::Step bare_step(const Convolution& convolution, const engine::Node& input, PixelType type) {
+    engine::Step step{.inputs = {&input}, .output = input.info};
+    step.output.type = type;
+    if (!convolution.keeps_scale) {
+        forget_ranges(step.output);
+    }
+    return step;
+}
 
 device::Program sum_program(const engine::Step& step, const engine::Planner& planner,
                             const Convolution& convolution, const char* file, int group,
@@ -111,6 +121,21 @@ device::Program sum_program(const engine::Step& step, const engine::Planner& pla
         program.define("NEVER_FUSE", 1);
     }
     return program;
+}
+
+std::vector<std::byte> table_of(std::span<const double> weights, Index spare, PixelType real) {
+    std::vector<std::byte> table((weights.size() + static_cast<std::size_t>(spare)) * size_of(real));
+    const Shape line{.x = std::ssize(weights)};
+    copy(ConstImageView(weights.data(), line), ImageView(table.data(), {.shape = line, .type = real}));
+    return table;
+}
+
+PixelType signed_type(PixelType input, std::optional<PixelType> asked) {
+    return result_type(is_float(input) ? input : PixelType::float32, asked);
+}
+
+PixelType real_for(engine::Planner& planner, PixelType input, PixelType output) {
+    return planner.real(planner.tuning() == nullptr || needs_double(input) || needs_double(output));
 }
 
 std::array<std::int32_t, 4> edge_of(const Convolution& convolution) {

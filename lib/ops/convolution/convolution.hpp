@@ -1,6 +1,7 @@
 #pragma once
 
 #include "engine/recipe.hpp"
+#include "reference/stencil.hpp"
 
 namespace climg::ops {
 
@@ -8,8 +9,8 @@ namespace climg::ops {
 struct Convolution {
     struct Sum {
         Axis axis = Axis::x;
-        /// An odd number of them, from the lowest offset to the highest.
-        std::vector<double> weights = {};
+        std::vector<double> weights = {}; ///< From the lowest offset to the highest.
+        Index shift = 0;                  ///< The offset of the weight at index size / 2.
     };
 
     std::vector<Sum> sums = {};
@@ -20,15 +21,29 @@ struct Convolution {
     /// that, `padded_border` continues it, which is reflect or mirror. Not on the CPU path.
     Index padding = 0;
     Border padded_border = Border::mirror;
-    PixelType real = PixelType::float32; ///< From Planner::real().
+    /// From Planner::real(). For exact sums of whole weights it is int32 or int64, as `output` is.
+    PixelType real = PixelType::float32;
     PixelType output = PixelType::float32;
     /// Whether a device that can may round each product and sum once, and not twice.
     bool may_fuse = true;
+    /// Whether the result is about as bright as the input, whose display ranges then still suit it.
+    bool keeps_scale = true;
 };
 
 /// Adds as few steps as the device allows. Without sums, it returns the input.
 const engine::Node& add_convolution(engine::Planner& planner, const Convolution& convolution,
                                     const engine::Node& input);
+
+/// One weighted sum over a whole box, in place of the convolution's own sums. It skips weights of 0.
+const engine::Node& add_convolution(engine::Planner& planner, const Convolution& convolution,
+                                    const Stencil& stencil, const engine::Node& input);
+
+/// The type of a result that may be negative: the float that is asked for, or else float32 unless
+/// the input is float64. Throws InvalidArgument if an integer is asked for.
+PixelType signed_type(PixelType input, std::optional<PixelType> asked);
+
+/// The type in which sums that need not be reproducible are taken.
+PixelType real_for(engine::Planner& planner, PixelType input, PixelType output);
 
 /// A Gaussian to float32 that gives the same bits on every device and on the CPU path. Work that
 /// goes on to compare pixels needs that, or labels would depend on the device.

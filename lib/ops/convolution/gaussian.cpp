@@ -1,10 +1,10 @@
 #include "core/border.hpp"
 #include "core/pixel.hpp"
 #include "ops/convolution/convolution.hpp"
-#include "ops/entries.hpp"
 
 #include <climg/gaussian.hpp>
 
+#include <algorithm>
 #include <cmath>
 #include <numeric>
 
@@ -40,6 +40,28 @@ std::vector<double> weights_of(double sigma, double truncate) {
     return weights;
 }
 
+/// Turns those weights into the ones of a derivative. Each is multiplied by a Hermite polynomial.
+void differentiate(std::vector<double>& weights, double sigma, Index order, Axis axis) {
+    if (order < 0 || order > Gaussian::max_derivative) {
+        throw InvalidArgument(
+            text("the derivative is ", order, "; expected 0 to ", Gaussian::max_derivative));
+    }
+    for (Index offset = -std::ssize(weights) / 2; double& weight : weights) {
+        double before = 0;
+        for (Index n = 0; n < order; ++n) {
+            const double next =
+                (static_cast<double>(offset) * weight - static_cast<double>(n) * before) /
+                (sigma * sigma);
+            before = std::exchange(weight, next);
+        }
+        if (!std::isfinite(weight)) {
+            throw InvalidArgument(text("sigma is ", sigma, " along ", letter(axis),
+                                       "; expected more, for a derivative along that axis"));
+        }
+        ++offset;
+    }
+}
+
 const Node& add_gaussian(Planner& planner, const Gaussian& gaussian, const Node& input,
                          bool reproducible) {
     if (gaussian.sigma.empty()) {
@@ -50,34 +72,31 @@ const Node& add_gaussian(Planner& planner, const Gaussian& gaussian, const Node&
     }
     require_not_negative(gaussian.truncate, "truncate");
     const Border border = filter_border(gaussian.border);
-    const PixelType type = result_type(input.info.type, gaussian.type);
+    const auto& asked = gaussian.derivative.values();
+    const bool is_blur = std::all_of(asked.begin(), asked.end(), [](Index n) { return n == 0; });
+    const PixelType type = is_blur ? result_type(input.info.type, gaussian.type)
+                                   : ops::signed_type(input.info.type, gaussian.type);
     const PixelType real =
-        planner.real(!reproducible && (planner.tuning() == nullptr ||
-                                       needs_double(input.info.type) || needs_double(type)));
+        reproducible ? planner.real(false) : ops::real_for(planner, input.info.type, type);
 
     ops::Convolution blur{.border = border,
                           .fill = gaussian.fill,
                           .real = real,
                           .output = type,
-                          .may_fuse = !reproducible};
+                          .may_fuse = !reproducible,
+.keeps_scale = is_blur};
+    const Zyx<Index> orders = spread(gaussian.derivative, input.info.shape, {}, "the derivative");
     const Zyx<Length> sigmas = spread(gaussian.sigma, input.info.shape, {}, "sigma");
     for (std::size_t i = 0; i < 3; ++i) {
         const double sigma = in_pixels(sigmas[i], input.info.spacing, spatial_axes[i], "sigma");
         std::vector<double> weights = weights_of(sigma, gaussian.truncate);
+        differentiate(weights, sigma, orders[i], spatial_axes[i]);
         // With nothing to blur, a last pass of one weight still changes the type.
-        if (weights.size() > 1 || (i == 2 && blur.sums.empty() && type != input.info.type)) {
+        if (weights.size() > 1 || orders[i] > 0 || (i == 2 && blur.sums.empty() && type != input.info.type)) {
             blur.sums.push_back({spatial_axes[i], std::move(weights)});
         }
     }
     return ops::add_convolution(planner, blur, input);
-}
-
-Operation build_gaussian(const ops::Arguments& arguments) {
-    return Gaussian{.sigma = ops::get<PerAxis<Length>>(arguments, "sigma"),
-                    .border = ops::border_from(arguments),
-                    .fill = ops::get<Scalar>(arguments, "fill"),
-                    .type = ops::type_from(arguments),
-                    .truncate = saturate<double>(ops::get<Scalar>(arguments, "truncate"))};
 }
 
 } // namespace
@@ -94,34 +113,6 @@ Operation ops::reproducible_gaussian(PerAxis<Length> sigma) {
     return engine::make_operation(1, [=](Planner& planner, engine::Nodes inputs) -> const Node& {
         return add_gaussian(planner, gaussian, *inputs.front(), true);
     });
-}
-
-ops::Entry ops::gaussian_entry() {
-    using Kind = Parameter::Kind;
-    return {
-        .name = "gaussian",
-        .summary = "Blurs with a Gaussian.",
-        .parameters =
-            {{.name = "sigma",
-              .kind = Kind::lengths,
-              .help =
-                  "Sets the standard deviation of the blur, in pixels or with a unit such as 2um.",
-              .required = true,
-              .range = not_negative},
-             {.name = "truncate",
-              .kind = Kind::number,
-              .help = "Cuts the Gaussian off at this many standard deviations.",
-              .fallback = "4",
-              .range = not_negative},
-             border_parameter(Gaussian{}.border),
-             fill_parameter(),
-             type_parameter()},
-        .build = build_gaussian,
-        .benchmarks = {{{"sigma", "2"}}, {{"sigma", "10"}}},
-        .examples = {{{"sigma", "0.2um"}},
-                     {{"sigma", "25,30"}, {"truncate", "3"}},
-                     {{"sigma", "1.5"}, {"type", "float32"}},
-                     {{"sigma", "0"}}}};
 }
 
 } // namespace climg

@@ -19,7 +19,7 @@ EDGE_SHARE = 1e-3
 PEER_SAMPLE = 1 << 22  # About how many pixels of a peer's answer are compared.
 
 EXACT = {"tophat", "maximum", "turn", "threshold", "label", "fill_holes", "expand_labels"}
-EXACT |= {"watershed", "voronoi_otsu"}
+EXACT |= {"watershed", "voronoi_otsu", "median"}
 
 
 def compare(

@@ -114,6 +114,16 @@ class SciPy(Peer):
         sigma = work.options["sigma"]
         yield lambda image: self.ndimage.gaussian_filter(image, sigma, mode="nearest")
 
+    def median(self, work: Workload) -> Ways:
+        yield lambda image: self.ndimage.median_filter(image, work.options["size"])
+
+    def convolve(self, work: Workload) -> Ways:
+        weights = self.numpy.asarray(work.options["weights"])
+        yield lambda image: self.ndimage.convolve(image, weights)
+
+    def laplace(self, work: Workload) -> Ways:
+        yield lambda image: self.ndimage.gaussian_laplace(image, work.options["sigma"])
+
     def shrink(self, work: Workload) -> Ways:
         z, y, x = (length // 4 for length in work.shape)
         yield lambda image: image.reshape(z, 4, y, 4, x, 4).mean(axis=(1, 3, 5))

@@ -1,0 +1,1 @@
+target_sources(climg_ops PRIVATE network.cpp percentile.cpp planes.cpp selector.cpp sorting.cpp)
