@@ -37,7 +37,7 @@ Weights read_weights(const std::string& words) {
             refuse_if_also_a_file(words, "one weight", text('[', words, ']'));
         }
         return io::has_tiff_extension(words) ? Weights(read_tiff(words).view())
-                                         : read_weights_file(words);
+                                             : read_weights_file(words);
     }
     if (words.find_first_of(",; \t\n[") == std::string::npos &&
         words.find_first_not_of("0123456789+-.eE/") != std::string::npos) {

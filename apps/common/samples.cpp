@@ -49,6 +49,15 @@ Index object_at(Pattern pattern, const Position& at, const Shape& shape, std::ui
     return 0;
 }
 
+/// A little larger than the image, and wavy. In eighths of a pixel, so that some are ties.
+double coordinate_at(const Position& at, const Shape& shape, std::uint64_t seed) {
+    const Axis axis = spatial_axes[static_cast<std::size_t>(3 - shape.c + at.c)];
+    const Index phase =
+        3 * at.z + 2 * at.y + at.x + 5 * at.t + 7 * at.c + static_cast<Index>(seed % 9);
+    const Index wave = std::abs(phase % 50 - 25) - 12;
+    return static_cast<double>(9 * at[axis] - shape[axis] / 2 + wave) / 8;
+}
+
 } // namespace
 
 Image noise(const ImageInfo& info, std::uint64_t seed) {
@@ -78,6 +87,9 @@ Image sample(ops::Sample::Content content, const ImageInfo& info, std::uint64_t 
     const bool is_hard = pattern != Pattern::balls;
     const bool is_sparse = is_hard && seed % 2 == 1 && holds(info.type, UINT32_MAX);
     const auto value = [&](const Position& at) {
+        if (content == Content::coordinates) {
+            return coordinate_at(at, info.shape, seed);
+        }
         const std::uint64_t chance = random();
         const Index object = object_at(pattern, at, info.shape, seed, chance);
         const double fraction = static_cast<double>(chance >> 11) * 0x1p-53;

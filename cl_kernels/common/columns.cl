@@ -7,7 +7,8 @@
 
 #include "common/border.cl"
 
-// How far to unroll a loop over rows. A GPU hides the wait for memory only if many loads are under way.
+// How far to unroll a loop over rows. A GPU hides the wait for memory only if many loads are under
+// way.
 #if GROUP > 1
 #define LOADS_AT_ONCE 16
 #else

@@ -1,7 +1,7 @@
 // Replaces each pixel by a weighted sum of its neighbours along one axis, for every filter that
-// can be done an axis at a time. A pixel costs one multiply-add for each weight. They are always done in the
-// same order, so the tiling changes no bit. The number of weights is an argument, so a new width of
-// blur need not wait for the compiler.
+// can be done an axis at a time. A pixel costs one multiply-add for each weight. They are always
+// done in the same order, so the tiling changes no bit. The number of weights is an argument, so a
+// new width of blur need not wait for the compiler.
 //
 // RUN       how many vectors of output one work-item makes
 // ITEMS_X   for a sum along x, how many work-items lie side by side; undefined for a sum along y
@@ -127,8 +127,8 @@ KERNEL convolve(SUM_PARAMETERS, global const Real* weights, int given_taps) {
             const bool has_rows = all_taps <= SEGMENT && c > 0;
             synchronize();
             for (int i = this_item(); !has_rows && i < taps + RUN - 1; i += GROUP) {
-                rows[i] =
-                    locate_tap(along_y(from), block.origin.y + first + i - all_taps / 2 + edge.w, edge);
+                rows[i] = locate_tap(along_y(from),
+                                     block.origin.y + first + i - all_taps / 2 + edge.w, edge);
             }
             synchronize();
             ADD_TAPS(sums, weights + first, taps, BELOW)

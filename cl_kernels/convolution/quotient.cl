@@ -1,6 +1,6 @@
-// Ends the exact mean of integers: it divides their sums, and rounds halves away from zero. A sum of
-// 64-bit pixels may not fit in 64 bits, so `halve` first parts them into high and low halves, which
-// are summed apart. A pixel costs one or two divisions.
+// Ends the exact mean of integers: it divides their sums, and rounds halves away from zero. A sum
+// of 64-bit pixels may not fit in 64 bits, so `halve` first parts them into high and low halves,
+// which are summed apart. A pixel costs one or two divisions.
 //
 // PIXEL   the type of the image
 // SUM     the type of the sums: int or long

@@ -12,10 +12,10 @@
         window[RUN - 1 + k] = k < (count) ? value(tap + RUN - 1 + k) : 0;                          \
     }                                                                                              \
     UNROLL for (int k = 0; k < RUN; ++k) {                                                         \
-        const Real weight = (weights)[tap + k];                                                   \
-        if (k < (count) && COUNTS(weight)) {                                                                         \
+        const Real weight = (weights)[tap + k];                                                    \
+        if (k < (count) && COUNTS(weight)) {                                                       \
             UNROLL for (int i = 0; i < RUN; ++i) {                                                 \
-                sums[i] = multiply_add((Reals)weight, window[i + k], sums[i]);                            \
+                sums[i] = multiply_add((Reals)weight, window[i + k], sums[i]);                     \
             }                                                                                      \
         }                                                                                          \
     }                                                                                              \

@@ -1,13 +1,14 @@
-// Replaces each pixel by a weighted sum over a box of its neighbours. A pixel costs one multiply-add
-// for each weight that is not 0. They are always done in the same order, so neither the tiling nor
-// the size of a patch changes a bit.
+// Replaces each pixel by a weighted sum over a box of its neighbours. A pixel costs one
+// multiply-add for each weight that is not 0. They are always done in the same order, so neither
+// the tiling nor the size of a patch changes a bit.
 //
 // A group copies a *patch* of one input plane into local memory. Each work-item then slides every
-// column of weights down its own columns of the patch, so that one load serves many sums. A box that
-// is too large for a patch is taken a part at a time.
+// column of weights down its own columns of the patch, so that one load serves many sums. A box
+// that is too large for a patch is taken a part at a time.
 //
 // RUN              how many vectors of output a work-item makes, down a column
 // VECTORS          how many such columns it makes: 1, unless GROUP is
+// BLOCK_WIDTH      how many columns of outputs a group makes
 // SPAN_X, SPAN_Y   the most columns and rows of weights that one patch serves
 // SIZE             if defined, the argument `size`, compiled in
 // HAS_ZEROS        whether any weight may be 0
@@ -19,11 +20,11 @@
 #include "convolution/slide.cl"
 #include "convolution/taps.cl"
 
-#define BLOCK_WIDTH (GROUP * VECTORS * LANES)
-#define PITCH ((BLOCK_WIDTH + SPAN_X - 1 + LANES - 1) / LANES * LANES)
+#define PITCH ((GROUP * VECTORS * LANES + SPAN_X - 1 + LANES - 1) / LANES * LANES)
 #define FOR_VECTORS(v) for (int v = 0; v < (VECTORS == 1 ? 1 : divide_up(block.size.x, LANES)); ++v)
 
-// `first` is the offset of the box's first corner, and `weights` run along y, then x, then z.
+// `first` is the offset of the box's first corner, and `weights` are in the order of
+// climg::Stencil.
 KERNEL stencil(SUM_PARAMETERS, global const Real* weights, int4 first, int4 size) {
 #ifdef SIZE
     size = (int4)(SIZE, 0);
@@ -42,21 +43,20 @@ KERNEL stencil(SUM_PARAMETERS, global const Real* weights, int4 first, int4 size
             totals[v][i] = 0;
         }
     }
-    // A column of weights must be finished before the next begins.
-    const int span_x = size.y <= SPAN_Y ? SPAN_X : 1;
     const int parts_y = divide_up(size.y, SPAN_Y);
-    const int parts_x = divide_up(size.x, span_x);
+    const int parts_x = divide_up(size.x, SPAN_X);
     UNROLL_BY(1) for (int part = 0; part < size.z * parts_x * parts_y; ++part) {
-        const int3 start = (int3)(part / parts_y % parts_x * span_x, part % parts_y * SPAN_Y,
-                                  part / parts_y / parts_x);
+        const int3 start = (int3)(part % parts_x * SPAN_X, part / parts_x % parts_y * SPAN_Y,
+                                  part / parts_x / parts_y);
         const int3 corner = block.origin + first.xyz + start;
-        const int width = min(span_x, size.x - start.x);
+        const int width = min(SPAN_X, size.x - start.x);
         const int height = min(SPAN_Y, size.y - start.y);
         for (int y = this_item(); y < RUN + height - 1; y += GROUP) {
             rows[y] = locate_row(from, corner.y + y, corner.z, edge.x);
         }
         synchronize();
-        UNROLL_BY(1) for (int x = this_item() * LANES; x < block.size.x + width - 1; x += GROUP * LANES) {
+        UNROLL_BY(1)
+        for (int x = this_item() * LANES; x < block.size.x + width - 1; x += GROUP * LANES) {
             const Columns columns = columns_from(from, corner.x + x, edge.x);
             UNROLL_BY(LOADS_AT_ONCE) for (int y = 0; y < RUN + height - 1; ++y) {
                 store_lanes(local, REAL, read_columns(input, &columns, rows[y], fill),
@@ -71,9 +71,19 @@ KERNEL stencil(SUM_PARAMETERS, global const Real* weights, int4 first, int4 size
             }
             UNROLL_BY(1) for (int x = 0; x < width; ++x) {
                 local const Real* column = patch + (v + this_item()) * LANES + x;
-                global const Real* own = weights + (start.z * size.x + start.x + x) * size.y + start.y;
+                global const Real* own =
+                    weights + (start.z * size.y + start.y) * size.x + (start.x + x) * height;
 #define DOWN(y) load_lanes(column + (y)*PITCH)
+#ifdef SIZE
+                // Either count is a constant.
+                if (height < SPAN_Y) {
+                    ADD_TAPS(sums, own, size.y % SPAN_Y, DOWN)
+                    continue;
+                }
+                ADD_TAPS(sums, own, SPAN_Y, DOWN)
+#else
                 ADD_TAPS(sums, own, height, DOWN)
+#endif
             }
             UNROLL for (int i = 0; i < RUN; ++i) {
                 totals[v][i] = sums[i];

@@ -22,6 +22,16 @@ INLINE Word lesser(Word a, Word b) {
 #endif
 }
 
+INLINE Word greater(Word a, Word b) {
+#if HAS_PAIR_MIN
+    Word most;
+    __asm__("max.u16x2 %0, %1, %2;" : "=r"(most) : "r"(a), "r"(b));
+    return most;
+#else
+    return as_uint(max(as_ushort2(a), as_ushort2(b)));
+#endif
+}
+
 #define word_of(first, second) ((Word)(first) | (Word)(second) << 16)
 #define key_in(word, which) ((word) >> 16 * (which)&0xffff)
 
@@ -31,6 +41,7 @@ INLINE Word lesser(Word a, Word b) {
 typedef Keys Word;
 
 #define lesser min
+#define greater max
 #define word_of(first, second) (first)
 #define key_in(word, which) (word)
 

@@ -9,13 +9,12 @@
 // WIDTH, HEIGHT, DEPTH   the size of the footprint's box
 // COUNT                  how many pixels the footprint has
 // ROWS                   how many words a work-item makes, down a column
-// VECTORS                how many such columns it makes: 1, unless GROUP is
+// BLOCK_WIDTH            how many columns of outputs a group makes
 // NETWORK                statements that READ(row, x) the patch, and set results[0 to ROWS - 1]
 
 #include "morphology/words.cl"
 #include "rank/select.cl"
 
-#define BLOCK_WIDTH (GROUP * VECTORS * LANES)
 // The patch is the input that a group needs, with the rows of one plane after those of another.
 #define PLANE_ROWS (ROWS + HEIGHT - 1)
 #define PATCH_ROWS (DEPTH * PLANE_ROWS)
@@ -27,18 +26,6 @@
 #define any_lane(truth) (truth)
 #else
 #define any_lane any
-#endif
-
-#if PAIRED && HAS_PAIR_MIN
-INLINE Word greater(Word a, Word b) {
-    Word most;
-    __asm__("max.u16x2 %0, %1, %2;" : "=r"(most) : "r"(a), "r"(b));
-    return most;
-}
-#elif PAIRED
-#define greater(a, b) as_uint(max(as_ushort2(a), as_ushort2(b)))
-#else
-#define greater max
 #endif
 
 #if PIXEL_IS_FLOAT
@@ -93,7 +80,8 @@ KERNEL network(SELECT_PARAMETERS, global const int2* cells) {
     }
     synchronize();
     Keys highest = 0;
-    UNROLL_BY(1) for (int x = this_item() * LANES; x < block.size.x + WIDTH - 1; x += GROUP * LANES) {
+    UNROLL_BY(1)
+    for (int x = this_item() * LANES; x < block.size.x + WIDTH - 1; x += GROUP * LANES) {
         const Columns columns = columns_from(from, corner.x + x, border);
         UNROLL_BY(LOADS_AT_ONCE) for (int row = 0; row < PATCH_ROWS; ++row) {
 #define KEY_IN(h) key_of(read_columns(input, &columns, rows[row * PER_WORD + (h)], fill))
@@ -112,17 +100,19 @@ KERNEL network(SELECT_PARAMETERS, global const int2* cells) {
     UNROLL_BY(1) for (int x = this_item() * LANES; x < block.size.x; x += GROUP * LANES) {
         Word results[ROWS];
         NETWORK
-        UNROLL for (int y = 0; y < ROWS * PER_WORD; ++y) {
+        global STORED* row = output + x;
+        UNROLL for (int y = 0; y < ROWS * PER_WORD; ++y, row += to.row_stride) {
             if (y < block.size.y) {
-                write_lanes(pixel_of(key_in(results[y % ROWS], y / ROWS)),
-                            output + y * to.row_stride + x, block.size.x - x, ending);
+                write_lanes(pixel_of(key_in(results[y % ROWS], y / ROWS)), row, block.size.x - x,
+                            ending);
             }
         }
     }
 #if PIXEL_IS_FLOAT
     UNROLL_BY(1) for (int x = this_item(); has_nan && x < block.size.x; x += GROUP) {
         UNROLL_BY(1) for (int y = 0; y < block.size.y; ++y) {
-            redo_if_nan(patch + y * PITCH + x, cells, ranks, output + y * to.row_stride + x, ending);
+            redo_if_nan(patch + y * PITCH + x, cells, ranks, output + y * to.row_stride + x,
+                        ending);
         }
     }
 #endif

@@ -3,8 +3,8 @@
 // type and each 32 pixels of the footprint's box, whatever the image shows.
 //
 // A group makes a stretch of one output row. The input rows under the footprint are stacked, so
-// that each x has one *column* of keys, padded to a multiple of eight. A *plane* is a string of bits
-// in local memory, which holds the same bit of every key, column after column. An output's
+// that each x has one *column* of keys, padded to a multiple of eight. A *plane* is a string of
+// bits in local memory, which holds the same bit of every key, column after column. An output's
 // neighbours are then one stretch of each plane.
 //
 // An output keeps a mask of its *candidates*, which begins as the footprint. It counts those that
@@ -84,7 +84,8 @@ INLINE int add_up(int count, local int* sums, int turn, int member) {
 
 // `rows` holds the offsets along y and z of a column's keys. `footprint` is laid out as a plane is,
 // after one word of zeros.
-KERNEL planes(SELECT_PARAMETERS, int8 given, global const int2* rows, global const uint* footprint) {
+KERNEL planes(SELECT_PARAMETERS, int8 given, global const int2* rows,
+              global const uint* footprint) {
 #ifdef LAYOUT
     const Layout layout = {LAYOUT};
 #else

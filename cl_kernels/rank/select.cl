@@ -1,4 +1,4 @@
-// What the two kernels that select a percentile of each pixel's neighbours have in common. They
+// What the kernels that select a percentile of each pixel's neighbours have in common. They
 // compare keys, among which NaN sorts last. So skipping NaN only lowers the rank that is wanted.
 //
 // PIXEL      the pixel type

@@ -5,7 +5,9 @@
 //
 // PIXEL          an unsigned integer as wide as a pixel
 // SIGN_OF_ZERO   the bit that is set in -0 if pixels are floats, and otherwise 0
-// CONNECTIVITY   along how many axes two pixels may differ and still touch
+// CONNECTIVITY   along how many axes two pixels may differ and still touch. If it is 0, the
+//                argument `links` has a bit for each earlier pixel of a 3x3x3 cube that touches
+//                its middle, in z, y, x order.
 // HOLES          whether to label the zeros instead. Label 1 then stands for all that reaches the
 //                image's border, and is reserved even if nothing does.
 // OUTPUT         the type of the result
@@ -18,6 +20,9 @@ typedef VECTOR(PIXEL) Pixels; // LANES is 16.
     for (uint word = this_group(first_group).x * CHUNK + this_item(),                              \
               end_of_chunk = min(word + CHUNK, forest.words);                                      \
          word < end_of_chunk; word += GROUP)
+
+// Otherwise each pixel is a run of its own.
+#define joins_along_x(links) (CONNECTIVITY > 0 || ((links) >> 12 & 1) != 0)
 
 // A bit for each lane in which a comparison holds.
 #define bits_where(comparison) gather_bits(convert_char16(comparison))
@@ -40,7 +45,7 @@ INLINE Pixels read_pixels(global const PIXEL* pixels, int count) {
 }
 
 KERNEL pack(int4 first_group, global const PIXEL* input, Tile input_tile, global uint* scratch,
-            long2 layout) {
+            long2 layout, uint links) {
     const int volume = this_group(first_group).z;
     const Window from = window_of(input_tile, volume);
     const Forest forest = forest_of(scratch, layout, volume);
@@ -57,6 +62,8 @@ KERNEL pack(int4 first_group, global const PIXEL* input, Tile input_tile, global
             if (HOLES) {
                 bits = ~bits;
                 starts = bits & ~(bits << 1);
+            } else if (!joins_along_x(links)) {
+                starts = bits;
             } else if (bits != 0) {
                 starts = bits & (1 | bits_where(a != (Pixels)(a.s0, a.lo, a.s89ab, a.scde)) |
                                  bits_where(b != (Pixels)(a.sf, b.lo, b.s89ab, b.scde)) << 16);
@@ -113,6 +120,32 @@ INLINE uint join_row(Forest forest, Joining* own, uint some, uint word, global c
     return met;
 }
 
+// As join_row(), but for any links, so none is implied by others. The lowest three bits of `links`
+// say whether a pixel touches that row one pixel to its left, straight across, and to its right.
+INLINE void join_linked(Forest forest, Joining* own, uint run, uint word,
+                        global const PIXEL* pixels, uint links) {
+    const uint leftwards = (links & 1) != 0 ? run : 0;
+    const uint straight = (links & 2) != 0 ? run : 0;
+    const uint rightwards = (links & 4) != 0 ? run : 0;
+    const uint bits = forest.bits[word];
+    const uint starts = forest.starts[word];
+    for (uint rest = bits & (leftwards >> 1 | straight | rightwards << 1); rest != 0;) {
+        const int bit = lowest_bit(rest);
+        if (is_alike(own, pixels, bit)) {
+            own->ancestor = unite(forest, own->ancestor, run_at(word, bit, starts));
+        }
+        rest &= ~run_from(bit, bits, starts);
+    }
+    if ((leftwards & 1) != 0 && own->has_left && forest.bits[word - 1] >> 31 != 0 &&
+        is_alike(own, pixels, -1)) {
+        own->ancestor = unite(forest, own->ancestor, run_at(word - 1, 31, forest.starts[word - 1]));
+    }
+    if (rightwards >> 31 != 0 && own->has_right && (forest.bits[word + 1] & 1) != 0 &&
+        is_alike(own, pixels, 32)) {
+        own->ancestor = unite(forest, own->ancestor, 32 * (word + 1));
+    }
+}
+
 // An axis of length 1 has no border, unless all have.
 INLINE bool reaches_border(Window window, int3 at, uint run) {
     const int3 first = window.origin + at + (int3)(lowest_bit(run), 0, 0);
@@ -122,7 +155,7 @@ INLINE bool reaches_border(Window window, int3 at, uint run) {
 }
 
 KERNEL join(int4 first_group, global const PIXEL* input, Tile input_tile, global uint* scratch,
-            long2 layout) {
+            long2 layout, uint links) {
     const int volume = this_group(first_group).z;
     const Window from = window_of(input_tile, volume);
     const Forest forest = forest_of(scratch, layout, volume);
@@ -139,11 +172,22 @@ KERNEL join(int4 first_group, global const PIXEL* input, Tile input_tile, global
             const int bit = lowest_bit(rest);
             const uint run = run_from(bit, bits, starts);
             Joining own = {id, HOLES ? 0 : pixels[bit], false, at.x > 0, at.x + 32 < from.size.x};
-            own.goes_left = bit == 0 && own.has_left && forest.bits[word - 1] >> 31 != 0 &&
-                            is_alike(&own, pixels, -1);
+            own.goes_left = joins_along_x(links) && bit == 0 && own.has_left &&
+                            forest.bits[word - 1] >> 31 != 0 && is_alike(&own, pixels, -1);
             if (own.goes_left) {
                 own.ancestor = unite(forest, id, run_at(word - 1, 31, forest.starts[word - 1]));
             }
+#if CONNECTIVITY == 0
+            UNROLL_BY(1) for (int row = 0; row < 4; ++row) {
+                const int dz = row / 3 - 1;
+                const int dy = row % 3 - 1;
+                const uint some = links >> 3 * row & 7;
+                if (some != 0 && at.z + dz >= 0 && at.y + dy >= 0 && at.y + dy < from.size.y) {
+                    join_linked(forest, &own, run, word + (dz * from.size.y + dy) * across,
+                                pixels + (dz * from.plane_stride + dy * from.row_stride), some);
+                }
+            }
+#else
 #define JOIN_ROW(dz, dy, some)                                                                     \
     join_row(forest, &own, some, word + ((dz)*from.size.y + (dy)) * across,                        \
              pixels + ((dz)*from.plane_stride + (dy)*from.row_stride),                             \
@@ -160,6 +204,7 @@ KERNEL join(int4 first_group, global const PIXEL* input, Tile input_tile, global
             if (CONNECTIVITY > 1 && at.z > 0 && at.y + 1 < from.size.y) {
                 JOIN_ROW(-1, 1, alone);
             }
+#endif
             if (HOLES && reaches_border(from, at, run)) {
                 unite(forest, own.ancestor, 0);
             }

@@ -55,6 +55,12 @@ private:
     bool wide_ = false;
 };
 
+/// As a kernel's `int4`.
+inline std::array<std::int32_t, 4> as_xyz(const Zyx<Index>& values) {
+    return {static_cast<std::int32_t>(values[2]), static_cast<std::int32_t>(values[1]),
+            static_cast<std::int32_t>(values[0])};
+}
+
 /// The work-groups of a launch. Each is a row of Program::group() work-items.
 struct Groups {
     Zyx<Index> count = {1, 1, 1};

@@ -19,18 +19,19 @@ bool shifts_along(const Step& step, std::size_t input, Axis axis) {
 
 } // namespace
 
-Region needed(const Step& step, std::size_t input, const Region& output) {
-    if (step.needs) {
-        return step.needs(input, output);
-    }
-    Region window = output;
+Region broadcast(Region region, const Shape& image) {
     for (const Axis axis : all_axes) {
-        if (step.inputs[input]->info.shape[axis] == 1) {
-            window.origin[axis] = 0;
-            window.shape[axis] = 1;
+        if (image[axis] == 1) {
+            region.origin[axis] = 0;
+            region.shape[axis] = 1;
         }
     }
-    return window;
+    return region;
+}
+
+Region needed(const Step& step, std::size_t input, const Region& output) {
+    return step.needs ? step.needs(input, output)
+                      : broadcast(output, step.inputs[input]->info.shape);
 }
 
 Windows windows_for(const Planner& plan, const Region& tile) {

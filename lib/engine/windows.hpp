@@ -9,6 +9,9 @@ namespace climg::engine {
 /// For each node of a plan, the window that one tile of the result needs, if it needs any.
 using Windows = std::vector<std::optional<Region>>;
 
+/// The same region of an image, but index 0 along the axes where that has length 1.
+Region broadcast(Region region, const Shape& image);
+
 /// Step::needs, or its default.
 Region needed(const Step& step, std::size_t input, const Region& output);
 

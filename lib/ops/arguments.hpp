@@ -86,7 +86,8 @@ using Arguments = std::map<std::string, Value, std::less<>>;
 
 /// Reads a value as people type it: "true", "3", "0,10,10", "0.3,0.1,0.1um", "1,0;0,1". A mask is
 /// rows of 0 and 1 between semicolons, and planes between slashes. A selection is "0:10:2", "3"
-/// or "DAPI". Weights are written as a mask is. A table is the text of a CSV file. Throws InvalidArgument.
+/// or "DAPI". Weights are written as a mask is. A table is the text of a CSV file. Throws
+/// InvalidArgument.
 Value parse_value(const Parameter& parameter, std::string_view words);
 
 /// Throws InvalidArgument unless the value is of the parameter's kind, among its choices and in

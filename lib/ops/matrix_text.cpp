@@ -177,8 +177,7 @@ std::string plain_words(std::string_view contents, std::string_view name) {
 void add_planes(std::string_view words, std::vector<NumberRows>& planes) {
     std::string_view last;
     for (const std::string_view row : find_rows(words, "weights")) {
-        if (last.data() == nullptr ||
-            std::count(last.data() + last.size(), row.data(), ']') > 1) {
+        if (last.data() == nullptr || std::count(last.data() + last.size(), row.data(), ']') > 1) {
             planes.emplace_back();
         }
         planes.back().push_back(parse_row(row, planes.back().size() + 1, "weights"));

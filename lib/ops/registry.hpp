@@ -39,6 +39,7 @@ struct Sample {
         mask,    ///< 1 on those objects, and 0 between them.
         labels,  ///< A number on each of them, and 0 between them.
         markers, ///< That number on a few pixels of each.
+        coordinates, ///< A smooth map of the image onto itself, with a channel for each last axis.
     };
     /// What the suite may put among the pixels of floats.
     enum class Specials { none, nan, nan_and_infinity };

@@ -55,6 +55,7 @@ from typing import Any, Literal, overload
 from numpy.typing import ArrayLike, DTypeLike, NDArray
 
 from climg._context import Selector
+from climg._coordinates import run_at_coordinates
 from climg._dimensions import as_footprint
 from climg._job import Spacing
 from climg._pixels import type_name
@@ -132,6 +133,11 @@ def docstring(entry: _core.Entry) -> str:
         if gives_table(entry)
         else "The result is an array of that kind."
     )
+    if entry.inputs[-1].is_coordinates:
+        helps[entry.inputs[-1].name] += (
+            " As in SciPy, the first axis stands for those channels. The others line up with the "
+            "image's last axes, not counting its channels."
+        )
     helps |= {parameter.name: parameter.help for parameter in entry.parameters}
     helps |= {name: SHARED[name][1] for name in shared(entry)}
     lines = [*textwrap.wrap(entry.summary, 88), "", "Parameters", "----------"]
@@ -168,6 +174,8 @@ def function(entry: _core.Entry) -> str:
             values[image.name] = f"len({given})"
     call = [f"({entry.name!r}, arguments)", f"[{', '.join(images)}]", *shared(entry)]
     body = "measure_named" if gives_table(entry) else "run_named"
+    if entry.inputs[-1].is_coordinates:
+        body = "run_at_coordinates"
     call += ["gives_mask=True"] * (entry.result is _core.Result.MASK)
     return (
         signature(entry, ANY_IMAGE, "Any")

@@ -67,7 +67,10 @@ void bind_entries(nb::module_& module) {
     nb::class_<ops::InputImage>(module, "InputImage")
         .def_ro("name", &ops::InputImage::name)
         .def_ro("help", &ops::InputImage::help)
-        .def_ro("count", &ops::InputImage::count);
+        .def_ro("count", &ops::InputImage::count)
+        .def_prop_ro("is_coordinates", [](const ops::InputImage& self) {
+            return self.sample.content == ops::Sample::Content::coordinates;
+        });
     nb::enum_<ops::Result>(module, "Result")
         .value("INTENSITIES", ops::Result::intensities)
         .value("MASK", ops::Result::mask)

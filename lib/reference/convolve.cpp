@@ -42,7 +42,8 @@ template <class Real> struct Continued {
 
     /// Fills `line` with the values from a place on, along x.
     void read(Position at, std::span<Real> line) const {
-        const auto load_one = dispatch(input.pixels.type(), []<class T>(T) { return load<T, Real>; });
+        const auto load_one =
+            dispatch(input.pixels.type(), []<class T>(T) { return load<T, Real>; });
         Index x = std::exchange(at.x, input.origin.x);
         const std::byte* row = pixel(at);
         for (Real& value : line) {
@@ -57,7 +58,8 @@ template <class Real> struct Continued {
     [[nodiscard]] Index locate(Axis axis, Index index) const {
         index = fold(index, input.whole[axis], border);
         const Index origin = input.origin[axis];
-        return index == no_pixel ? no_pixel : index - origin + (index < origin ? input.whole[axis] : 0);
+        return index == no_pixel ? no_pixel
+                                 : index - origin + (index < origin ? input.whole[axis] : 0);
     }
 
     const InputWindow& input;
@@ -72,7 +74,8 @@ using AddSums = std::function<void(Position at, std::vector<Real>& room, std::sp
 template <class Real>
 AddSums<Real> along_axis(const Continued<Real>& image, Axis axis, std::span<const double> weights,
                          Index shift) {
-    const auto add_row = dispatch(image.input.pixels.type(), []<class T>(T) { return add<T, Real>; });
+    const auto add_row =
+        dispatch(image.input.pixels.type(), []<class T>(T) { return add<T, Real>; });
     return [=](Position at, std::vector<Real>& line, std::span<Real> sums) {
         at[axis] += shift - std::ssize(weights) / 2;
         if (axis == Axis::x) {
@@ -103,12 +106,15 @@ template <class Real> AddSums<Real> over_box(const Continued<Real>& image, const
             for (Index y = 0; y < height; ++y) {
                 const Position offset{
                     .z = stencil.first[0] + z, .y = stencil.first[1] + y, .x = stencil.first[2]};
-                image.read(at + offset, {lines.data() + y * pitch, static_cast<std::size_t>(pitch)});
+                image.read(at + offset,
+                           {lines.data() + y * pitch, static_cast<std::size_t>(pitch)});
             }
-            for (Index x = 0; x < width; ++x) {
-                for (Index y = 0; y < height; ++y, ++weight) {
+            for (Index top = 0; top < height; top += Stencil::band) {
+                const Index rows = std::min(Stencil::band, height - top);
+                for (Index i = 0; i < rows * width; ++i, ++weight) {
                     if (static_cast<Real>(*weight) != 0) {
-                        add<Real>(sums, static_cast<Real>(*weight), lines.data() + y * pitch + x);
+                        add<Real>(sums, static_cast<Real>(*weight),
+                                  lines.data() + (top + i % rows) * pitch + i / rows);
                     }
                 }
             }

@@ -41,10 +41,15 @@ struct FixedRow {
         return static_cast<double>((place + lift) >> 9) * 0x1p-23;
     }
 
+    /// A coordinate that is given outright, rounded in the same way.
+    [[nodiscard]] static double rounded(double place) {
+        return std::floor((std::trunc(place * 0x1p32) + lift) / 512) * 0x1p-23;
+    }
+
     /// `place + steps * shear`, rounded in the same way.
     [[nodiscard]] static double sheared(double place, double steps, double shear) {
-        const double rounded = std::floor(shear * 0x1p32 + 0.5);
-        return place + std::floor((steps * rounded + lift) / 512) * 0x1p-23;
+        const double fixed = std::floor(shear * 0x1p32 + 0.5);
+        return place + std::floor((steps * fixed + lift) / 512) * 0x1p-23;
     }
 };
 

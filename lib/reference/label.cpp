@@ -16,11 +16,26 @@ bool is_on_border(const Position& at, const Shape& image) {
 
 } // namespace
 
+Links links_of(int connectivity, const Shape& image) {
+    Links links = 0;
+    for (const Neighbour& neighbour : neighbours(connectivity, image)) {
+        links |= neighbour.number < itself ? 1U << neighbour.number : 0;
+    }
+    return links;
+}
+
+bool Labelling::joins_along(Axis axis) const {
+    const int before = itself - (axis == Axis::x ? 1 : axis == Axis::y ? 3 : 9);
+    return connectivity > 0 || (links >> before & 1) != 0;
+}
+
 std::vector<std::uint32_t> label(const Labelling& labelling, const InputWindow& part) {
     const Shape& shape = part.pixels.shape();
     const Ranks ranks(part.pixels.type());
-    std::vector<Neighbour> earlier = neighbours(labelling.connectivity, shape);
-    earlier.resize(earlier.size() / 2);
+    const Links links =
+        labelling.connectivity > 0 ? links_of(labelling.connectivity, shape) : labelling.links;
+    std::vector<Neighbour> earlier = neighbours(3, shape);
+    std::erase_if(earlier, [links](const Neighbour& n) { return (links >> n.number & 1) == 0; });
 
     constexpr std::uint32_t outside = 1;
     DisjointSets<std::uint32_t> sets(labelling.of_holes ? 2 : 1);

@@ -33,8 +33,9 @@ struct RankStrips {
 
 bool is_in_footprint(const Extremum& filter, Index row, Index x) {
     if (filter.form == Extremum::Form::mask) {
-        return filter.mask->pixels<std::uint8_t>()[static_cast<std::size_t>(row * filter.size[2] +
-                                                                            x)] != 0;
+        return filter.mask
+                   ->pixels<std::uint8_t>()[static_cast<std::size_t>(row * filter.size[2] + x)] !=
+               0;
     }
     const Zyx<Index> element{row / filter.size[1], row % filter.size[1], x};
     double distance = 0;

@@ -1,6 +1,6 @@
 // Three ways to one result. Nearest-neighbour copies pixels. A map that keeps the axes apart takes
-// its taps from tables, and blends whole input rows before it samples along x. Any other map
-// gathers (order + 1)^3 pixels for each output.
+// its taps from tables, and blends whole input rows before it samples along x. Any other map,
+// or a field of coordinates, gathers (order + 1)^3 pixels for each output.
 
 #include "reference/resample.hpp"
 
@@ -9,6 +9,7 @@
 #include "core/pixel.hpp"
 #include "core/views.hpp"
 #include "reference/borders.hpp"
+#include "reference/field.hpp"
 #include "reference/fixed_point.hpp"
 #include "reference/spline.hpp"
 #include "reference/taps.hpp"
@@ -148,13 +149,14 @@ void copy_pixels(std::span<const std::byte* const> pixels, const Scalar& fill, s
 /// Fills the output from a source that is ready to sample: pixels, or spline coefficients.
 class Sampler {
 public:
-    Sampler(const Resampling& resampling, InputWindow source, OutputWindow output)
-        : resampling_(resampling), source_(std::move(source)),
-          output_(std::move(output)), axes_{SampledAxis(resampling, 0, source_),
-                                            SampledAxis(resampling, 1, source_),
-                                            SampledAxis(resampling, 2, source_)},
+    Sampler(const Resampling& resampling, InputWindow source, OutputWindow output,
+            const InputWindow* field)
+        : resampling_(resampling), source_(std::move(source)), output_(std::move(output)),
+          field_(field), axes_{SampledAxis(resampling, 0, source_),
+                               SampledAxis(resampling, 1, source_),
+                               SampledAxis(resampling, 2, source_)},
           shape_(output_.pixels.shape()), fill_(saturate<double>(resampling.fill)) {
-        if (is_separable(resampling)) {
+        if (field == nullptr && is_separable(resampling)) {
             for (std::size_t axis = 0; axis < 3; ++axis) {
                 tables_.emplace_back(resampling, axis, source_, output_);
             }
@@ -204,7 +206,11 @@ private:
                                            Index x) const {
         return z == no_pixel || y == no_pixel || x == no_pixel
                    ? nullptr
-                   : source_.pixels.data({.t = output.t, .c = output.c, .z = z, .y = y, .x = x});
+                   : source_.pixels.data({.t = source_.whole.t > 1 ? output.t : 0,
+                                          .c = output.c,
+                                          .z = z,
+                                          .y = y,
+                                          .x = x});
     }
 
     void look_up_nearest(const Position& start, std::span<const std::byte*> pixels) const {
@@ -255,6 +261,30 @@ private:
         });
     }
 
+    /// Along one axis of the input, for the pixels of the output's window from `pixel` on.
+    void find_coordinates(std::size_t axis, const Coordinate& mapped, Position pixel,
+                          std::span<double> coordinates) const {
+        const Index channel =
+            field_ != nullptr ? static_cast<Index>(axis) + field_->whole.c - 3 : -1;
+        if (channel < 0) {
+            pixel = pixel + output_.origin;
+            for (double& coordinate : coordinates) {
+                coordinate = mapped.at(pixel);
+                ++pixel.x;
+            }
+            return;
+        }
+        pixel.c = channel;
+        for (const Axis shared : {Axis::t, Axis::z, Axis::y}) {
+            pixel[shared] = field_->whole[shared] > 1 ? pixel[shared] : 0;
+        }
+        read_field(field_->pixels, pixel, coordinates);
+        if (resampling_.is_nearest()) {
+            std::transform(coordinates.begin(), coordinates.end(), coordinates.begin(),
+                           FixedRow::rounded);
+        }
+    }
+
     /// Calls `visit(x, plane, rows, columns)` for each plane that each pixel of an output row
     /// reads, and so not at all for a pixel that is the fill value outright.
     template <class Visit> void trace(const Position& start, Visit visit) const {
@@ -267,11 +297,9 @@ private:
         for (std::size_t first = 0; first < width; first += batch) {
             const std::size_t count = std::min(batch, width - first);
             for (std::size_t axis = 0; axis < 3; ++axis) {
-                Position pixel{.z = output_.origin.z + start.z, .y = output_.origin.y + start.y};
-                for (std::size_t i = 0; i < count; ++i) {
-                    pixel.x = output_.origin.x + static_cast<Index>(first + i);
-                    coordinates[i] = mapped[axis].at(pixel);
-                }
+                Position pixel = start;
+                pixel.x = static_cast<Index>(first);
+                find_coordinates(axis, mapped[axis], pixel, {coordinates.data(), count});
                 axes_[axis].spline_taps({coordinates.data(), count}, taps[axis].data());
             }
             for (std::size_t i = 0; i < count; ++i) {
@@ -327,6 +355,7 @@ private:
     Resampling resampling_;
     InputWindow source_;
     OutputWindow output_;
+    const InputWindow* field_;
     Zyx<SampledAxis> axes_;
     std::vector<TapTable> tables_; ///< For z, y and x if the map is separable.
     Shape shape_;
@@ -335,12 +364,13 @@ private:
 
 } // namespace
 
-void resample(const Resampling& resampling, const InputWindow& input, const OutputWindow& output) {
+void resample(const Resampling& resampling, const InputWindow& input, const OutputWindow& output,
+              const InputWindow* field) {
     if (needs_coefficients(resampling)) {
         const Coefficients coefficients(resampling, input);
-        Sampler(resampling, coefficients.window(), output).run();
+        Sampler(resampling, coefficients.window(), output, field).run();
     } else {
-        Sampler(resampling, input, output).run();
+        Sampler(resampling, input, output, field).run();
     }
 }
 

@@ -59,6 +59,9 @@ SampledAxis::SampledAxis(const Resampling& resampling, std::size_t axis, const I
 }
 
 std::optional<double> SampledAxis::map_outside(double coordinate) const {
+    if (std::isnan(coordinate)) {
+        return std::nullopt;
+    }
     const auto last = static_cast<double>(length_ - 1);
     const double edge = std::clamp(coordinate, 0.0, last);
     const bool on_edge = std::abs(coordinate - edge) <= Resampling::edge_tolerance;
@@ -129,7 +132,7 @@ void SampledAxis::spline_taps(std::span<const double> coordinates, SplineTaps* r
     const auto last = static_cast<double>(length_ - 1);
     with_order(order_, [&](auto order) {
         for (const double exact : coordinates) {
-            const double coordinate = snap(exact);
+            const double coordinate = std::isnan(exact) ? exact : snap(exact);
             if (coordinate >= 0 && coordinate <= last) {
                 taps_at<order>(coordinate, *result);
             } else if (const auto mapped = map_outside(coordinate)) {

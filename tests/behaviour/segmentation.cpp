@@ -34,9 +34,9 @@ TEST_CASE("objects are the same in the smallest tiles that a budget can call for
     const Branch depth = Branch::input() | Distance{};
     const Operation split =
         combine(Watershed{}, {depth | -input(), depth | Maxima{} | Label{}, Branch::input()});
-    for (const Operation& operation :
-         std::vector<Operation>{Label{1}, Label{3}, FillHoles{}, Distance{}, split,
-                                Label{1} | FilterLabels{.min_size = 2} | ExpandLabels{2}}) {
+    for (const Operation& operation : std::vector<Operation>{
+             Label{1}, Label{3}, Label{.structure = box({1, 0, 1})}, FillHoles{}, Distance{}, split,
+             Label{1} | FilterLabels{.min_size = 2} | ExpandLabels{2}}) {
         const Image expected = cpu_path().run(operation, mask);
         const Image actual = with_least_memory([&](const RunOptions& options) {
             CountingSource source(mask);
@@ -59,6 +59,24 @@ TEST_CASE("a flood that winds through the whole image reaches its end") {
     CHECK(difference(context.run(Reconstruct{.connectivity = 1}, {seed, path}), path) == same);
     CHECK(difference(context.run(Watershed{}, {path, seed, path}),
                      converted(path, PixelType::uint32)) == same);
+}
+
+TEST_CASE("a mask spreads only within a second one, however many iterations that takes") {
+    ON_BOTH_PATHS(context);
+    const Image path = objects_in(apps::Pattern::spiral, {.y = 30, .x = 41});
+    Image seed(path.shape(), PixelType::uint8);
+    pixel<std::uint8_t>(seed, {}) = 1;
+    const auto reached = [&](const Dilate& dilate) {
+        const Image result = context.run(dilate, {seed, path}, {.memory = 4 << 10});
+        const auto pixels = result.pixels<std::uint8_t>();
+        return std::count(pixels.begin(), pixels.end(), 1);
+    };
+    const auto all = path.pixels<std::uint16_t>();
+    CHECK(reached({.iterations = 0}) == std::count(all.begin(), all.end(), 1));
+    CHECK(reached({.iterations = 3}) == 4);
+    CHECK(reached({.iterations = 75}) == 76);
+    // This looks only to the left, so the seed spreads along the top row and no further.
+    CHECK(reached({.footprint = box_of_size({1, 2}), .iterations = 0}) == 41);
 }
 
 TEST_CASE("more objects than 16 bits can count keep their own labels and rows") {
@@ -105,6 +123,12 @@ TEST_CASE("bad labels, images of another shape and senseless parameters are refu
     CHECK_THAT(fault(Measure{{"intensity"}}, {labels}), contains("needs an image"));
     CHECK_THROWS_WITH(context.run(Paint{areas, "size"}, labels), contains("no column 'size'"));
     CHECK_THAT(fault(Label{4}, {labels}), contains("connectivity is 4"));
+    CHECK_THAT(fault(Label{.structure = box_of_size(2)}, {labels}), contains("lopsided"));
+    CHECK_THAT(fault(Label{.structure = box(2)}, {labels}), contains("too large"));
+    CHECK_THAT(fault(Erode{.iterations = -1}, {labels}), contains("iterations is -1"));
+    CHECK_THAT(fault(Erode{mask(row_of<float>({1, 0, 1})), 0}, {labels}), contains("its centre"));
+    CHECK_THAT(fault(Dilate{}, {labels, longer}), contains("shape of the mask to stay within"));
+    CHECK_THAT(fault(Distance{PixelType::int32}, {labels}), contains("type is int32"));
     CHECK_THAT(fault(Maxima{0}, {labels}), contains("prominence is 0"));
     CHECK_THAT(fault(FilterLabels{5, 4}, {labels}), contains("least size is 5"));
     CHECK_THAT(fault(Segment{}, {labels}), contains("no values"));

@@ -106,7 +106,23 @@ def columns(targets):
             targets.report(f"{name} of {shape}", taken / usual, 3, detail)
 
 
-PARTS = {part.__name__: part for part in (first, endings, ndimage, columns)}
+def sizes(targets):
+    """The steepest rise in time from one odd size to the next, over the rise in area."""
+    side = 1024 if climg.current_device().kind == "CPU device" else 4096
+    counts, floats = (climg.upload(noise((side, side), dtype)) for dtype in ("uint16", "float32"))
+    filters = {
+        "median": lambda size: partial(climg.median, counts, size=size),
+        "convolve": lambda size: partial(climg.convolve, floats, 1 + noise((size, size), "f4")),
+    }
+    for name, call in filters.items():
+        times = {size: medians(call(size), budget=0.03)[0] for size in range(3, 52, 2)}
+        rises = {n: times[n] / times[n - 2] * (1 - 2 / n) ** 2 for n in list(times)[1:]}
+        steepest = max(rises, key=rises.get)
+        detail = ", ".join(f"{size}: {time * 1e3:.3g}" for size, time in times.items())
+        targets.report(f"{name}, at size {steepest}", rises[steepest], 2, f"ms: {detail}")
+
+
+PARTS = {part.__name__: part for part in (first, endings, ndimage, columns, sizes)}
 
 
 def main():

@@ -162,6 +162,10 @@ void matrix(std::string_view input) {
     apps::parse_saved_matrix(input);
 }
 
+void weights(std::string_view input) {
+    apps::parse_saved_weights(input);
+}
+
 void table(std::string_view input) {
     const Paint paint{ops::parse_table(apps::decode_saved_text(input, "the table")), "area"};
     const std::array<std::uint32_t, 3> labels{0, 1, 2};
@@ -230,6 +234,7 @@ const std::map<std::string, FuzzTarget>& fuzz_targets() {
         {"svs", description<io::parse_svs>},
         {"table", table},
         {"tiff", tiff},
+        {"weights", weights},
     };
     return targets;
 }

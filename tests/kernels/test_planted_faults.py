@@ -27,6 +27,7 @@ FAULTS = [
     ),
     Fault("common/base.cl", "(value + divisor - 1) / divisor", "max(value / divisor, 1)", "zoom"),
     Fault("common/border.cl", "period - index - (border == REFLECT)", "period - index", "maximum"),
+    Fault("common/columns.cl", "x + lane, border", "x + lane + 1, border", "median"),
     Fault("common/copy.cl", "x < block.size.x;", "x < block.size.x - 1;", "gaussian"),
     Fault("common/real.cl", "0 : round(values)", "0 : round(values) + 2", "gaussian"),
     Fault("common/tile.cl", "volume * tile.s1", "min(volume, 1) * tile.s1", "rotate"),
@@ -37,6 +38,9 @@ FAULTS = [
         "i - all_taps / 2 + 1, edge",
         "gaussian",
     ),
+    Fault("convolution/quotient.cl", "2 * rest >= count + is_negative", "2 * rest > count", "mean"),
+    Fault("convolution/slide.cl", "= window[RUN + i];", "= window[RUN + i - 1];", "convolve"),
+    Fault("convolution/stencil.cl", "(start.x + x) * height", "x * height", "convolve"),
     Fault("convolution/separable.cl", "sums[k - 1]);", "sums[k]);", "gaussian", True),
     Fault("convolution/taps.cl", "edge.z) - edge.y;", "edge.z) - edge.y + 1;", "zoom"),
     Fault("expression/evaluate.cl", "column < columns; ++", "column < columns - 1; ++", "calc"),
@@ -45,6 +49,9 @@ FAULTS = [
     Fault(
         "geometry/coordinates.cl", "(period - 1) * ONE - *place", "period * ONE - *place", "affine"
     ),
+    Fault("geometry/field.cl", "is_missing(value) isnan(value)", "is_missing(value) false", "warp"),
+    Fault("geometry/ranges.cl", "max(range.y, above(given))", "below(given)", "warp"),
+    Fault("geometry/warp.cl", "y * next_row + x]", "x]", "warp"),
     Fault("geometry/gather.cl", "x += 7;", "x += 8;", "rotate"),
     Fault("geometry/brick.cl", "moved |= 1U << z;", "", "affine", True),
     Fault("geometry/magnify.cl", "next <= z.first", "next < z.first", "zoom", True),
@@ -77,6 +84,7 @@ FAULTS = [
         True,
     ),
     Fault("morphology/rectangle.cl", "i >= vectors; --i", "i > vectors; --i", "maximum"),
+    Fault("morphology/rolling_ball.cl", "+ 1 - FACTOR) *", "- FACTOR) *", "rolling_ball"),
     Fault("morphology/strip.cl", "aside[c][k] = pending;", "aside[c][k] = NOTHING;", "tophat"),
     Fault("morphology/structure.cl", "tap < last;", "tap < last - 1;", "minimum"),
     Fault(
@@ -86,6 +94,10 @@ FAULTS = [
         "opening",
     ),
     Fault("projection/project.cl", "((OUTPUT)(total))", "((OUTPUT)(total) + 1)", "project"),
+    Fault("rank/network.cl", "<= ranks[nans]", "<= ranks[0]", "median"),
+    Fault("rank/planes.cl", "rank[o] >= found", "rank[o] > found", "percentile", True),
+    Fault("rank/shifting.cl", "+ pitch) << 31", "+ pitch) << 30", "median"),
+    Fault("rank/select.cl", "int4 first, int4 size", "int4 size, int4 first", "median"),
     Fault("common/sharing.cl", "= (value))", "= (value) | 1)", "watershed"),
     Fault("segmentation/flood.cl", "own_sides |= 1U << side;", "", "reconstruct"),
     Fault(

@@ -17,6 +17,8 @@ def as_input(name, image):
     if name in ("mask", "markers", "labels"):
         mask = climg.threshold(climg.gaussian(image, sigma=1, axes="CZYX"), axes="CZYX")
         return mask if name == "mask" else climg.label(mask, 1, axes="CZYX")
+    if name == "coordinates":
+        return np.indices(image.shape[-3:], np.float32) * 1.125 - 0.75
     return image
 
 

@@ -1,21 +1,14 @@
-"""ImageJ and Bio-Formats open what we write, and we open what they write.
-
-CLIMG_JARS is a Java class path with both, and CLIMG_BIN the folder of the program.
-"""
+"""ImageJ and Bio-Formats open what we write, and we open what they write."""
 
 import json
-import os
-import subprocess
-from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
 import pytest
 import tifffile
 from numpy.testing import assert_array_equal
+from programs import climg, java
 
-HERE = Path(__file__).parent
-BIN = Path(os.environ.get("CLIMG_BIN", HERE.parents[1] / "build" / "bin")).resolve()
 IMAGEJ_TYPES = ["uint8", "uint16", "int16", "float32"]
 OME_TYPES = [*IMAGEJ_TYPES, "int8", "uint32", "int32", "float64"]
 CYAN = [0x000101 * level for level in range(256)]
@@ -24,16 +17,6 @@ CHANNELS = [
     {"colours": "00ffff", "low": 3, "high": 90, "emission": 480},
     {"colours": "".join(f"{colour:06x}" for colour in FIRE), "low": 5, "high": 120},
 ]
-
-
-def java(program, *arguments, folder):
-    command = ["java", "-Djava.awt.headless=true", "-cp", os.environ["CLIMG_JARS"]]
-    subprocess.run([*command, HERE / program, *arguments], cwd=folder, check=True, timeout=600)
-
-
-def climg(*arguments):
-    command = [BIN / "climg", *map(str, arguments)]
-    return subprocess.run(command, capture_output=True, text=True, check=True, timeout=120)
 
 
 class Output(NamedTuple):

@@ -10,9 +10,9 @@
 namespace climg {
 
 /// Replaces each pixel by a percentile of the values under a footprint, as SciPy's
-/// `percentile_filter` does. Of n values in rising order, it takes number n * percent / 100, rounded
-/// down and counted from 0. NaN is skipped, and the result is exact. A low percentile under a large
-/// footprint estimates the background, and minds noise much less than Minimum does.
+/// `percentile_filter` does. Of n values in rising order, it takes number n * percent / 100,
+/// rounded down and counted from 0. NaN is skipped, and the result is exact. A low percentile under
+/// a large footprint estimates the background, and minds noise much less than Minimum does.
 ///
 ///     Percentile{.percent = 10, .footprint = ball({0, 25, 25})}
 struct CLIMG_API Percentile {
@@ -30,9 +30,9 @@ struct CLIMG_API Percentile {
     operator Operation() const;
 };
 
-/// Replaces each pixel by the middle one of the values under a footprint, as SciPy's `median_filter`
-/// does. It removes hot pixels and speckle, and keeps edges sharp. It is the Percentile of 50, so of
-/// an even number of values it takes the greater of the middle two.
+/// Replaces each pixel by the middle one of the values under a footprint, as SciPy's
+/// `median_filter` does. It removes hot pixels and speckle, and keeps edges sharp. It is the
+/// Percentile of 50, so of an even number of values it takes the greater of the middle two.
 ///
 ///     Median{.footprint = box(1)}   // 3x3, or 3x3x3 in a volume.
 struct CLIMG_API Median {
@@ -64,8 +64,8 @@ struct CLIMG_API Mean {
     operator Operation() const;
 };
 
-/// Replaces each pixel by a weighted sum of its neighbours, as SciPy's `convolve` does. Use it for a
-/// filter of your own, or to blur with a measured point spread function. Weights are used as they
+/// Replaces each pixel by a weighted sum of its neighbours, as SciPy's `convolve` does. Use it for
+/// a filter of your own, or to blur with a measured point spread function. Weights are used as they
 /// are, and not scaled to a sum of 1. A weight of 0 skips its pixel, even if that is NaN.
 ///
 ///     Convolve{.weights = {{0, -1, 0}, {-1, 5, -1}, {0, -1, 0}}}   // Sharpens each slice.
@@ -84,9 +84,9 @@ struct CLIMG_API Convolve {
     operator Operation() const;
 };
 
-/// Adds up the second derivatives along all spatial axes. Without a sigma this is SciPy's `laplace`,
-/// and with one it is `gaussian_laplace`. A bright spot whose radius is about 1.5 sigma becomes a
-/// deep minimum, which makes this the usual way to find spots. Derivatives are per pixel.
+/// Adds up the second derivatives along all spatial axes. Without a sigma this is SciPy's
+/// `laplace`, and with one it is `gaussian_laplace`. A bright spot whose radius is about 1.5 sigma
+/// becomes a deep minimum, which makes this the usual way to find spots. Derivatives are per pixel.
 ///
 ///     Laplace{.sigma = 2} | -input() | Maxima{.prominence = 5}
 struct CLIMG_API Laplace {

@@ -153,6 +153,29 @@ struct CLIMG_API Deskew {
     operator Operation() const;
 };
 
+/// Reads each output pixel from a place that a second image gives, as SciPy's `map_coordinates`
+/// does. Use it to apply a deformation that was found elsewhere, to undo a lens's distortion, or to
+/// sample along a curve.
+///
+///     gpu.run(Warp{.order = 3}, {image, coordinates})
+///
+/// The coordinates have a channel for each of z, y and x, or of y and x, or only for x. They may
+/// have any pixel type, and the result has their size. Along t, and along an axis that they have no
+/// channel for, their length is the image's, unless one of the two is 1 and so serves all. Two
+/// channels of one plane therefore warp every slice alike. A coordinate of NaN gives `fill`.
+///
+/// If a volume does not fit in memory, each tile loads only the part that its coordinates span. A
+/// map that scatters neighbours all over such a volume ends in OutOfMemory.
+struct CLIMG_API Warp {
+    int order = 1;
+    Border border = Border::constant;
+    Scalar fill = 0;
+    std::optional<PixelType> type = {};
+    bool prefilter = true; ///< False takes the input as spline coefficients, as in SciPy.
+
+    operator Operation() const;
+};
+
 /// Turns pixels into the coefficients of the spline through them, as SciPy's `spline_filter` does.
 /// Transforms above order 1 do this themselves. To resample one image many times, save that work by
 /// doing it once:

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <climg/footprint.hpp>
 #include <climg/operation.hpp>
 #include <climg/per_axis.hpp>
 #include <climg/table.hpp>
@@ -23,6 +24,9 @@ namespace climg {
 ///     const Image labels = gpu.run(Gaussian{.sigma = 2} | Threshold{} | Label{}, image);
 struct CLIMG_API Label {
     int connectivity = 3;
+    /// The pixels that touch its middle, in place of a connectivity: `box({0, 1, 1})` labels each
+    /// slice by itself. It must be symmetric about its middle, and at most 3 pixels wide.
+    std::optional<Footprint> structure = {};
 
     operator Operation() const;
 };
@@ -36,13 +40,40 @@ struct CLIMG_API FillHoles {
     operator Operation() const;
 };
 
-/// Gives each pixel of a mask its exact Euclidean distance to the nearest 0, as float32. The
-/// distance is in the unit of the voxel size where that is known, and else in pixels. Use it to
-/// measure thickness, or to find the centres of round objects, which are its peaks. Where a volume
-/// has no 0, it is infinite.
+/// The options that Erode and Dilate share. A run takes a mask, and perhaps a second one, outside
+/// which no pixel changes. The result is uint8 0 or 1.
+template <bool Grows> struct CLIMG_API BinaryMorphology {
+    Footprint footprint = ball(1);
+    /// With 0, it goes on until no pixel changes. The footprint must then hold its own centre.
+    Index iterations = 1;
+    bool foreground_outside = false; ///< What lies beyond the image's edge.
+    PerAxis<Index> origin = {};      ///< As for Minimum.
+
+    operator Operation() const;
+};
+
+/// Peels layers off the objects of a mask. Each iteration keeps the pixels that have only
+/// foreground under the footprint, as `ndimage.binary_erosion` does.
+///
+///     Threshold{} | Erode{.iterations = 3}
+using Erode = BinaryMorphology<false>;
+
+/// Adds layers to the objects of a mask. Each iteration sets the pixels that have any foreground
+/// under the footprint. That is `ndimage.binary_dilation`, which however mirrors the footprint.
+/// This keeps the objects of a mask that hold a seed:
+///
+///     gpu.run(Dilate{.iterations = 0}, {seeds, mask})
+using Dilate = BinaryMorphology<true>;
+
+/// Gives each pixel of a mask its exact Euclidean distance to the nearest 0. The distance is in
+/// the unit of the voxel size where that is known, and else in pixels. Use it to measure thickness,
+/// or to find the centres of round objects, which are its peaks. Where a volume has no 0, it is
+/// infinite.
 ///
 ///     Threshold{} | Distance{} | Maxima{.prominence = 1}
 struct CLIMG_API Distance {
+    PixelType type = PixelType::float32; ///< Of the result, which may also be float64.
+
     operator Operation() const;
 };
 

@@ -66,4 +66,23 @@ using BottomHat = Morphology<MorphologyKind::bottomhat>;
 ///     Gaussian{.sigma = 1} | Gradient{.footprint = ball(1)}
 using Gradient = Morphology<MorphologyKind::gradient>;
 
+/// Subtracts an uneven background, as ImageJ's Subtract Background does. A ball rolls under each
+/// slice, whose brightness is taken as a height, and the background is all that the ball reaches.
+/// Choose a radius at least as large as that of your largest object. Unlike TopHat, the result
+/// depends on the scale of the pixels' values, since a grey level is as high as a pixel is wide.
+///
+///     RollingBall{.radius = 50}
+struct CLIMG_API RollingBall {
+    static constexpr double max_radius = 10000; ///< In pixels.
+
+    Length radius = 50;
+    /// For dark objects: the ball rolls on top. The background then ends up at the greatest value
+    /// of an unsigned type, and at 0 for any other.
+    bool light_background = false;
+    bool smooth = true; ///< The ball rolls under the mean of 3 by 3 pixels, and so ignores noise.
+    bool only_background = false; ///< Gives the background, instead of subtracting it.
+
+    operator Operation() const;
+};
+
 } // namespace climg

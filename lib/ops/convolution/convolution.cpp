@@ -47,7 +47,8 @@ void add_sum_on_host(engine::Step& step, const Convolution& convolution,
     step.on_host = [sum, border = convolution.border, fill = convolution.fill,
                     real = convolution.real](engine::InputWindows inputs,
                                              const OutputWindow& output) {
-        reference::convolve(sum.axis, sum.weights, sum.shift, border, fill, inputs.front(), output, real);
+        reference::convolve(sum.axis, sum.weights, sum.shift, border, fill, inputs.front(), output,
+                            real);
     };
     step.scratch = [axis = sum.axis, radius = std::ssize(sum.weights) / 2](const Shape&,
                                                                            const Shape& output) {
@@ -84,7 +85,7 @@ void add_sum(engine::Step& step, const engine::Planner& planner, const Convoluti
     std::array<std::int32_t, 4> edge = edge_of(convolution);
     edge.back() = static_cast<std::int32_t>(sum.shift);
     step.programs = {program};
-    step.on_device = [=, program = std::move(program), 
+    step.on_device = [=, program = std::move(program),
                       weights = table_of(sum.weights, run, convolution.real),
                       fill = device::Argument(convolution.fill, convolution.real)](
                          const device::Launcher& launch, engine::Tiles inputs,
@@ -124,9 +125,11 @@ device::Program sum_program(const engine::Step& step, const engine::Planner& pla
 }
 
 std::vector<std::byte> table_of(std::span<const double> weights, Index spare, PixelType real) {
-    std::vector<std::byte> table((weights.size() + static_cast<std::size_t>(spare)) * size_of(real));
+    std::vector<std::byte> table((weights.size() + static_cast<std::size_t>(spare)) *
+                                 size_of(real));
     const Shape line{.x = std::ssize(weights)};
-    copy(ConstImageView(weights.data(), line), ImageView(table.data(), {.shape = line, .type = real}));
+    copy(ConstImageView(weights.data(), line),
+         ImageView(table.data(), {.shape = line, .type = real}));
     return table;
 }
 

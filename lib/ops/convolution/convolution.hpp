@@ -34,7 +34,8 @@ struct Convolution {
 const engine::Node& add_convolution(engine::Planner& planner, const Convolution& convolution,
                                     const engine::Node& input);
 
-/// One weighted sum over a whole box, in place of the convolution's own sums. It skips weights of 0.
+/// One weighted sum over a whole box, in place of the convolution's own sums. It skips weights of
+/// 0.
 const engine::Node& add_convolution(engine::Planner& planner, const Convolution& convolution,
                                     const Stencil& stencil, const engine::Node& input);
 

@@ -17,7 +17,8 @@ Stencil stencil_of(const Convolve& convolve, const ImageInfo& image) {
     const bool mirrored = !convolve.correlate;
     Stencil stencil{.size = extents(convolve.weights.shape())};
     const auto [depth, height, width] = stencil.size;
-    Extremum box = ops::resolve(box_of_size({depth, height, width}), convolve.origin, Border::reflect, 0, image);
+    Extremum box = ops::resolve(box_of_size({depth, height, width}), convolve.origin,
+                                Border::reflect, 0, image);
     box.mirrored = mirrored;
     stencil.first = ops::bounds_of(box).first;
     const std::span<const double> weights = convolve.weights.values();
@@ -45,14 +46,14 @@ const engine::Node& plan_convolve(engine::Planner& planner, const Convolve& conv
     }
     // Integers made from integers are the same on every device, so there all round alike.
     const bool is_whole = !is_float(given) && !is_float(type);
-    ops::Convolution convolution{.border = filter_border(convolve.border),
-                                 .fill = convolve.fill,
-                                 .real = is_whole
-                                             ? planner.real(needs_double(given) || needs_double(type))
-                                             : ops::real_for(planner, given, type),
-                                 .output = type,
-                                 .may_fuse = !is_whole,
-                                 .keeps_scale = std::abs(gain - 1) <= 0.01};
+    ops::Convolution convolution{
+        .border = filter_border(convolve.border),
+        .fill = convolve.fill,
+        .real = is_whole ? planner.real(needs_double(given) || needs_double(type))
+                         : ops::real_for(planner, given, type),
+        .output = type,
+        .may_fuse = !is_whole,
+        .keeps_scale = std::abs(gain - 1) <= 0.01};
 
     // A line of weights has a quicker kernel, but that skips none.
     const auto* const longest = std::max_element(stencil.size.begin(), stencil.size.end());

@@ -57,10 +57,8 @@ Weights cross_for(const Shape& image) {
 
 const Node& plan_laplace(Planner& planner, const Laplace& laplace, const Node& image) {
     const SignedTypes types(image, laplace.type);
-    Convolve differences{.weights = {{0}},
-                         .border = laplace.border,
-                         .fill = laplace.fill,
-                         .type = types.result};
+    Convolve differences{
+        .weights = {{0}}, .border = laplace.border, .fill = laplace.fill, .type = types.result};
     if (laplace.sigma.empty()) {
         differences.weights = cross_for(image.info.shape);
         return apply(planner, differences, {&image});
@@ -140,8 +138,8 @@ const Node& plan_difference(Planner& planner, const DifferenceOfGaussians& filte
         const double least = pixels(filter.sigma, "sigma");
         if (const double got = pixels(wide_sigma, "the wide sigma"); got < least) {
             throw InvalidArgument(text("the wide sigma is ", got, " pixels along ",
-                                       letter(spatial_axes[i]), "; expected at least sigma, which is ",
-                                       least));
+                                       letter(spatial_axes[i]),
+                                       "; expected at least sigma, which is ", least));
         }
     }
     return add_formula(planner, input(0) - input(1), types.result, {narrow, wide});

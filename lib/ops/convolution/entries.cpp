@@ -14,7 +14,8 @@ using Kind = Parameter::Kind;
 Parameter sigma_parameter(std::string name, std::string_view what, bool required) {
     return {.name = std::move(name),
             .kind = Kind::lengths,
-            .help = text(what, " It is a standard deviation, in pixels or with a unit such as 2um."),
+            .help =
+                text(what, " It is a standard deviation, in pixels or with a unit such as 2um."),
             .required = required,
             .range = not_negative};
 }
@@ -83,7 +84,8 @@ Entry gaussian_entry() {
     return {.name = "gaussian",
             .summary = "Blurs with a Gaussian, or takes its derivatives.",
             .parameters = with_border(
-                {sigma_parameter("sigma", "Sets the width of the blur.", true), truncate_parameter(),
+                {sigma_parameter("sigma", "Sets the width of the blur.", true),
+                 truncate_parameter(),
                  {.name = "derivative",
                   .kind = Kind::integers,
                   .help = "Takes the derivative of this order along each axis, per pixel. The "
@@ -127,15 +129,16 @@ std::vector<Entry> derivative_entries() {
          .summary = "Removes noise and background: a narrow blur minus a wide one.",
          .parameters = with_border(
              {sigma_parameter("sigma", "Sets the narrow blur.", true),
-              sigma_parameter("wide_sigma", "Sets the wide blur, which is otherwise 1.6 times sigma.",
-                              false),
+              sigma_parameter("wide_sigma",
+                              "Sets the wide blur, which is otherwise 1.6 times sigma.", false),
               truncate_parameter()},
              type),
          .build =
              [](const Arguments& arguments) {
                  const auto wide = find<PerAxis<Length>>(arguments, "wide_sigma");
-                 return completed(DifferenceOfGaussians{.wide_sigma = wide.value_or(PerAxis<Length>())},
-                                  arguments);
+                 return completed(
+                     DifferenceOfGaussians{.wide_sigma = wide.value_or(PerAxis<Length>())},
+                     arguments);
              },
          .benchmarks = {{{"sigma", "2"}}},
          .examples = {{{"sigma", "1,1"}, {"wide_sigma", "0.5um"}}}}};
@@ -148,8 +151,9 @@ Entry convolve_entry() {
         .parameters = with_border(
             {{.name = "weights",
               .kind = Kind::weights,
-              .help = "Gives the weights, as rows such as '0,1,0;1,-4,1;0,1,0' with slashes between "
-                      "planes. On a command line it may also be a text file or a TIFF.",
+              .help =
+                  "Gives the weights, as rows such as '0,1,0;1,-4,1;0,1,0' with slashes between "
+                  "planes. On a command line it may also be a text file or a TIFF.",
               .required = true},
              {"correlate", Kind::flag,
               "Lays the weights over the image as they are written, instead of mirrored.", "false"},
@@ -179,37 +183,43 @@ std::vector<Entry> footprint_entries() {
                          .required = true,
                          .range = {0, 100}});
     const Example disk{{"radius", "7,7"}, {"footprint", "ball"}};
-    return {
-        {.name = "mean",
-         .summary = "Replaces each pixel by the mean of the values around it.",
-         .parameters = with_border(footprint_parameters(), type_parameter()),
-         .build = build_plain<Mean>,
-         .benchmarks = {{{"radius", "10"}}, disk},
-         .examples = {{{"size", "2,4,5"}, {"origin", "0,1,-2"}},
-                      {{"radius", "2.5"}, {"footprint", "ball"}},
-                      {{"size", "200,201"}},
-                      {{"radius", "3,3"}}}},
-        {.name = "median",
-         .summary = "Removes speckle, and keeps edges: the middle one of the values around a pixel.",
-         .parameters = with_border(footprint_parameters()),
-         .build = build_plain<Median>,
-         .accuracy = always(Accuracy::exact),
-         .benchmarks = {{{"size", "3"}}, {{"size", "15"}}},
-         .examples = {{{"size", "3,3"}}, disk, {{"size", "3,3,3"}}, {{"size", "5,5"}}, {{"size", "31,37"}}}},
-        {.name = "percentile",
-         .summary = "Replaces each pixel by a percentile of the values around it.",
-         .parameters = with_border(with_percent),
-         .build =
-             [](const Arguments& arguments) {
-                 const double percent = saturate<double>(get<Scalar>(arguments, "percent"));
-                 return completed(Percentile{.percent = percent}, arguments);
-             },
-         .accuracy = always(Accuracy::exact),
-         .benchmarks = {{{"percent", "10"}, {"radius", "25"}, {"footprint", "ball"}}},
-         .examples = {{{"percent", "30"}, {"mask", "0,1;1,1;1,0/0,0;0,0;0,0/1,0;1,0;0,1"}, {"origin", "1,-1,0"}},
-                      {{"percent", "90"}, {"size", "3,6,8"}, {"origin", "0,1,-2"}},
-                      {{"percent", "100"}, {"size", "1,301"}},
-                      {{"percent", "5"}, {"radius", "6,7,8"}, {"footprint", "ball"}}}}};
+    return {{.name = "mean",
+             .summary = "Replaces each pixel by the mean of the values around it.",
+             .parameters = with_border(footprint_parameters(), type_parameter()),
+             .build = build_plain<Mean>,
+             .benchmarks = {{{"radius", "10"}}, disk},
+             .examples = {{{"size", "2,4,5"}, {"origin", "0,1,-2"}},
+                          {{"radius", "2.5"}, {"footprint", "ball"}},
+                          {{"size", "200,201"}},
+                          {{"radius", "3,3"}}}},
+            {.name = "median",
+             .summary =
+                 "Removes speckle, and keeps edges: the middle one of the values around a pixel.",
+             .parameters = with_border(footprint_parameters()),
+             .build = build_plain<Median>,
+             .accuracy = always(Accuracy::exact),
+             .benchmarks = {{{"size", "3"}}, {{"size", "15"}}},
+             .examples = {{{"size", "3,3"}},
+                          disk,
+                          {{"size", "3,3,3"}},
+                          {{"size", "5,5"}},
+                          {{"size", "31,37"}}}},
+            {.name = "percentile",
+             .summary = "Replaces each pixel by a percentile of the values around it.",
+             .parameters = with_border(with_percent),
+             .build =
+                 [](const Arguments& arguments) {
+                     const double percent = saturate<double>(get<Scalar>(arguments, "percent"));
+                     return completed(Percentile{.percent = percent}, arguments);
+                 },
+             .accuracy = always(Accuracy::exact),
+             .benchmarks = {{{"percent", "10"}, {"radius", "25"}, {"footprint", "ball"}}},
+             .examples = {{{"percent", "30"},
+                           {"mask", "0,1;1,1;1,0/0,0;0,0;0,0/1,0;1,0;0,1"},
+                           {"origin", "1,-1,0"}},
+                          {{"percent", "90"}, {"size", "3,6,8"}, {"origin", "0,1,-2"}},
+                          {{"percent", "100"}, {"size", "1,301"}},
+                          {{"percent", "5"}, {"radius", "6,7,8"}, {"footprint", "ball"}}}}};
 }
 
 } // namespace

@@ -84,7 +84,7 @@ const Node& add_gaussian(Planner& planner, const Gaussian& gaussian, const Node&
                           .real = real,
                           .output = type,
                           .may_fuse = !reproducible,
-.keeps_scale = is_blur};
+                          .keeps_scale = is_blur};
     const Zyx<Index> orders = spread(gaussian.derivative, input.info.shape, {}, "the derivative");
     const Zyx<Length> sigmas = spread(gaussian.sigma, input.info.shape, {}, "sigma");
     for (std::size_t i = 0; i < 3; ++i) {
@@ -92,7 +92,8 @@ const Node& add_gaussian(Planner& planner, const Gaussian& gaussian, const Node&
         std::vector<double> weights = weights_of(sigma, gaussian.truncate);
         differentiate(weights, sigma, orders[i], spatial_axes[i]);
         // With nothing to blur, a last pass of one weight still changes the type.
-        if (weights.size() > 1 || orders[i] > 0 || (i == 2 && blur.sums.empty() && type != input.info.type)) {
+        if (weights.size() > 1 || orders[i] > 0 ||
+            (i == 2 && blur.sums.empty() && type != input.info.type)) {
             blur.sums.push_back({spatial_axes[i], std::move(weights)});
         }
     }

@@ -48,7 +48,8 @@ public:
         for (std::size_t i = 0; i < 3; ++i) {
             const Index size = stencil_.size[i];
             if (size > 1 || (i == 2 && count_ == 1)) {
-                sum.sums.push_back({spatial_axes[i], std::vector(static_cast<std::size_t>(size), 1.0),
+                sum.sums.push_back({spatial_axes[i],
+                                    std::vector(static_cast<std::size_t>(size), 1.0),
                                     stencil_.first[i] + size / 2});
             }
             // Beyond the edge, the next axis meets sums of the fill value.

@@ -71,8 +71,9 @@ const engine::Node& add_half(engine::Planner& planner, const engine::Node& image
     step.on_host = [high](engine::InputWindows inputs, const OutputWindow& output) {
         const InputWindow input = inputs.front().crop(output.region());
         set_pixels<std::int64_t>(output.pixels, [&](const Position& at) {
-            return half_of(is_signed(input.pixels.type()) ? Scalar(pixel_at<std::int64_t>(input, at))
-                                                          : pixel_at<std::uint64_t>(input, at),
+            return half_of(is_signed(input.pixels.type())
+                               ? Scalar(pixel_at<std::int64_t>(input, at))
+                               : pixel_at<std::uint64_t>(input, at),
                            high);
         });
     };
@@ -92,11 +93,11 @@ const engine::Node& add_quotient(engine::Planner& planner, engine::Nodes sums, I
         dispatch(output.pixels.type(), [&]<class T>(T) {
             if constexpr (std::is_integral_v<T>) {
                 set_pixels<T>(output.pixels, [&](const Position& at) {
-                    return rounded_quotient<T>(
-                        inputs.size() > 1 ? pixel_at<std::int64_t>(highs, at) : 0,
-                        is_narrow ? pixel_at<std::int32_t>(lows, at)
-                                  : pixel_at<std::int64_t>(lows, at),
-                        count);
+                    return rounded_quotient<T>(inputs.size() > 1 ? pixel_at<std::int64_t>(highs, at)
+                                                                 : 0,
+                                               is_narrow ? pixel_at<std::int32_t>(lows, at)
+                                                         : pixel_at<std::int64_t>(lows, at),
+                                               count);
                 });
             }
         });

@@ -15,7 +15,8 @@ Index radius_of(const Convolution::Sum& sum) {
 }
 
 bool is_short(const Convolution::Sum& sum) {
-    return sum.weights.size() % 2 == 1 && sum.shift == 0 && radius_of(sum) > 0 && radius_of(sum) < std::ssize(HalfWeights{}) &&
+    return sum.weights.size() % 2 == 1 && sum.shift == 0 && radius_of(sum) > 0 &&
+           radius_of(sum) < std::ssize(HalfWeights{}) &&
            std::equal(sum.weights.begin(), sum.weights.end(), sum.weights.rbegin());
 }
 

@@ -4,16 +4,11 @@
 
 #include <algorithm>
 
-// Shapes cl_kernels/convolution/stencil.cl. The numbers were chosen on an NVIDIA H100, and with PoCL.
+// Shapes cl_kernels/convolution/stencil.cl. The numbers were chosen on an NVIDIA H100, and with
+// PoCL.
 
 namespace climg::ops {
-inline Index knob(const char* name, Index value) { const char* v = std::getenv(name); return v ? std::atol(v) : value; } // KNOB
 namespace {
-
-std::array<std::int32_t, 4> as_xyz(const Zyx<Index>& values) {
-    return {static_cast<std::int32_t>(values[2]), static_cast<std::int32_t>(values[1]),
-            static_cast<std::int32_t>(values[0])};
-}
 
 void add_stencil(engine::Step& step, const engine::Planner& planner, const Convolution& convolution,
                  const Stencil& stencil) {
@@ -21,23 +16,30 @@ void add_stencil(engine::Step& step, const engine::Planner& planner, const Convo
     const auto [depth, height, width] = stencil.size;
     const auto bytes = static_cast<Index>(size_of(convolution.real));
     step.tailored = tuning.specialised && tuning.group > 1;
-    constexpr Index longest_span = 32;
+    constexpr Index longest_span = Stencil::band;
     const Index span_y = step.tailored ? std::min(height, longest_span) : longest_span;
-    const Index span_x = step.tailored ? std::min(width, longest_span) : longest_span;
-    const Index run = knob("K_RUN", (tuning.group > 1 ? 64 : 32) / bytes);
+    const Index span_x =
+        step.tailored ? divide_up(width, divide_up(width, longest_span)) : longest_span;
+    const Index count = std::ssize(stencil.weights);
+    const Index run = (tuning.group > 1 && count > 100 ? 64 : 32) / bytes;
     const Index vectors = tuning.group > 1 ? 1 : 16;
-    int group = std::min<int>(tuning.group, (int)knob("K_CGROUP", 128));
-    while (group > 32 &&
-           std::cmp_greater((run + span_y - 1) * (group + span_x + 1) * bytes, tuning.local_memory)) {
+    int group = std::min(tuning.group, 128);
+    while (group > 32 && std::cmp_greater((run + span_y - 1) * (group + span_x + 1) * bytes,
+                                          tuning.local_memory)) {
         group /= 2;
     }
 
     device::Program program =
         sum_program(step, planner, convolution, "convolution/stencil.cl", group, tuning.lanes);
     // A tiny weight may become 0 in float32.
-    const bool has_zeros = std::any_of(stencil.weights.begin(), stencil.weights.end(),
-                                       [](double weight) { return static_cast<float>(weight) == 0; });
-    program.define("RUN", run)
+    const bool has_zeros =
+        std::any_of(stencil.weights.begin(), stencil.weights.end(),
+                    [](double weight) { return static_cast<float>(weight) == 0; });
+    // With few weights, a group is better off with fewer outputs, so that each work-item loads only
+    // one column.
+    const Zyx<Index> block{1, run, group * vectors * tuning.lanes - (span_x <= 9 ? span_x - 1 : 0)};
+    program.define("BLOCK_WIDTH", block[2])
+        .define("RUN", run)
         .define("VECTORS", vectors)
         .define("SPAN_X", span_x)
         .define("SPAN_Y", span_y)
@@ -47,14 +49,11 @@ void add_stencil(engine::Step& step, const engine::Planner& planner, const Convo
     }
     step.programs = {program};
     step.takes_ending = true;
-    const Index count = std::ssize(stencil.weights);
-    const Index parts = depth * (height <= span_y ? divide_up(width, span_x)
-                                                  : width * divide_up(height, span_y));
+    const Index parts = depth * divide_up(height, span_y) * divide_up(width, span_x);
     step.on_device = [=, program = std::move(program), edge = edge_of(convolution),
-                      block = Zyx<Index>{1, run, group * vectors * tuning.lanes},
                       weights = table_of(stencil.weights, run, convolution.real),
                       fill = device::Argument(convolution.fill, convolution.real),
-                      first = as_xyz(stencil.first), size = as_xyz(stencil.size)](
+                      first = device::as_xyz(stencil.first), size = device::as_xyz(stencil.size)](
                          const device::Launcher& launch, engine::Tiles inputs,
                          const device::Tile& output) {
         device::Groups groups = cover(output, block, 20 + 2 * static_cast<double>(count));

@@ -64,6 +64,17 @@ Deskew deskew(const Arguments& arguments) {
             .shear_only = get<bool>(arguments, "shear_only")};
 }
 
+Warp warp(const Arguments& arguments) {
+    return {.prefilter = get<bool>(arguments, "prefilter")};
+}
+
+/// Coordinates for each axis of a sample, but a thin stack shares those of one plane.
+Shape shape_of_coordinates(const Arguments& /*arguments*/, Shape image, std::size_t /*index*/) {
+    image.z = image.z > 3 ? image.z : 1;
+    image.c = image.z > 1 ? 3 : image.y > 1 ? 2 : 1;
+    return image;
+}
+
 /// Adds the parameters that every transform has.
 template <class T> Entry transform(T (*read)(const Arguments&), Entry entry) {
     entry.parameters.insert(entry.parameters.end(),
@@ -253,6 +264,21 @@ std::vector<Entry> geometry_entries() {
                           {{"degrees", "141.3"}, {"step", "0.371um"}},
                           {{"degrees", "31.8"}, {"along", "x"}},
                           {{"degrees", "141.3"}, {"shear_only", "true"}}}}),
+        transform(
+            warp,
+            {.name = "warp",
+             .summary = "Reads each pixel from the place that an image of coordinates gives.",
+             .parameters = {prefilter},
+             .examples = {{}, {{"order", "3"}}, {{"order", "0"}}},
+             .inputs = {{},
+                        {.name = "coordinates",
+                         .help = "Gives a place in the image for each pixel of the result, with a "
+                                 "channel for each of z,y,x, or of y,x to warp slice by slice.",
+                         .sample = {.content = Sample::Content::coordinates,
+                                    .specials = Sample::Specials::nan,
+                                    .types = {PixelType::float32, PixelType::float64,
+                                              PixelType::int16},
+                                    .shape = shape_of_coordinates}}}}),
         spline_filter_entry(),
     };
 }

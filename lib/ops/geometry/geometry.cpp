@@ -44,9 +44,7 @@ bool make_whole(std::array<double, 4>& row) {
 }
 
 Resampling resampling_of(const ops::Mapping& mapping, int order, bool prefilter) {
-    if (order < 0 || order > 5) {
-        throw InvalidArgument(text("the order is ", order, "; expected 0 to 5"));
-    }
+    ops::check_order(order);
     Resampling resampling{.map = confined(mapping.map, mapping.output.shape, mapping.averaged),
                           .order = {order, order, order},
                           .prefilter = prefilter,

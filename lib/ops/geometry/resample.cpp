@@ -17,27 +17,6 @@ namespace {
 using engine::Node;
 using engine::Planner;
 
-/// Sets one axis of a window to hold the taps of the coordinates from `low` to `high`.
-void reach_taps(Region& window, Axis axis, double low, double high, Index margin, Index length,
-                Border border) {
-    const auto last = static_cast<double>(length - 1);
-    if (border == Border::constant || border == Border::nearest) {
-        low = std::clamp(low, 0.0, last);
-        high = std::clamp(high, 0.0, last);
-    }
-    const bool wraps = border == Border::wrap && length > 1 && (low < 0 || high > last);
-    if (wraps) {
-        // Its period is one pixel short of the torus, and either edge may stand for the other.
-        const double turns = std::floor(low / last);
-        low -= turns * last + 2;
-        high -= turns * last - 2;
-    }
-    const bool mirrors = border == Border::constant || (border == Border::wrap && !wraps);
-    engine::reach(window, axis, static_cast<Index>(std::floor(low)) - margin,
-                  static_cast<Index>(std::ceil(high)) + margin, length,
-                  mirrors ? Border::mirror : border);
-}
-
 engine::Step sampling_step(const Resampling& resampling, const Zyx<Index>& margins,
                            const Node& input, const ImageInfo& output) {
     const auto needs = [resampling, margins, whole = input.info.shape](std::size_t,
@@ -159,6 +138,47 @@ Resampling exchanged(Resampling resampling, Axis axis) {
 
 } // namespace
 
+void check_order(int order) {
+    if (order < 0 || order > 5) {
+        throw InvalidArgument(text("the order is ", order, "; expected 0 to 5"));
+    }
+}
+
+void reach_taps(Region& window, Axis axis, double low, double high, Index margin, Index length,
+                Border border) {
+    const auto last = static_cast<double>(length - 1);
+    if (border == Border::constant || border == Border::nearest) {
+        low = std::clamp(low, 0.0, last);
+        high = std::clamp(high, 0.0, last);
+    }
+    const bool wraps = border == Border::wrap && length > 1 && (low < 0 || high > last);
+    if (wraps) {
+        // Its period is one pixel short of the torus, and either edge may stand for the other.
+        const double turns = std::floor(low / last);
+        low -= turns * last + 2;
+        high -= turns * last - 2;
+    }
+    const bool mirrors = border == Border::constant || (border == Border::wrap && !wraps);
+    engine::reach(window, axis, static_cast<Index>(std::floor(low)) - margin,
+                  static_cast<Index>(std::ceil(high)) + margin, length,
+                  mirrors ? Border::mirror : border);
+}
+
+const Node& add_coefficients(Planner& planner, Resampling& resampling, const Node& input,
+                             PixelType real) {
+    const bool padded =
+        resampling.border == Border::nearest || resampling.border == Border::grid_constant;
+    std::vector<Axis> filtered;
+    for (const std::size_t i : {2U, 1U, 0U}) {
+        if (resampling.prefilter && resampling.order[i] > 1) {
+            filtered.push_back(spatial_axes[i]);
+            resampling.map[i][3] += padded ? static_cast<double>(Resampling::padding) : 0;
+        }
+    }
+    return add_prefilter(planner, input, filtered, resampling.highest_order(), resampling.border,
+                         padded, resampling.fill, real);
+}
+
 const Node& add_resampling(Planner& planner, Resampling resampling, const Node& input,
                            const ImageInfo& output) {
     if (planner.tuning() == nullptr) {
@@ -197,28 +217,18 @@ const Node& add_resampling(Planner& planner, Resampling resampling, const Node& 
         }
     }
 
-    const bool padded =
-        resampling.border == Border::nearest || resampling.border == Border::grid_constant;
-    Zyx<Index> padding{};
-    std::vector<Axis> filtered;
-    for (const std::size_t i : {2U, 1U, 0U}) {
-        if (resampling.prefilter && resampling.order[i] > 1) {
-            filtered.push_back(spatial_axes[i]);
-            padding[i] = padded ? Resampling::padding : 0;
-            resampling.map[i][3] += static_cast<double>(padding[i]);
-        }
-    }
-    source = &add_prefilter(planner, *source, filtered, resampling.highest_order(),
-                            resampling.border, padded, resampling.fill, real);
+    const Index unpadded = source->info.shape.y;
+    source = &add_coefficients(planner, resampling, *source, real);
+    const Index padding = (source->info.shape.y - unpadded) / 2;
 
     const auto margin = [&](std::size_t axis) {
         // A sheared sample is clamped to the image within its padding.
         return resampling.order[axis] / 2 +
-               (resampling.plane_shear != 0 && axis == 1 ? padding[1] : 0);
+               (resampling.plane_shear != 0 && axis == 1 ? padding : 0);
     };
     engine::Step step =
         sampling_step(resampling, {margin(0), margin(1), margin(2)}, *source, output);
-    add_sampler(step, planner, resampling, real, padding[1]);
+    add_sampler(step, planner, resampling, real, padding);
     return planner.add(std::move(step));
 }
 

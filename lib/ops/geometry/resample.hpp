@@ -5,6 +5,17 @@
 
 namespace climg::ops {
 
+/// Throws InvalidArgument unless there is a spline of this order.
+void check_order(int order);
+
+/// Sets one axis of a window to hold the taps of the coordinates from `low` to `high`.
+void reach_taps(Region& window, Axis axis, double low, double high, Index margin, Index length,
+                Border border);
+
+/// Prefilters the axes that call for it, on the device, and moves the map past any padding.
+const engine::Node& add_coefficients(engine::Planner& planner, Resampling& resampling,
+                                     const engine::Node& input, PixelType real);
+
 /// Adds whatever steps a resampling takes, on the device or the CPU path.
 const engine::Node& add_resampling(engine::Planner& planner, Resampling resampling,
                                    const engine::Node& input, const ImageInfo& output);

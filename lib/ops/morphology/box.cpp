@@ -43,7 +43,7 @@ const Node& add_line(Planner& planner, const Pass& pass, std::size_t axis) {
     const Index length = pass.bounds.size(axis);
     const Zyx<Index> block =
         along_x ? Zyx<Index>{1, group, length} : Zyx<Index>{1, length, Index{group} * lanes};
-    const auto corner = corner_of(pass.seen(axis == 0));
+    const auto corner = device::as_xyz(pass.seen(axis == 0).first);
     const auto launch_lines = [=](const PassLauncher& launch) {
         device::Groups groups = cover(launch.output(), block, 60);
         groups.iterations = 2 * length;

@@ -1,4 +1,5 @@
 #include "ops/entries.hpp"
+#include "core/text.hpp"
 #include "ops/morphology/footprint_options.hpp"
 #include "ops/morphology/outline.hpp"
 
@@ -54,6 +55,46 @@ Entry entry(const char* name, const char* summary, Operation (*make)(const Argum
             .examples = std::move(examples)};
 }
 
+Entry rolling_ball_entry() {
+    using Kind = Parameter::Kind;
+    const auto build = [](const Arguments& arguments) {
+        const std::vector<Length> radii = get<PerAxis<Length>>(arguments, "radius").values();
+        if (radii.size() != 1) {
+            throw InvalidArgument(text("the radius has ", radii.size(), " values; expected one"));
+        }
+        return RollingBall{.radius = radii.front(),
+                           .light_background = get<bool>(arguments, "light_background"),
+                           .smooth = get<bool>(arguments, "smooth"),
+                           .only_background = get<bool>(arguments, "only_background")};
+    };
+    return {
+        .name = "rolling_ball",
+        .summary = "Subtracts the background from each slice, as ImageJ's rolling ball does.",
+        .parameters = {{.name = "radius",
+                        .kind = Kind::lengths,
+                        .help = "Sets the radius of the ball, which should be at least that of the "
+                                "largest object. It is in pixels, or has a unit such as 20um.",
+                        .fallback = text(RollingBall{}.radius.value),
+                        .range = positive},
+                       {"light_background", Kind::flag,
+                        "Takes the objects to be darker than the background.", "false"},
+                       {.name = "smooth",
+                        .kind = Kind::flag,
+                        .help = "Finds the background from the mean of 3 by 3 pixels, so that "
+                                "noise does not lower it.",
+                        .fallback = "true",
+                        .help_when_off = "Finds the background from the pixels as they are."},
+                       {"only_background", Kind::flag,
+                        "Gives the background, instead of subtracting it.", "false"}},
+        .build = build,
+        .accuracy = always(Accuracy::ieee),
+        .benchmarks = {{{"radius", "50"}}},
+        .examples = {
+            {{"radius", "12"}},
+            {{"radius", "0.35um"}, {"light_background", "true"}, {"smooth", "false"}},
+            {{"radius", "110"}, {"light_background", "true"}, {"only_background", "true"}}}};
+}
+
 } // namespace
 
 std::vector<Entry> morphology_entries() {
@@ -92,6 +133,7 @@ std::vector<Entry> morphology_entries() {
               {wide, lopsided, tall, broad, uneven}),
         entry("gradient", "Finds edges: the dilation minus the erosion.", build<Gradient>,
               {even, layered}),
+        rolling_ball_entry(),
     };
 }
 

@@ -90,7 +90,8 @@ void launch_band(const PassLauncher& launch, const device::Program& program, con
               work * static_cast<double>(visited) / static_cast<double>(length));
     groups.iterations =
         visited * (shaping.visit.looped ? slices->comparisons(shaping.visit.rows) : 2);
-    launch(program, "march", groups, part, {corner_of(bounds), static_cast<std::int32_t>(length)});
+    launch(program, "march", groups, part,
+           {device::as_xyz(bounds.first), static_cast<std::int32_t>(length)});
 }
 
 } // namespace

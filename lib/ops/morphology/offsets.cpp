@@ -73,13 +73,6 @@ Bounds bounds_of(std::span<const Run> runs) {
     return bounds;
 }
 
-std::array<std::int32_t, 4> corner_of(const Bounds& bounds) {
-    const auto narrow = [&](std::size_t axis) {
-        return static_cast<std::int32_t>(bounds.first[axis]);
-    };
-    return {narrow(2), narrow(1), narrow(0), 0};
-}
-
 Extremum exchanged(Extremum filter, Axis axis) {
     const std::size_t other = axis == Axis::z ? 0 : 1;
     std::swap(filter.size[other], filter.size[2]);

@@ -31,9 +31,6 @@ struct Run {
 Bounds bounds_of(const Extremum& filter);
 Bounds bounds_of(std::span<const Run> runs);
 
-/// The first offset, as an int4 of x, y and z.
-std::array<std::int32_t, 4> corner_of(const Bounds& bounds);
-
 /// The size of a block or rectangle, as an int2 of x and y.
 inline std::array<std::int32_t, 2> width_and_height(const Zyx<Index>& size) {
     return {static_cast<std::int32_t>(size[2]), static_cast<std::int32_t>(size[1])};

@@ -109,7 +109,7 @@ const Node& add_in_groups(Planner& planner, const Pass& pass, bool transposed,
     const double work = 40 + static_cast<double>(bounds.size(1) + bounds.size(2)) / 4;
     const auto launch_box = [=](const PassLauncher& launch) {
         launch(program, "box", cover(launch.output(), {1, box.block_height, box.block_width}, work),
-               {}, {corner_of(bounds)});
+               {}, {device::as_xyz(bounds.first)});
     };
     return add_pass(planner, pass,
                     {.programs = {std::move(program)},
@@ -137,7 +137,7 @@ const Node& add_in_vectors(Planner& planner, const Pass& pass, bool transposed) 
                                 busy = tuning.resident_items](const PassLauncher& launch) {
         const Zyx<Index> block = strip_for(launch.output(), width, lanes, bounds.size(1), busy);
         launch(program, "rectangle", cover(launch.output(), block, 80.0 / lanes), {},
-               {corner_of(bounds), width_and_height({0, bounds.size(1), bounds.size(2)}),
+               {device::as_xyz(bounds.first), width_and_height({0, bounds.size(1), bounds.size(2)}),
                 width_and_height(block)});
     };
     return add_pass(
@@ -169,7 +169,7 @@ const Node& add_rectangle(Planner& planner, const Pass& pass, bool transposed) {
     if (const auto box = tuning.specialised ? shape_box(planner, pass, bounds) : std::nullopt) {
         return add_in_groups(planner, pass, transposed, *box);
     }
-    const auto [x, y, z, unused] = corner_of(bounds);
+    const auto [x, y, z, unused] = device::as_xyz(bounds.first);
     std::vector<Run> runs(static_cast<std::size_t>(bounds.size(1)));
     for (std::int32_t row = y; Run & run : runs) {
         run = {z, row++, x, static_cast<std::int32_t>(bounds.size(2))};

@@ -1,5 +1,7 @@
 #include "ops/morphology/slices.hpp"
 
+#include "device/launch.hpp"
+
 #include <algorithm>
 #include <iterator>
 #include <map>
@@ -190,7 +192,7 @@ Slices::Slices(std::vector<Run> runs, bool transposed) : runs_(std::move(runs)) 
     }
     const Bounds bounds = bounds_of(runs_);
     size_ = {bounds.size(0), bounds.size(1), bounds.size(2)};
-    const auto [left, top, front, unused] = corner_of(bounds);
+    const auto [left, top, front, unused] = device::as_xyz(bounds.first);
     for (Run& run : runs_) {
         run = {run.z - front, run.y - top, run.x - left, run.length};
         concentric_ = concentric_ && 2 * run.x + run.length == size_[2];

@@ -47,7 +47,7 @@ const engine::Node* try_strip(engine::Planner& planner, const Pass& pass, std::v
     const auto launch_strips = [=](const PassLauncher& launch) {
         const Zyx<Index> block = strip_for(launch.output(), columns * lanes, lanes, height, busy);
         launch(program, "strip", cover(launch.output(), block, work), {},
-               {corner_of(bounds), width_and_height(block)});
+               {device::as_xyz(bounds.first), width_and_height(block)});
     };
     return &add_pass(planner, pass,
                      {.programs = {program}, .tailored = true, .launch = launch_strips});

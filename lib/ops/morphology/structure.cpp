@@ -102,7 +102,7 @@ CellTables tables_for(const Extremum& filter, std::span<const Run> runs, const C
                       .heights = {},
                       .reach = width_and_height({0, size[1] - 1, size[2] - 1})};
     const auto begin_cell = [&](const Zyx<Index>& corner) {
-        tables.cells.push_back(corner_of({.first = corner}));
+        tables.cells.push_back(device::as_xyz(corner));
         tables.cells.back()[3] = static_cast<std::int32_t>(tables.places.size());
     };
     for (const auto& [corner, taps] : cells) {

@@ -98,7 +98,7 @@ public:
 private:
     void write_cell(std::span<const Run> runs) {
         const Bounds bounds = bounds_of(runs);
-        const auto [x, y, z, unused] = corner_of(bounds);
+        const auto [x, y, z, unused] = device::as_xyz(bounds.first);
         loads.push_back(static_cast<std::int32_t>(table.size()));
         table.push_back({load, z, y, x});
 

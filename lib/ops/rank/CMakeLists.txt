@@ -1,1 +1,2 @@
-target_sources(climg_ops PRIVATE network.cpp percentile.cpp planes.cpp selector.cpp sorting.cpp)
+target_sources(climg_ops PRIVATE
+  network.cpp percentile.cpp planes.cpp selector.cpp shifting.cpp sorting.cpp)

@@ -7,7 +7,6 @@
 // Shapes cl_kernels/rank/network.cl. The numbers were chosen on an NVIDIA H100, and with PoCL.
 
 namespace climg::ops {
-inline Index knob(const char* name, Index value) { const char* v = std::getenv(name); return v ? std::atol(v) : value; } // KNOB
 
 bool try_network(engine::Step& step, const device::Tuning& tuning, const Selector& selector) {
     const Index count = std::ssize(selector.cells);
@@ -15,18 +14,23 @@ bool try_network(engine::Step& step, const device::Tuning& tuning, const Selecto
     const auto bytes = static_cast<Index>(size_of(selector.type));
     const Index word_bytes = on_gpu ? std::max<Index>(bytes, 4) : bytes;
     // A network keeps about one and a half footprints in registers.
-    const Index most = knob("K_MOST", !on_gpu ? 49 : (tuning.registers == 0 ? 125 : 49) * 4 / word_bytes);
+    const Index roomy = on_gpu && tuning.registers > 0 ? tuning.registers / 2 : 169;
+    const Index most = roomy * 4 / std::max<Index>(bytes, 4);
     if (!tuning.specialised || count > most) {
         return false;
     }
     const Index depth = selector.bounds.size(0);
     const Index height = selector.bounds.size(1);
     const Index width = selector.bounds.size(2);
-    const Index rows = knob("K_ROWS", count <= 27 && on_gpu ? 8 : 4);
-    const int group = std::min<int>(tuning.group, (int)knob("K_GROUP", 128));
+    const Index rows = count <= 27 && on_gpu ? 8 : 4;
+    const int group = std::min(tuning.group, 128);
     const Index vectors = on_gpu ? 1 : 32;
     const bool paired = on_gpu && tuning.pairs && bytes <= 2;
-    const Zyx<Index> block{1, paired ? 2 * rows : rows, group * vectors * tuning.lanes};
+    // Where loading takes longer than sorting, a group is better off with fewer outputs, so that
+    // each work-item loads only one column.
+    const bool loads_once = on_gpu && width <= 5 && (width <= 3 || depth > 1);
+    const Zyx<Index> block{1, paired ? 2 * rows : rows,
+                           group * vectors * tuning.lanes - (loads_once ? width - 1 : 0)};
     const Index row_bytes = round_up(block[2] + width - 1, tuning.lanes) * word_bytes + 16;
     if (std::cmp_greater(depth * (rows + height - 1) * row_bytes + 64, tuning.local_memory)) {
         return false;
@@ -39,12 +43,12 @@ bool try_network(engine::Step& step, const device::Tuning& tuning, const Selecto
         append_text(identity, ' ', x, ',', cells.back());
     }
     device::Program program = selector.program("rank/network.cl", group, tuning.lanes);
-    program.define("WIDTH", width)
+    program.define("BLOCK_WIDTH", block[2])
+        .define("WIDTH", width)
         .define("HEIGHT", height)
         .define("DEPTH", depth)
         .define("COUNT", count)
         .define("ROWS", rows)
-        .define("VECTORS", vectors)
         .define("PAIRED", paired)
         .generate(identity, [=] {
             return write_network(selector.cells, height, selector.ranks.front(), rows);

@@ -25,7 +25,7 @@ const engine::Node& plan_percentile(engine::Planner& planner, const Percentile& 
     };
     if (const device::Tuning* tuning = planner.tuning()) {
         ops::Selector selector(filter, percent, planner.stored(image.info.type));
-        if (!try_network(step, *tuning, selector)) {
+        if (!try_network(step, *tuning, selector) && !try_shifting(step, *tuning, selector)) {
             add_planes(step, *tuning, std::move(selector));
         }
         step.takes_ending = true;

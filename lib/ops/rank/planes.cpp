@@ -36,8 +36,10 @@ struct PlaneLayout {
     }
 };
 
-/// The words of candidates that stay in a GPU's registers, and in a processor's nearest cache.
-constexpr Index register_words = 24;
+/// The words of candidates that stay in a GPU's registers, and in a processor's nearest cache. A
+/// general kernel steps through all that it has room for, so it gets fewer.
+constexpr Index tailored_words = 64;
+constexpr Index general_words = 24;
 constexpr Index cached_words = 4096;
 
 /// For a processor, which has room for as many outputs as have this many words each.
@@ -45,13 +47,13 @@ Index words_held(const PlaneLayout& layout) {
     return layout.words <= 128 ? 128 : static_cast<Index>(std::bit_ceil(std::size_t(layout.words)));
 }
 
-void fit(PlaneLayout& layout, int group, Index bits, Index room) {
+void fit(PlaneLayout& layout, int group, Index bits, Index room, Index most_words) {
     layout.planes = std::min<Index>(bits, 16);
     layout.share(1, group);
     if (group == 1) {
         layout.share(1, std::max<Index>(2 * cached_words / words_held(layout), 1));
     }
-    while (layout.team < group && layout.words > knob("K_WORDS", register_words)) {
+    while (layout.team < group && layout.words > most_words) {
         layout.share(2 * layout.team, group);
     }
     // A shorter stretch of outputs saves room only while it is longer than the footprint.
@@ -81,10 +83,11 @@ void add_planes(engine::Step& step, const device::Tuning& tuning, Selector selec
     PlaneLayout layout{.width = selector.bounds.size(2), .bytes = divide_up(std::ssize(rows), 16)};
     rows.resize(static_cast<std::size_t>(16 * layout.bytes));
 
-    const int group = std::min<int>(tuning.group, (int)knob("K_PGROUP", 256));
+    const int group = tuning.group;
     const auto bits = static_cast<Index>(8 * size_of(selector.type));
     const Index room = static_cast<Index>(tuning.local_memory) / 4 - 2 * group;
-    fit(layout, group, bits, room);
+    step.tailored = tuning.specialised && group > 1;
+    fit(layout, group, bits, room, step.tailored ? tailored_words : general_words);
 
     std::vector<std::uint32_t> footprint(static_cast<std::size_t>(1 + layout.team * layout.words));
     for (std::size_t i = 0; i < row_of_cell.size(); ++i) {
@@ -94,14 +97,13 @@ void add_planes(engine::Step& step, const device::Tuning& tuning, Selector selec
 
     device::Program program = selector.program("rank/planes.cl", group, 1);
     const Index filled = layout.planes * layout.pitch;
-    step.tailored = tuning.specialised && group > 1;
     if (step.tailored) {
         const auto n = layout.numbers();
         program.define("LAYOUT", text(n[0], ',', n[1], ',', n[2], ',', n[3], ',', n[4], ',', n[5]));
     }
     const Index held = group == 1      ? words_held(layout)
                        : step.tailored ? layout.words
-                                       : round_up(layout.words, register_words);
+                                       : round_up(layout.words, general_words);
     program.define("WORDS", held)
         .define("OUTPUTS", group == 1 ? layout.length : 1)
         .define("ROOM", step.tailored ? filled : std::max(room, filled));

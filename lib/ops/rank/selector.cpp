@@ -26,14 +26,14 @@ void Selector::launch(const device::Launcher& launcher, const device::Program& p
                       const char* kernel, const device::Groups& groups, const device::Tile& input,
                       const device::Tile& output,
                       std::initializer_list<device::Argument> more) const {
-    const auto side = [&](std::size_t axis) { return static_cast<std::int32_t>(bounds.size(axis)); };
+    const Zyx<Index> size{bounds.size(0), bounds.size(1), bounds.size(2)};
     std::vector<device::Argument> arguments{input,
                                             output,
                                             border,
                                             {fill, type},
                                             launcher.ending(),
-                                            corner_of(bounds),
-                                            std::array{side(2), side(1), side(0), 0},
+                                            device::as_xyz(bounds.first),
+                                            device::as_xyz(size),
                                             device::Lookup(ranks)};
     arguments.insert(arguments.end(), more);
     launcher.launch(program, kernel, groups, arguments);

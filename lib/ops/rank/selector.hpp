@@ -3,7 +3,7 @@
 #include "engine/recipe.hpp"
 #include "ops/morphology/offsets.hpp"
 
-// What the two kernels of a percentile share.
+// What the kernels of a percentile share.
 
 namespace climg::ops {
 
@@ -31,6 +31,9 @@ struct Selector {
 
 /// Has a step done by cl_kernels/rank/network.cl, unless the footprint is too large for that.
 bool try_network(engine::Step& step, const device::Tuning& tuning, const Selector& selector);
+
+/// The same for cl_kernels/rank/shifting.cl, which only a processor runs.
+bool try_shifting(engine::Step& step, const device::Tuning& tuning, const Selector& selector);
 
 /// Has a step done by cl_kernels/rank/planes.cl.
 void add_planes(engine::Step& step, const device::Tuning& tuning, Selector selector);

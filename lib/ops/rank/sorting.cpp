@@ -1,5 +1,5 @@
-// Neighbouring outputs have most of their inputs in common (Adams 2021). So the inputs that a run of
-// outputs shares are sorted once, and those that are already too low or too high to be anyone's
+// Neighbouring outputs have most of their inputs in common (Adams 2021). So the inputs that a run
+// of outputs shares are sorted once, and those that are already too low or too high to be anyone's
 // answer are dropped. Each half of the run then merges in what it alone shares, and so on down to
 // single outputs.
 
@@ -110,12 +110,12 @@ private:
         }
         // Several rows are parted between rows, so that each is sorted alike wherever it is needed.
         const int last = inputs.back()[0];
-        const auto middle = y == last ? inputs.begin() + std::ssize(inputs) / 2
-                                      : std::partition_point(
-                                            inputs.begin(), inputs.end(),
-                                            [sum = y + last](const Zyx<int>& input) {
-                                                return 2 * input[0] <= sum;
-                                            });
+        const auto middle = y == last
+                                ? inputs.begin() + std::ssize(inputs) / 2
+                                : std::partition_point(inputs.begin(), inputs.end(),
+                                                       [sum = y + last](const Zyx<int>& input) {
+                                                           return 2 * input[0] <= sum;
+                                                       });
         const Sorted first = sort({inputs.begin(), middle});
         return merge(first, sort({middle, inputs.end()}));
     }
@@ -169,8 +169,9 @@ private:
         }
         write(a, written, words);
         write(b, written, words);
-        append_text(words, " Word w", number, kind == Wire::Kind::lesser ? " = lesser" : " = greater",
-                    "(w", a, ", w", b, ");");
+        append_text(words, " Word w", number,
+                    kind == Wire::Kind::lesser ? " = lesser" : " = greater", "(w", a, ", w", b,
+                    ");");
     }
 
     int plane_rows_;

@@ -127,16 +127,18 @@ public:
                            : sum_of_extremes();
     }
 
-    [[nodiscard]] double deviation() const {
+    [[nodiscard]] double deviation() const { return scaled(std::sqrt(variance_of_terms())); }
+    [[nodiscard]] double variance() const { return scaled(scaled(variance_of_terms())); }
+
+private:
+    [[nodiscard]] double variance_of_terms() const {
         const int words = layout_.words - layout_.squares;
         Exact squares(object_.number(layout_.squares, words));
         squares.words[2] =
             static_cast<std::uint64_t>(object_.number(layout_.squares + 4, words - 4));
-        return is_finite() ? scaled(std::sqrt(covariance(count_, terms(), terms(), squares)))
-                           : not_a_number;
+        return is_finite() ? covariance(count_, terms(), terms(), squares) : not_a_number;
     }
 
-private:
     [[nodiscard]] reference::Key key(int field) const {
         return static_cast<reference::Key>(object_.number(field, layout_.key_words));
     }
@@ -277,6 +279,10 @@ std::vector<ObjectColumn> make_object_columns() {
                     {"orientation", moments, of_ellipsoids(&Ellipsoid::orientation), true},
                     {"intensity_mean", sums, of_intensities<&Intensities::mean>},
                     {"intensity_std", sums, of_intensities<&Intensities::deviation>},
+                    {.name = "intensity_variance",
+                     .needs = sums,
+                     .fill = of_intensities<&Intensities::variance>,
+                     .only_by_name = true},
                     {"intensity_min", extremes, of_extremes(false)},
                     {"intensity_max", extremes, of_extremes(true)},
                     {"intensity_sum", sums, of_sums}});

@@ -47,6 +47,7 @@ struct ObjectColumn {
     reference::Features needs;
     std::function<void(const Cells&)> fill;
     bool only_in_planes = false;
+    bool only_by_name = false; ///< Whether it is left out unless its whole name is given.
 };
 
 /// A perimeter is defined only for those.

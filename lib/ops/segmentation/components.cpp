@@ -22,7 +22,7 @@ struct Forest {
 
 Components::Components(const device::Tuning& tuning, const reference::Labelling& labelling,
                        PixelType input, PixelType output)
-    : program_("segmentation/label.cl", tuning.group, 16) {
+    : program_("segmentation/label.cl", tuning.group, 16), links_(labelling.links) {
     define_bits(program_, "PIXEL", input);
     program_.define("WORDS", tuning.group == 1 ? longest_chunk : 1)
         .define("CONNECTIVITY", labelling.connectivity)
@@ -49,8 +49,8 @@ void Components::run(const device::Launcher& launch, const device::Tile& input,
                               .work = work_per_word * static_cast<double>(chunk)};
     };
     const device::Buffer& scratch = launch.scratch();
-    launch(program_, "pack", each_chunk(200), {input, scratch, layout});
-    launch(program_, "join", each_chunk(2000), {input, scratch, layout});
+    launch(program_, "pack", each_chunk(200), {input, scratch, layout, links_});
+    launch(program_, "join", each_chunk(2000), {input, scratch, layout, links_});
     launch(program_, "count", each_chunk(500), {scratch, layout});
     launch(program_, "add_up",
            {.count = {input.volumes(), 1, 1},

@@ -26,6 +26,7 @@ public:
 
 private:
     device::Program program_;
+    reference::Links links_;
 };
 
 } // namespace climg::segmentation

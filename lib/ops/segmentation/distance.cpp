@@ -5,6 +5,7 @@
 #include "ops/segmentation/metric.hpp"
 #include "reference/nearest.hpp"
 
+#include <climg/expression.hpp>
 #include <climg/labels.hpp>
 
 // Distances are separable: a pass along z, one along y and one along x. Each prefers the lower
@@ -123,7 +124,14 @@ struct Transform {
     Zyx<Index> reach;
     double limit = INFINITY; ///< On a distance.
     bool of_labels = false;  ///< Whether it gives the nearest label, or the distance to a 0.
+    PixelType type = PixelType::float32; ///< Of that distance.
 };
+
+/// A pass can itself turn its costs into float32 distances, but not into these.
+Expression precise_distance(std::uint64_t nowhere, double unit) {
+    const auto precise = [](const Expression& value) { return cast(value, PixelType::float64); };
+    return where(input() < nowhere, sqrt(precise(input())) * precise(unit), INFINITY);
+}
 
 const Node& add_transform(Planner& planner, const Transform& transform, const Node& input) {
     const Shape& image = input.info.shape;
@@ -167,7 +175,7 @@ const Node& add_transform(Planner& planner, const Transform& transform, const No
         if (is_last && transform.of_labels) {
             return *labels;
         }
-        pass.result = is_last ? Holds::roots : Holds::costs;
+        pass.result = is_last && transform.type == PixelType::float32 ? Holds::roots : Holds::costs;
         costs = &add_pass(planner, pass, transform.reach[i], *costs);
         pass.input = Holds::costs;
         if (is_last) {
@@ -180,13 +188,18 @@ const Node& add_transform(Planner& planner, const Transform& transform, const No
             planner.keep(transform.of_labels ? *labels : *costs);
         }
     }
-    return *costs;
+    return pass.result == Holds::roots
+               ? *costs
+               : apply(planner, precise_distance(pass.nowhere, metric.unit), {costs});
 }
 
-const Node& plan_distance(Planner& planner, const Distance& /*distance*/, const Node& input) {
+const Node& plan_distance(Planner& planner, const Distance& distance, const Node& input) {
+    if (!is_float(distance.type)) {
+        throw InvalidArgument(text("the type is ", distance.type, "; expected float32 or float64"));
+    }
     planner.rely_on_voxel_size();
     return add_distance(planner, voxel_size_of(planner, input.info.spacing, input.info.shape).sides,
-                        input);
+                        input, distance.type);
 }
 
 const Node& plan_expansion(Planner& planner, const ExpandLabels& expand, const Node& input) {
@@ -220,8 +233,9 @@ const Node& plan_expansion(Planner& planner, const ExpandLabels& expand, const N
 
 } // namespace
 
-const Node& add_distance(Planner& planner, const Zyx<double>& sides, const Node& mask) {
-    Transform transform{sides, extents(mask.info.shape)};
+const Node& add_distance(Planner& planner, const Zyx<double>& sides, const Node& mask,
+                         PixelType type) {
+    Transform transform{.sides = sides, .reach = extents(mask.info.shape), .type = type};
     for (std::size_t i = 0; i < 3; ++i) {
         transform.reach[i] = sides[i] > 0 ? transform.reach[i] - 1 : 0;
         transform.sides[i] = transform.reach[i] > 0 ? sides[i] : 0;

@@ -2,6 +2,7 @@
 
 #include "core/pixel.hpp"
 #include "engine/recipe.hpp"
+#include "ops/morphology/footprint_options.hpp"
 
 #include <climg/labels.hpp>
 #include <climg/measure.hpp>
@@ -54,13 +55,24 @@ InputImage picture_input() {
 }
 
 Entry label_entry() {
-    return {.name = "label",
-            .summary = "Numbers the connected objects of a mask, from 1 in each frame and channel.",
-            .parameters = {connectivity_parameter(Label{}.connectivity)},
-            .build = [](const Arguments& arguments) { return Label{connectivity_from(arguments)}; },
-            .examples = {{}, {{"connectivity", "1"}}, {{"connectivity", "2"}}},
-            .inputs = {mask_input()},
-            .result = Result::labels};
+    const auto build = [](const Arguments& arguments) {
+        return Label{connectivity_from(arguments), find<Footprint>(arguments, "structure")};
+    };
+    return {
+        .name = "label",
+        .summary = "Numbers the connected objects of a mask, from 1 in each frame and channel.",
+        .parameters = {connectivity_parameter(Label{}.connectivity),
+                       {"structure", Parameter::Kind::mask,
+                        "Uses this symmetric image of up to 3x3x3 pixels, instead of a "
+                        "connectivity. Its pixels that are not 0 count as touching its middle."}},
+        .build = build,
+        .examples = {{},
+                     {{"structure", "1,0,0;0,0,1;0,1,0/0,0,1;0,1,0;1,0,0/0,1,0;1,0,0;0,0,1"}},
+                     {{"connectivity", "1"}},
+                     {{"connectivity", "2"}},
+                     {{"structure", "1,0,0;1,1,1;0,0,1"}}},
+        .inputs = {mask_input()},
+        .result = Result::labels};
 }
 
 Entry fill_holes_entry() {
@@ -73,13 +85,61 @@ Entry fill_holes_entry() {
             .result = Result::mask};
 }
 
+template <class Spread>
+Entry spreading_entry(std::string name, std::string summary, std::vector<Example> examples) {
+    std::vector<Parameter> parameters = footprint_parameters();
+    parameters.push_back(
+        {.name = "iterations",
+         .kind = Parameter::Kind::integer,
+         .help = "Sets how often it is done. With 0, it goes on until no pixel changes.",
+         .fallback = text(Spread{}.iterations),
+         .range = not_negative});
+    parameters.push_back({"foreground_outside", Parameter::Kind::flag,
+                          "Takes all that lies beyond the image's edge as foreground.", "false"});
+    InputImage within = mask_input("within", "Changes only the pixels within this mask.");
+    within.count = InputImage::Count::optional;
+    within.sample.types = {PixelType::uint8};
+    const auto build = [](const Arguments& arguments) {
+        return engine::with_arity(
+            Spread{footprint_from(arguments), get<Index>(arguments, "iterations"),
+                   get<bool>(arguments, "foreground_outside"), origin_from(arguments)},
+            1 + static_cast<std::size_t>(get<Index>(arguments, "within")));
+    };
+    return {.name = std::move(name),
+            .summary = std::move(summary),
+            .parameters = std::move(parameters),
+            .build = build,
+            .benchmarks = {{{"radius", "1"}, {"footprint", "ball"}, {"iterations", "5"}}},
+            .examples = std::move(examples),
+            .inputs = {mask_input("image"), within},
+            .result = Result::mask};
+}
+
+Entry erode_entry() {
+    return spreading_entry<Erode>(
+        "erode", "Peels layers off the objects of a mask.",
+        {{{"size", "2,3"}, {"iterations", "2"}, {"foreground_outside", "true"}},
+         {{"radius", "1"}, {"iterations", "0"}, {"within", "1"}}});
+}
+
+Entry dilate_entry() {
+    return spreading_entry<Dilate>(
+        "dilate", "Adds layers to the objects of a mask, perhaps only within a second mask.",
+        {{{"radius", "1"}, {"iterations", "2"}, {"within", "1"}},
+         {{"size", "1,2"}, {"iterations", "0"}, {"within", "1"}}});
+}
+
 Entry distance_entry() {
-    return {.name = "distance",
-            .summary = "Gives each pixel of a mask its distance to the nearest 0.",
-            .parameters = {},
-            .build = [](const Arguments&) { return Distance{}; },
-            .examples = {{}},
-            .inputs = {mask_input()}};
+    const Choices types(std::array{PixelType::float32, PixelType::float64});
+    return {
+        .name = "distance",
+        .summary = "Gives each pixel of a mask its distance to the nearest 0.",
+        .parameters = {types.parameter("type", "Sets the pixel type of the result.",
+                                       Distance{}.type)},
+        .build =
+            [types](const Arguments& arguments) { return Distance{types.get(arguments, "type")}; },
+        .examples = {{}, {{"type", "float64"}}},
+        .inputs = {mask_input()}};
 }
 
 Entry expand_labels_entry() {
@@ -296,7 +356,8 @@ Entry measure_entry() {
             .examples = {{{"intensity", "1"}},
                          {{"columns", "voxels,stop"}},
                          {{"intensity", "1"}, {"columns", "intensity,centroid_y"}},
-                         {{"intensity", "1"}, {"columns", "intensity_max,intensity_std"}}},
+                         {{"intensity", "1"},
+                          {"columns", "intensity_max,intensity_std,intensity_variance"}}},
             .inputs = {labels_input(), intensity},
             .result = Result::table};
 }
@@ -304,15 +365,15 @@ Entry measure_entry() {
 } // namespace
 
 std::vector<Entry> segmentation_entries() {
-    std::vector<Entry> entries{segment_entry(),       voronoi_otsu_entry(), label_entry(),
-                               fill_holes_entry(),    distance_entry(),     maxima_entry(),
-                               reconstruct_entry(),   watershed_entry(),    expand_labels_entry(),
-                               filter_labels_entry(), outlines_entry(),     measure_entry(),
-                               paint_entry()};
+    std::vector<Entry> entries{segment_entry(),    voronoi_otsu_entry(),  label_entry(),
+                               fill_holes_entry(), erode_entry(),         dilate_entry(),
+                               distance_entry(),   maxima_entry(),        reconstruct_entry(),
+                               watershed_entry(),  expand_labels_entry(), filter_labels_entry(),
+                               outlines_entry(),   measure_entry(),       paint_entry()};
     for (Entry& entry : entries) {
         entry.follows_shapes = !entry.finds_objects; // Those only chain the others.
-        entry.accuracy =
-            entry.result == Result::table ? always(Accuracy::ieee) : always(Accuracy::exact);
+        const bool may_need_doubles = entry.result == Result::table || entry.name == "distance";
+        entry.accuracy = always(may_need_doubles ? Accuracy::ieee : Accuracy::exact);
     }
     return entries;
 }

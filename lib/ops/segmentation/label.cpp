@@ -1,6 +1,9 @@
+#include "ops/segmentation/label.hpp"
+
+#include "ops/morphology/offsets.hpp"
+#include "ops/morphology/resolve.hpp"
 #include "ops/segmentation/components.hpp"
 #include "ops/segmentation/seams.hpp"
-#include "ops/segmentation/support.hpp"
 #include "reference/voxels.hpp"
 
 #include <climg/labels.hpp>
@@ -163,8 +166,17 @@ const Node& add_labelling(Planner& planner, const Labelling& labelling, const No
 }
 
 const Node& plan_label(Planner& planner, const Label& label, const Node& input) {
-    return add_labelling(planner, {checked_connectivity(label.connectivity, input.info.shape)},
-                         input);
+    const int connectivity = checked_connectivity(label.connectivity, input.info.shape);
+    if (!label.structure) {
+        return add_labelling(planner, {connectivity}, input);
+    }
+    const std::optional links =
+        links_in(ops::resolve(*label.structure, {}, Border::constant, 0, input.info));
+    if (!links) {
+        throw InvalidArgument("the structure is lopsided or too large; expected one that is "
+                              "symmetric about its middle, and reaches only the next pixels");
+    }
+    return add_labels(planner, *links, input);
 }
 
 const Node& plan_fill_holes(Planner& planner, const FillHoles& /*holes*/, const Node& input) {
@@ -172,6 +184,50 @@ const Node& plan_fill_holes(Planner& planner, const FillHoles& /*holes*/, const 
 }
 
 } // namespace
+
+std::optional<reference::Links> links_in(const Extremum& filter) {
+    const ops::Bounds bounds = ops::bounds_of(filter);
+    for (std::size_t i = 0; i < 3; ++i) {
+        if (bounds.first[i] < -1 || bounds.last[i] > 1) {
+            return std::nullopt;
+        }
+    }
+    reference::Links links = 0;
+    for (const reference::Neighbour& neighbour : reference::neighbours(3, {.z = 2})) {
+        const bool is_held = holds_offset(filter, neighbour.step);
+        if (is_held != holds_offset(filter, Position{} - neighbour.step)) {
+            return std::nullopt;
+        }
+        links |= is_held && neighbour.number < reference::itself ? 1U << neighbour.number : 0;
+    }
+    return links;
+}
+
+bool holds_offset(const Extremum& filter, const Position& offset) {
+    if (filter.form == Extremum::Form::box) {
+        const auto [z, y, x] = filter.centre;
+        return reference::holds({.z = filter.size[0], .y = filter.size[1], .x = filter.size[2]},
+                                offset + Position{.z = z, .y = y, .x = x});
+    }
+    const std::vector<ops::Run> runs = ops::runs_of(filter);
+    return std::any_of(runs.begin(), runs.end(), [&](const ops::Run& run) {
+        return run.z == offset.z && run.y == offset.y && run.x <= offset.x &&
+               offset.x < run.x + run.length;
+    });
+}
+
+const Node& add_labels(Planner& planner, reference::Links links, const Node& input) {
+    const Shape& image = input.info.shape;
+    links &= reference::links_of(3, image);
+    // The kernels for a connectivity are quicker, since they skip the links that others imply.
+    for (const int connectivity : {1, 2, 3}) {
+        if (links == reference::links_of(connectivity, image)) {
+            return add_labelling(planner, {connectivity}, input);
+        }
+    }
+    return add_labelling(planner, {.connectivity = 0, .links = links}, input);
+}
+
 } // namespace segmentation
 
 Label::operator Operation() const {

@@ -22,14 +22,16 @@ Columns choose_columns(const std::vector<std::string>& names, bool is_plane, boo
     std::vector<std::string> known;
     for (const ObjectColumn& column : object_columns()) {
         known.push_back(column.name);
-        if (names.empty() && obstacle_to(column, is_plane, has_intensities).empty()) {
+        if (names.empty() && !column.only_by_name &&
+            obstacle_to(column, is_plane, has_intensities).empty()) {
             chosen.push_back(&column);
         }
     }
     for (const std::string& name : names) {
         bool found = name == "t" || name == "c" || name == "label";
         for (const ObjectColumn& column : object_columns()) {
-            if (column.name != name && !column.name.starts_with(name + '_')) {
+            if (column.name != name &&
+                (column.only_by_name || !column.name.starts_with(name + '_'))) {
                 continue;
             }
             if (const std::string why = obstacle_to(column, is_plane, has_intensities);

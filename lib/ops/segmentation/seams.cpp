@@ -31,16 +31,18 @@ Words take_list(Words& words) {
     return list;
 }
 
-void add_face(Tally& tally, std::span<const std::uint32_t> numbers, const Shape& shape, Axis axis,
-              Index plane) {
+void add_face(Tally& tally, const reference::Labelling& labelling,
+              std::span<const std::uint32_t> numbers, const Shape& shape, Axis axis, Index plane) {
     const Strides strides = dense_strides(shape, PixelType::uint8);
     const Axis down = axis == Axis::z ? Axis::y : Axis::z;
     const Axis across = axis == Axis::x ? Axis::y : Axis::x;
+    const bool joins_down = labelling.joins_along(down);
+    const bool joins_across = labelling.joins_along(across);
     for (Index row = 0; row < shape[down]; ++row) {
         const std::uint32_t* own = numbers.data() + plane * strides[axis] + row * strides[down];
         for (Index column = 0; column < shape[across]; ++column, own += strides[across]) {
-            if (*own != 0 && (column == 0 || own[-strides[across]] != *own) &&
-                (row == 0 || own[-strides[down]] != *own)) {
+            if (*own != 0 && (column == 0 || !joins_across || own[-strides[across]] != *own) &&
+                (row == 0 || !joins_down || own[-strides[down]] != *own)) {
                 tally.push_back(*own);
             }
         }
@@ -72,7 +74,7 @@ Tally Seams::report(const Region& window, std::span<const std::uint32_t> numbers
         for (const bool last : {false, true}) {
             add_list(tally, [&] {
                 if (place[axis] != (last ? blocks_.count(axis) - 1 : 0)) {
-                    add_face(tally, numbers, shape, axis, last ? shape[axis] - 1 : 0);
+                    add_face(tally, labelling_, numbers, shape, axis, last ? shape[axis] - 1 : 0);
                 }
             });
         }

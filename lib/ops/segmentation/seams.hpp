@@ -9,7 +9,7 @@
 // Each block is labelled with its seams (engine::with_seams), so it shares a plane with each block
 // that it faces. Both have given the pixels of that plane a number, and these pairs of numbers are
 // all that it takes to join their objects. A block reports only the pixels that do not follow from
-// the one to their left or above, and the same pixels qualify on both sides.
+// one that they touch to their left or above, and the same pixels qualify on both sides.
 
 namespace climg::segmentation {
 

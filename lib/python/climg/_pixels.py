@@ -19,6 +19,10 @@ _TYPES = {BOOL: DTYPES.index(np.dtype(np.uint8))} | {
 }
 
 
+def is_pixel_type(dtype: np.dtype[Any]) -> bool:
+    return dtype in _TYPES
+
+
 def type_of(dtype: np.dtype[Any]) -> int:
     """The library's number for a type. Booleans are uint8 to it."""
     try:

@@ -161,13 +161,21 @@ class DeviceArray:
         mask._is_comparison = True
         return mask
 
+    def _holding(self, pixels: NDArray[Any]) -> DeviceArray:
+        """Other pixels of the same shape, on this array's device and with its axes and spacing."""
+        image = send(self._context, pixels, self._placement, self._spelled_spacing())
+        return DeviceArray(self._context, image, self._placement, self._shape, pixels.dtype == BOOL)
+
+    def _spelled_spacing(self) -> Spacing:
+        return [None if size is None else f"{size!r}{self.unit}" for size in self.spacing]
+
     def _image_as(self, placement: Placement, shape: Shape, spacing: Spacing) -> _core.Image:
         """The image with other labels. Only another order in memory needs a trip to the host."""
         if placement is self._placement and spacing is None:
             return self._image
         info = self._image.info
         if spacing is None:
-            spacing = [None if size is None else f"{size!r}{info.unit}" for size in info.spacing]
+            spacing = self._spelled_spacing()
         if _memory_order(placement, shape) == _memory_order(self._placement, self._shape):
             return self._image.relabel(_core.Info(placement.spread(shape), info.type, spacing))
         return send(self._context, self.download().reshape(shape), placement, spacing)
