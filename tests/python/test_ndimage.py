@@ -14,7 +14,10 @@ from climg import ndimage
 pytestmark = pytest.mark.filterwarnings("ignore:It is recommended to use mode")
 
 
-@pytest.mark.parametrize("name", ndimage.__all__)
+OURS = [name for name in ndimage.__all__ if "Calls `scipy" not in getattr(ndimage, name).__doc__]
+
+
+@pytest.mark.parametrize("name", OURS)
 def test_signatures_are_scipys(name):
     def describe(module):
         parameters = inspect.signature(getattr(module, name)).parameters.values()
@@ -31,6 +34,8 @@ def test_signatures_are_scipys(name):
         ("zoom", {"zoom": 1.5, "mode": "mirror"}),
         ("rotate", {"angle": 20, "order": 1}),
         ("spline_filter", {"output": np.float32}),
+        ("gaussian_gradient_magnitude", {"sigma": 1}),
+        ("map_coordinates", {"coordinates": np.linspace(0, 7, 60).reshape(3, 20)}),
     ],
 )
 def test_the_device_gives_scipys_results(stack, name, options):
@@ -201,22 +206,6 @@ def test_a_flat_structure_and_an_empty_array_are_accepted(cpu_path, stack):
 
 
 @pytest.mark.parametrize(
-    ("call", "message"),
-    [
-        (lambda: ndimage.zoom(np.ones(3, complex), 2), "complex"),
-        (lambda: ndimage.minimum_filter(np.ones(3), 2, output=complex), "complex"),
-        (lambda: ndimage.grey_erosion(np.ones(3), structure=[0, 1, 0]), "non-flat"),
-        (lambda: ndimage.maximum_filter(np.ones((2, 2, 2, 2)), 3), "more than three"),
-        (lambda: ndimage.gaussian_filter(np.ones(3), 1, order=1), "derivatives"),
-        (lambda: ndimage.shift(np.ones((2, 2, 2, 2)), 1), "more than three"),
-    ],
-)
-def test_what_is_unsupported_is_named(call, message):
-    with pytest.raises(NotImplementedError, match=message):
-        call()
-
-
-@pytest.mark.parametrize(
     ("name", "options"),
     [
         ("minimum_filter", {}),
@@ -235,6 +224,29 @@ def test_what_is_unsupported_is_named(call, message):
         ("rotate", {"angle": 10, "axes": (0, 3)}),
         ("shift", {"shift": 1, "order": 6}),
         ("spline_filter", {"order": 1}),
+        ("spline_filter1d", {"order": 6}),
+        ("spline_filter1d", {"axis": 3}),
+        ("map_coordinates", {"coordinates": np.zeros((2, 4))}),
+        ("map_coordinates", {"coordinates": np.zeros(3)}),
+        ("correlate", {"weights": np.ones((3, 3))}),
+        ("correlate", {"weights": np.ones((3, 3, 3)), "mode": ["wrap"] * 3}),
+        ("convolve1d", {"weights": []}),
+        ("convolve1d", {"weights": [1, 2], "origin": 1}),
+        ("uniform_filter1d", {"size": 0}),
+        ("uniform_filter", {"origin": 2}),
+        ("gaussian_filter", {"sigma": 1, "order": -1}),
+        ("gaussian_filter1d", {"sigma": -1}),
+        ("gaussian_laplace", {"sigma": (1, 2)}),
+        ("sobel", {"axis": 3}),
+        ("laplace", {"mode": ["wrap"]}),
+        ("median_filter", {}),
+        ("median_filter", {"size": 0}),
+        ("median_filter", {"size": -1}),
+        ("median_filter", {"footprint": np.zeros((3, 3, 3))}),
+        ("median_filter", {"size": 3, "mode": ["wrap"] * 3}),
+        ("percentile_filter", {"percentile": -101, "size": 3}),
+        ("rank_filter", {"rank": -28, "size": 3}),
+        ("grey_erosion", {"structure": np.ones((3, 3))}),
     ],
 )
 def test_faults_raise_what_scipy_raises(stack, name, options):

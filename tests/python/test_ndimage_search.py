@@ -4,6 +4,7 @@ The searches run on the CPU path, since each case would compile a kernel. What t
 translation of SciPy's arguments; the C++ tests hold the devices to the CPU path.
 """
 
+import dask.array as da
 import numpy as np
 import pytest
 import scipy.ndimage
@@ -15,7 +16,11 @@ from numpy.testing import assert_allclose, assert_array_equal
 import climg
 from climg import ndimage
 
-pytestmark = pytest.mark.filterwarnings("ignore:It is recommended to use mode")
+pytestmark = [
+    pytest.mark.filterwarnings("ignore:It is recommended to use mode"),
+    pytest.mark.filterwarnings("ignore:.*needs a whole volume"),
+    pytest.mark.filterwarnings("error:.*SciPy is used instead"),
+]
 
 MODES = st.sampled_from(
     "constant nearest reflect mirror wrap grid-constant grid-wrap grid-mirror".split()
@@ -47,36 +52,54 @@ def one_or_each(values, count):
     return values | st.lists(values, min_size=count, max_size=count)
 
 
+def in_chunks(image):
+    return da.from_array(image, [(length + 1) // 2 for length in image.shape])
+
+
+def some_axes(image, data, most=3):
+    """In any order."""
+    return data.draw(st.permutations(range(image.ndim)))[: data.draw(st.integers(1, most))]
+
+
+def small_shape(image, axes, data):
+    """SciPy is unreliable where a footprint reaches further than the image is long."""
+    return [data.draw(st.integers(1, min(image.shape[axis], 4))) for axis in sorted(axes)]
+
+
+def origins_within(sizes, count):
+    narrowest = int(np.min(sizes))
+    return one_or_each(st.integers(-(narrowest // 2), (narrowest - 1) // 2), count)
+
+
 def ours(name, image, data, shape, /, **options):
-    """Call climg, on a resident array now and then, and with `output` as an array now and then."""
-    if options.get("output") and data.draw(st.booleans(), "into an array"):
+    """Call climg, now and then on a resident or Dask array, or with `output` as an array."""
+    if options.get("output") and data.draw(st.booleans(), label="into an array"):
         options["output"] = np.zeros(shape, options["output"])
-    if image.size and data.draw(st.booleans(), "resident"):
-        image = climg.upload(image)
+    fills = isinstance(options.get("output"), np.ndarray)
+    kinds = [np.asarray, climg.upload] if fills else [np.asarray, climg.upload, in_chunks]
+    if image.size and np.prod(shape):
+        image = data.draw(st.sampled_from(kinds), label="kind of array")(image)
     result = getattr(ndimage, name)(image, **options)
-    if isinstance(options.get("output"), np.ndarray):
-        assert result is options["output"]
+    assert result is options["output"] if fills else type(result) is type(image)
     return np.asarray(result)
 
 
 @pytest.mark.parametrize("name", ["minimum_filter", "maximum_filter", *GREY])
 @given(image=images(max_dims=5), data=st.data())
 def test_filters_equal_scipys(cpu_path, name, image, data):
-    axes = data.draw(st.permutations(range(image.ndim)))[: data.draw(st.integers(1, 3))]
+    is_box = data.draw(st.booleans(), label="box")
+    axes = some_axes(image, data, 5 if is_box else 3)
     options = {"axes": axes, "cval": data.draw(st.sampled_from([0, 1, 7.9, 100]))}
     if len(axes) == image.ndim and data.draw(st.booleans()):
         axes, options["axes"] = sorted(axes), None
-    if data.draw(st.booleans(), "box"):
+    if is_box:
         sizes = options["size"] = data.draw(one_or_each(st.integers(1, 9), len(axes)))
         options["mode"] = data.draw(one_or_each(MODES, len(axes)))
     else:
-        # SciPy is unreliable where a mask reaches further than the image is long.
-        sizes = [data.draw(st.integers(1, min(image.shape[a], 4))) for a in sorted(axes)]
+        sizes = small_shape(image, axes, data)
         options["footprint"] = data.draw(hnp.arrays(bool, sizes).filter(np.any))
         options["mode"] = data.draw(MODES)
-    narrowest = int(np.min(sizes))
-    origins = st.integers(-(narrowest // 2), (narrowest - 1) // 2)
-    options["origin"] = data.draw(one_or_each(origins, len(axes)))
+    options["origin"] = data.draw(origins_within(sizes, len(axes)))
 
     function = getattr(scipy.ndimage, name)
     is_difference = name in GREY[4:]
@@ -114,6 +137,131 @@ def test_filters_along_one_axis_equal_scipys(cpu_path, name, image, size, mode, 
     }
     expected = getattr(scipy.ndimage, name)(image, **options)
     assert_array_equal(ours(name, image, data, image.shape, **options), expected)
+
+
+@pytest.mark.parametrize("name", [*GREY, "morphological_laplace"])
+@given(image=images(max_dims=4), data=st.data())
+def test_morphology_with_heights_equals_scipys(cpu_path, name, image, data):
+    # Far from the ends of the type's range, where SciPy would wrap round.
+    image = (image / 2 + 30).astype(data.draw(st.sampled_from("u1 >i2 u4 i8 f4 f8".split())))
+    axes = sorted(some_axes(image, data))
+    shape = small_shape(image, axes, data)
+    heights = numbers(-9, 9) if image.dtype.kind == "f" else st.integers(-9, 9)
+    options = {
+        "structure": data.draw(hnp.arrays(float, shape, elements=heights)),
+        "footprint": data.draw(st.none() | hnp.arrays(bool, shape).filter(np.any)),
+        "origin": data.draw(origins_within(shape, len(axes))),
+        "mode": data.draw(MODES),
+        "cval": 50,
+        "axes": axes,
+    }
+    expected = getattr(scipy.ndimage, name)(image.astype(np.float64), **options)
+    actual = ours(name, image, data, image.shape, **options)
+    assert actual.dtype.name == image.dtype.name
+    bound = 1e-4 if actual.dtype == np.float32 else 1e-12
+    assert_allclose(actual, clipped(expected, actual.dtype), rtol=0, atol=bound)
+
+
+def clipped(values, dtype):
+    return values if dtype.kind == "f" else values.clip(np.iinfo(dtype).min, np.iinfo(dtype).max)
+
+
+@pytest.mark.parametrize("name", ["median_filter", "percentile_filter", "rank_filter"])
+@given(image=images(max_dims=4), data=st.data())
+def test_rank_filters_equal_scipys(cpu_path, name, image, data):
+    axes = some_axes(image, data)
+    shape = small_shape(image, axes, data)
+    footprint = data.draw(st.none() | hnp.arrays(bool, shape).filter(np.any))
+    # On a line, SciPy ignores the holes of a footprint, and the type of the output.
+    is_line = image.ndim == 1
+    options = {"size": shape} if footprint is None or is_line else {"footprint": footprint}
+    count = int(np.prod(shape) if "size" in options else footprint.sum())
+    if name == "rank_filter":
+        options["rank"] = data.draw(st.integers(-count, count - 1))
+    elif name == "percentile_filter":
+        options["percentile"] = data.draw(numbers(-100, 100))
+    options |= {
+        "axes": axes,
+        "origin": data.draw(origins_within(shape, 1 if is_line else len(axes))),
+        "output": None if is_line else data.draw(st.none() | DTYPES),
+        "mode": data.draw(MODES),
+        "cval": data.draw(st.sampled_from([0, 1] if image.dtype == bool else [0, 7.9, 100])),
+    }
+    if is_line:
+        options["origin"] = int(np.min(options["origin"]))
+    expected = getattr(scipy.ndimage, name)(image, **options)
+    actual = ours(name, image, data, image.shape, **options)
+    assert_array_equal(actual, expected)
+    assert actual.dtype.name == expected.dtype.name
+
+
+def check_linear(name, image, data, **options):
+    """Integer results must be SciPy's exactly, so the weights must add up without rounding."""
+    output = data.draw(NUMERIC if image.dtype == bool else st.none() | NUMERIC)
+    dtype = np.dtype(output or image.dtype)
+    options |= {"cval": data.draw(st.sampled_from([0, 7, -33.25]))}
+    function = getattr(scipy.ndimage, name)
+    expected = function(image, output=np.float64 if dtype.kind == "f" else np.int64, **options)
+    actual = ours(name, image, data, image.shape, output=output, **options)
+    assert actual.dtype.name == dtype.name
+    scale = max(100, np.abs(expected).max())
+    bound = scale * (0 if dtype.kind != "f" else 1e-5 if dtype.itemsize == 4 else 1e-12)
+    assert_allclose(actual, clipped(expected, dtype), rtol=0, atol=bound)
+
+
+@pytest.mark.parametrize("name", ["correlate", "convolve"])
+@given(image=images(max_dims=4), mode=MODES, data=st.data())
+def test_convolution_equals_scipys(cpu_path, name, image, mode, data):
+    axes = some_axes(image, data)
+    shape = small_shape(image, axes, data)
+    elements = data.draw(st.sampled_from([numbers(-2, 2), st.integers(-3, 3)]))
+    weights = data.draw(hnp.arrays(float, shape, elements=elements))
+    origin = data.draw(origins_within(shape, len(axes)))
+    check_linear(name, image, data, weights=weights, origin=origin, mode=mode, axes=axes)
+
+
+@pytest.mark.parametrize("name", ["correlate1d", "convolve1d", "uniform_filter1d"])
+@given(image=images(max_dims=5), size=st.integers(1, 20), mode=MODES, data=st.data())
+def test_linear_filters_along_one_axis_equal_scipys(cpu_path, name, image, size, mode, data):
+    weights = data.draw(hnp.arrays(float, size, elements=numbers(-2, 2)))
+    options = {"size": size} if name == "uniform_filter1d" else {"weights": weights}
+    axis = data.draw(st.integers(-image.ndim, image.ndim - 1))
+    origin = data.draw(st.integers(-(size // 2), (size - 1) // 2))
+    check_linear(name, image, data, axis=axis, origin=origin, mode=mode, **options)
+
+
+@given(images(max_dims=5), st.data())
+def test_uniform_filter_equals_scipys(cpu_path, image, data):
+    axes = some_axes(image, data, 5)
+    size = data.draw(one_or_each(st.integers(1, 9), len(axes)))
+    origin = data.draw(origins_within(size, len(axes)))
+    mode = data.draw(one_or_each(MODES, len(axes)))
+    check_linear("uniform_filter", image, data, size=size, origin=origin, mode=mode, axes=axes)
+
+
+@pytest.mark.parametrize("name", ["prewitt", "sobel"])
+@given(image=images(max_dims=5), data=st.data())
+def test_edge_filters_equal_scipys(cpu_path, name, image, data):
+    axis = data.draw(st.integers(-image.ndim, image.ndim - 1))
+    check_linear(name, image, data, axis=axis, mode=data.draw(one_or_each(MODES, image.ndim)))
+
+
+@given(images(max_dims=5), st.data())
+def test_laplace_equals_scipys(cpu_path, image, data):
+    axes = some_axes(image, data, 5)
+    check_linear("laplace", image, data, axes=axes, mode=data.draw(one_or_each(MODES, len(axes))))
+
+
+@pytest.mark.parametrize("name", ["generic_laplace", "generic_gradient_magnitude"])
+@given(image=images(max_dims=4), data=st.data())
+def test_a_derivative_of_ones_own_is_combined_as_in_scipy(cpu_path, name, image, data):
+    image = image.astype(data.draw(st.sampled_from(["i4", "i8", "f8"])))
+    axes = some_axes(image, data, 4)
+    options = {"axes": axes, "mode": data.draw(one_or_each(MODES, len(axes))), "cval": 7}
+    keyword = "derivative2" if name == "generic_laplace" else "derivative"
+    expected = getattr(scipy.ndimage, name)(image, scipy.ndimage.sobel, **options)
+    actual = ours(name, image, data, image.shape, **options, **{keyword: ndimage.sobel})
+    assert_allclose(actual, expected, rtol=0, atol=1e-9, strict=True)
 
 
 @st.composite
@@ -177,6 +325,14 @@ def test_affine_transform_equals_scipys(cpu_path, case, data):
     check_transform("affine_transform", image, data, **options)
 
 
+@given(splines(), hnp.array_shapes(max_dims=4, max_side=4), st.data())
+def test_map_coordinates_equals_scipys(cpu_path, case, shape, data):
+    image, spline = case
+    dtype = data.draw(st.sampled_from(["f8", "f4", "i2"]))
+    places = data.draw(hnp.arrays(float, (image.ndim, *shape), elements=numbers(-9, 40)))
+    check_transform("map_coordinates", image, data, coordinates=places.astype(dtype), **spline)
+
+
 @given(splines(max_dims=5), st.data())
 def test_shift_equals_scipys(cpu_path, case, data):
     image, spline = case
@@ -210,22 +366,62 @@ def test_rotate_equals_scipys(cpu_path, case, reshape, data):
     check_transform("rotate", image, data, angle=angle, axes=axes, reshape=reshape, **spline)
 
 
+def check_gaussian(name, image, data, **options):
+    exact = getattr(scipy.ndimage, name)(image, output=np.float64, **options)
+    output = data.draw(NUMERIC) if image.dtype == bool else None
+    actual = ours(name, image, data, image.shape, output=output, **options)
+    assert actual.dtype.name == np.dtype(output or image.dtype).name
+    bound = 1e-5 * max(100, np.abs(exact).max()) + 0.5 * (actual.dtype.kind != "f")
+    assert_allclose(actual, clipped(exact, actual.dtype), rtol=0, atol=bound)
+
+
 @given(images(max_dims=4), st.data())
 def test_gaussian_filter_equals_scipys(cpu_path, image, data):
-    axes = data.draw(st.permutations(range(image.ndim)))[: data.draw(st.integers(1, 3))]
+    axes = some_axes(image, data, 4)
     options = {
         "axes": axes,
         "sigma": data.draw(one_or_each(numbers(0, 3), len(axes))),
         "mode": data.draw(one_or_each(MODES, len(axes))),
         "radius": data.draw(one_or_each(st.none() | st.integers(0, 9), len(axes))),
         "truncate": data.draw(numbers(0, 5)),
-        "cval": 33.3,
     }
-    exact = scipy.ndimage.gaussian_filter(image, output=np.float64, **options)
-    output = data.draw(NUMERIC) if image.dtype == bool else None
-    actual = ours("gaussian_filter", image, data, image.shape, output=output, **options)
-    assert actual.dtype.name == np.dtype(output or image.dtype).name
-    assert_allclose(actual, exact, rtol=0, atol=1e-3 + 0.5 * (actual.dtype.kind != "f"))
+    check_gaussian("gaussian_filter", image, data, cval=33.3, **options)
+
+
+@given(images(max_dims=4), st.data())
+def test_gaussian_derivatives_equal_scipys(cpu_path, image, data):
+    axes = some_axes(image, data, 4)
+    options = {
+        "axes": axes,
+        "sigma": data.draw(one_or_each(numbers(1, 3), len(axes))),
+        "order": data.draw(one_or_each(st.integers(0, 4), len(axes))),
+        "mode": data.draw(one_or_each(MODES, len(axes))),
+        "cval": data.draw(st.sampled_from([0, 33.3])),
+    }
+    check_gaussian("gaussian_filter", image, data, **options)
+
+
+@given(images(max_dims=4), numbers(1, 3), st.integers(0, 3), MODES, st.data())
+def test_gaussian_filter1d_equals_scipys(cpu_path, image, sigma, order, mode, data):
+    axis = data.draw(st.integers(-image.ndim, image.ndim - 1))
+    options = {"sigma": sigma, "order": order, "mode": mode, "axis": axis, "cval": 33.3}
+    radius = data.draw(st.none() | st.integers(0, 9))
+    check_gaussian("gaussian_filter1d", image, data, radius=radius, **options)
+
+
+@pytest.mark.parametrize("name", ["gaussian_laplace", "gaussian_gradient_magnitude"])
+@given(image=images(max_dims=4), data=st.data())
+def test_sums_of_gaussian_derivatives_equal_scipys(cpu_path, name, image, data):
+    axes = some_axes(image, data, 4)
+    sigmas = len(axes) if name == "gaussian_laplace" else image.ndim
+    options = {
+        "axes": axes,
+        "sigma": data.draw(one_or_each(numbers(1, 3) | st.just(0), sigmas)),
+        "mode": data.draw(one_or_each(MODES, len(axes))),
+        "truncate": data.draw(numbers(2, 5)),
+        "cval": data.draw(st.sampled_from([0, 33.3])),
+    }
+    check_gaussian(name, image, data, **options)
 
 
 @given(images(), st.sampled_from([0.5, 1, 2, 3]), MODES, st.sampled_from([0, 1]))
@@ -238,11 +434,16 @@ def test_gaussian_filter_of_a_mask_is_true_where_all_within_reach_is(
     assert_array_equal(actual, expected, strict=True)
 
 
-@given(st.integers(2, 5), MODES, st.sampled_from(["f4", "f8"]), st.data())
-def test_spline_filter_equals_scipys(cpu_path, order, mode, output, data):
-    image = data.draw(long_images() if mode in ("nearest", "reflect", "grid-mirror") else images())
-    options = {"order": order, "mode": mode, "output": output}
-    expected = scipy.ndimage.spline_filter(image, **options)
-    actual = ours("spline_filter", image, data, image.shape, **options)
+@pytest.mark.parametrize("name", ["spline_filter", "spline_filter1d"])
+@given(mode=MODES, output=st.sampled_from(["f4", "f8"]), data=st.data())
+def test_spline_filter_equals_scipys(cpu_path, name, mode, output, data):
+    reflects = mode in ("nearest", "reflect", "grid-mirror")
+    image = data.draw(long_images() if reflects else images(max_dims=5))
+    options = {"order": data.draw(st.integers(2, 5)), "mode": mode, "output": output}
+    if name == "spline_filter1d":
+        axis = data.draw(st.integers(-image.ndim, image.ndim - 1))
+        options |= {"axis": axis, "order": data.draw(st.integers(0, 5))}
+    expected = getattr(scipy.ndimage, name)(image, **options)
+    actual = ours(name, image, data, image.shape, **options)
     bound = np.abs(expected).max() * (1e-10 if output == "f8" else 1e-5)
     assert_allclose(actual, expected, rtol=0, atol=bound, strict=True)

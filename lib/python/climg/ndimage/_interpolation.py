@@ -1,4 +1,4 @@
-"""Spline interpolation. Each transform works out SciPy's matrix, and is then an affine one."""
+"""Spline interpolation, at given coordinates or by the matrix that SciPy would use."""
 
 from __future__ import annotations
 
@@ -11,17 +11,21 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
+from climg._coordinates import run_at_coordinates
+from climg._job import Step
 from climg._pixels import FLOAT32, FLOAT64
-from climg._placement import Shape, Z
+from climg._placement import Shape, Z, placement_of
 from climg._resident import DeviceArray, upload
+from climg.ndimage._arrays import as_real_image
+from climg.ndimage._passes import Pass, Passes, apply, grouped
 from climg.ndimage._repeats import repeatable, warn
 from climg.ndimage._support import (
     Output,
     Target,
     along_zyx,
     as_image,
-    assignment,
     border_of,
+    check_axes,
     conversion,
     formula,
     per_axis,
@@ -47,6 +51,24 @@ class Spline:
         self.smooths = self.order > 1 and not self.prefilter
         # An axis that is added to an image then needs copies of it, to keep the fill out of reach.
         self.margin = 3 if self.smooths and self.border == "grid-constant" else 0
+
+    def steps(
+        self, source: np.dtype[Any], target: np.dtype[Any]
+    ) -> tuple[list[Step], dict[str, Any], list[Step]]:
+        """The change of type before a transform, its arguments, and the change of type after it."""
+        source = source.newbyteorder("=")
+        before, working = [], working_type(source, target, many_taps=self.order > 1)
+        if self.order == 0 and working != source and target.kind in "iu":
+            # Nothing is interpolated, so wide integers need not pass through a float.
+            before, working = conversion(source, target, truncate=False), target
+        arguments = {
+            "order": self.order,
+            "border": self.border,
+            "fill": self.cval,
+            "prefilter": self.prefilter,
+            "type": working.name if working.kind == "f" else None,
+        }
+        return before, arguments, conversion(working, target, truncate=False)
 
     def resample(
         self,
@@ -76,25 +98,12 @@ class Spline:
         rows[-len(spatial) :, -len(spatial) - 1 : -1] = matrix[np.ix_(spatial, spatial)]
         rows[-len(spatial) :, -1] = offset[spatial]
 
-        source = image.dtype.newbyteorder("=")
-        before, working = [], working_type(source, target.dtype, many_taps=self.order > 1)
-        if self.order == 0 and working != source and target.dtype.kind in "iu":
-            # Nothing is interpolated, so wide integers need not pass through a float.
-            before, working = conversion(source, target.dtype, truncate=False), target.dtype
+        before, arguments, after = self.steps(image.dtype, target.dtype)
         if image.ndim == 1 and self.margin:
             shape = [2 * self.margin + 1, image.shape[0]]
             before = [("affine", {"matrix": [[0, 0], [0, 1]], "shape": shape, "order": 0})]
             rows[0, -1] = self.margin
-        arguments = {
-            "matrix": rows.tolist(),
-            "shape": along_zyx(placement, target.shape, 1),
-            "order": self.order,
-            "border": self.border,
-            "fill": self.cval,
-            "prefilter": self.prefilter,
-            "type": working.name if working.kind == "f" else None,
-        }
-        after = conversion(working, target.dtype, truncate=False)
+        arguments |= {"matrix": rows.tolist(), "shape": along_zyx(placement, target.shape, 1)}
         return target.compute([*before, ("affine", arguments), *after], placement, image)
 
 
@@ -106,9 +115,11 @@ def _ranked(input: Any) -> Any:
 
 
 def _reshaped(image: Any, shape: Shape) -> Any:
-    if isinstance(image, DeviceArray):
-        return upload(image.download().reshape(shape), device=image.device)
-    return image.reshape(shape)
+    if not isinstance(image, DeviceArray) or shape == image.shape:
+        return image if shape == image.shape else image.reshape(shape)
+    placement = placement_of(len(shape))
+    pixels = image._image_as(placement, shape, None)
+    return DeviceArray(image._context, pixels, placement, shape, image._boolean)
 
 
 def _repeated(image: Any, counts: Shape) -> Any:
@@ -169,6 +180,41 @@ def affine_transform(
     return result if target.array is None else target.filled(result)
 
 
+def map_coordinates(
+    input: Any,
+    coordinates: Any,
+    output: Output = None,
+    order: int = 3,
+    mode: str = "constant",
+    cval: float = 0.0,
+    prefilter: bool = True,
+) -> Any:
+    """Sample the input at any places, as `scipy.ndimage.map_coordinates`."""
+    spline = Spline(order, mode, cval, prefilter)
+    image, places = _ranked(input), as_real_image(coordinates)
+    if places.ndim < 2 or places.shape[0] != image.ndim:
+        raise RuntimeError(
+            f"the coordinates have shape {places.shape}; expected an axis of length {image.ndim}, "
+            "and then those of the result"
+        )
+    target = Target.of(output, image, places.shape[1:])
+    if target.is_empty or image.size == 0:
+        return target.filled(0)
+    if image.ndim > 3:
+        raise NotImplementedError("coordinates along more than three axes are not supported")
+    if places.ndim > 4:
+        places = _reshaped(places, (image.ndim, math.prod(places.shape[1:-2]), *places.shape[-2:]))
+
+    def converted(steps: list[Step], pixels: Any) -> Any:
+        return apply([*steps], pixels, Target(pixels.shape, target.dtype)) if steps else pixels
+
+    before, arguments, after = spline.steps(image.dtype, target.dtype)
+    images = [converted(before, image), places]
+    result = run_at_coordinates(("warp", arguments), images, None, "ZYX"[-image.ndim :], None, None)
+    result = _reshaped(converted(after, result), target.shape)
+    return result if target.array is None else target.filled(result)
+
+
 @repeatable
 def shift(
     input: Any,
@@ -207,8 +253,7 @@ def zoom(
         raise ValueError(f"zoom is {zoom}; expected no negative factor")
     target = Target.of(output, image, shape)
     if prefilter and all(factor == 1 for factor in factors) and not target.is_empty:
-        steps = assignment(image.dtype, target.dtype)
-        return target.compute(steps, placement_for(image.ndim, []), image)
+        return target.copy_of(image)
     if grid_mode and mode in ("constant", "wrap"):
         warn(
             f"It is recommended to use mode = grid-{mode} instead of {mode} when grid_mode is True."
@@ -264,6 +309,17 @@ def rotate(
     return spline.resample(image, matrix, offset, target, plane)
 
 
+def _coefficients(image: Any, axes: list[int], order: int, mode: str, target: Target) -> Any:
+    if target.is_empty or image.ndim == 0:
+        return target.filled(image)
+    working = FLOAT32 if target.dtype == FLOAT32 else FLOAT64
+    arguments = {"order": order, "border": border_of(mode)}
+    passes: Passes = [formula(f"{working.name}(a)")]
+    passes += [Pass("spline_filter", group, arguments) for _, group in grouped(dict.fromkeys(axes))]
+    passes += conversion(working, target.dtype, truncate=True)
+    return apply(passes, image, target, alone=True)
+
+
 @repeatable
 def spline_filter(
     input: Any, order: int = 3, output: Output = np.float64, mode: str = "mirror"
@@ -272,13 +328,19 @@ def spline_filter(
     if not 2 <= order <= 5:
         raise RuntimeError(f"spline order not supported: {order}; expected 2 to 5")
     image = as_image(input)
+    axes = [axis for axis, length in enumerate(image.shape) if length > 1 or image.ndim <= 3]
+    return _coefficients(image, axes, order, mode, Target.of(output, image))
+
+
+@repeatable
+def spline_filter1d(
+    input: Any, order: int = 3, axis: int = -1, output: Output = np.float64, mode: str = "mirror"
+) -> Any:
+    """The same along one axis, as `scipy.ndimage.spline_filter1d`."""
+    if not 0 <= order <= 5:
+        raise RuntimeError(f"spline order not supported: {order}; expected 0 to 5")
+    image = as_image(input)
     target = Target.of(output, image)
-    if target.is_empty or image.ndim == 0:
-        return target.filled(image)
-    placement = placement_for(image.ndim, [axis for axis, n in enumerate(image.shape) if n > 1])
-    working = FLOAT32 if target.dtype == FLOAT32 else FLOAT64
-    arguments = {"order": order, "border": border_of(mode)}
-    steps = [formula(f"{working.name}(a)"), ("spline_filter", arguments)]
-    return target.compute(
-        steps + conversion(working, target.dtype, truncate=True), placement, image
-    )
+    if order >= 2:
+        return _coefficients(image, check_axes(axis, image.ndim), order, mode, target)
+    return target.copy_of(image)

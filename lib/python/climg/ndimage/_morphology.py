@@ -1,4 +1,4 @@
-"""Minimum and maximum filters, and flat greyscale morphology."""
+"""Minimum and maximum filters, and greyscale morphology."""
 
 from __future__ import annotations
 
@@ -7,14 +7,13 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
-from climg.ndimage._neighbourhood import Modes, Neighbourhood, Sizes, Span
+from climg.ndimage._neighbourhood import Neighbourhood
 from climg.ndimage._repeats import repeatable
-from climg.ndimage._support import Axes, Output, border_of
+from climg.ndimage._support import Axes, Modes, Output, Sizes, border_of
+from climg.ndimage._window import Span
 
 
 def _along_axis(size: int, axis: int, mode: str, cval: float, origin: int) -> Neighbourhood:
-    if size < 1:
-        raise RuntimeError(f"incorrect filter size {size}")
     Span(size, origin, border_of(mode)).check()
     # SciPy filters even with a size of 1 here, as it does with a structure, and so truncates.
     return Neighbourhood(size, None, [0] if size == 1 else None, mode, cval, origin, axis)
@@ -106,7 +105,7 @@ def grey_erosion(
     *,
     axes: Axes = None,
 ) -> Any:
-    """The minimum over a flat footprint, as `scipy.ndimage.grey_erosion`."""
+    """The minimum of pixel minus height, as `scipy.ndimage.grey_erosion`."""
     around = Neighbourhood(size, footprint, structure, mode, cval, origin, axes)
     return around.erode(input, output)
 
@@ -124,7 +123,7 @@ def grey_dilation(
     *,
     axes: Axes = None,
 ) -> Any:
-    """The maximum over a mirrored flat footprint, as `scipy.ndimage.grey_dilation`."""
+    """The maximum of pixel plus mirrored height, as `scipy.ndimage.grey_dilation`."""
     around = Neighbourhood(size, footprint, structure, mode, cval, origin, axes)
     return around.dilate(input, output)
 
@@ -218,3 +217,21 @@ def morphological_gradient(
     around = Neighbourhood(size, footprint, structure, mode, cval, origin, axes)
     # SciPy ignores a type here.
     return around.compound("gradient", input, output if isinstance(output, np.ndarray) else None)
+
+
+def morphological_laplace(
+    input: Any,
+    size: Sizes | None = None,
+    footprint: ArrayLike | None = None,
+    structure: ArrayLike | None = None,
+    output: Output = None,
+    mode: Modes = "reflect",
+    cval: float = 0.0,
+    origin: Sizes = 0,
+    *,
+    axes: Axes = None,
+) -> Any:
+    """Dilation plus erosion minus twice the image, as `scipy.ndimage.morphological_laplace`."""
+    around = Neighbourhood(size, footprint, structure, mode, cval, origin, axes)
+    # SciPy ignores a type here.
+    return around.laplace(input, output if isinstance(output, np.ndarray) else None)

@@ -11,7 +11,7 @@ import numpy as np
 from numpy.typing import DTypeLike, NDArray
 
 from climg._job import Job, Step
-from climg._pixels import BOOL, FLOAT32, FLOAT64, type_of
+from climg._pixels import BOOL, FLOAT32, FLOAT64, is_pixel_type
 from climg._placement import C, Placement, Shape, T, X, Z, placement_at
 from climg._run import as_array
 from climg.ndimage._repeats import compute
@@ -21,10 +21,15 @@ Value = TypeVar("Value")
 # An array to fill, a type, or None for the input's type.
 Output = NDArray[Any] | DTypeLike | None
 Axes = int | Sequence[int] | None
+Sizes = int | Sequence[int]
+Modes = str | Sequence[str]
+
+INT64: np.dtype[Any] = np.dtype(np.int64)
 
 _MODES = ("constant", "nearest", "reflect", "mirror", "wrap", "grid-constant", "grid-wrap")
 
-# A result this far below 1 is still true, which forgives the rounding in a sum of weights.
+# A result this far short of a whole number counts as that number when it is truncated, which
+# forgives the rounding in a sum of weights.
 _MARGIN = 1e-6
 
 
@@ -53,6 +58,14 @@ class Target(NamedTuple):
         array[...] = values
         return array
 
+    def copy_of(self, image: Any) -> Any:
+        """The result where there is nothing to filter, which SciPy assigns as NumPy does."""
+        if self.is_empty or image.ndim == 0:
+            return self.filled(image)
+        return self.compute(
+            assignment(image.dtype, self.dtype), placement_for(image.ndim, []), image
+        )
+
     def compute(self, steps: Sequence[Step], placement: Placement, image: Any) -> Any:
         """Run steps that end in this target's type."""
         job = Job(tuple(steps) or (formula("a"),), placement, None, self.dtype == BOOL)
@@ -60,9 +73,8 @@ class Target(NamedTuple):
 
 
 def _supported(dtype: np.dtype[Any]) -> np.dtype[Any]:
-    if dtype.kind == "c":
-        raise NotImplementedError(f"complex pixels ({dtype}) are not supported")
-    type_of(dtype)
+    if not is_pixel_type(dtype):
+        raise NotImplementedError(f"pixels of {dtype} are not supported")
     return dtype.newbyteorder("=")
 
 
@@ -140,9 +152,11 @@ def formula(text: str) -> Step:
     return ("fused", ("text", text, {"a": ("input", 0)}))
 
 
-def whole_part() -> Step:
-    """A step that truncates, with the margin of a conversion to bool."""
-    return formula(f"int32(where(a < 0, a + {0.5 - _MARGIN}, a - {0.5 - _MARGIN}))")
+def whole_part(dtype: np.dtype[Any], margin: float = _MARGIN) -> Step:
+    """A step that truncates a computed float to integers or to bool."""
+    if dtype == BOOL:
+        return formula(f"abs(a) > {1 - margin}")
+    return formula(f"{dtype.name}(where(a < 0, a + {0.5 - margin}, a - {0.5 - margin}))")
 
 
 def assignment(source: np.dtype[Any], target: np.dtype[Any]) -> list[Step]:
@@ -156,7 +170,7 @@ def conversion(source: np.dtype[Any], target: np.dtype[Any], *, truncate: bool) 
         return []
     if target == BOOL:
         # SciPy always truncates to bool.
-        return [formula(f"abs(a) > {1 - _MARGIN}" if source.kind == "f" else "a != 0")]
+        return [whole_part(BOOL) if source.kind == "f" else formula("a != 0")]
     nearest = f"{target.name}(a)"
     if truncate and source.kind == "f" and target.kind != "f":
         below, above = (f"{target.name}({nearest} {sign} 1)" for sign in "-+")
