@@ -55,7 +55,8 @@ double coordinate_at(const Position& at, const Shape& shape, std::uint64_t seed)
     const Index phase =
         3 * at.z + 2 * at.y + at.x + 5 * at.t + 7 * at.c + static_cast<Index>(seed % 9);
     const Index wave = std::abs(phase % 50 - 25) - 12;
-    return static_cast<double>(9 * at[axis] - shape[axis] / 2 + wave) / 8;
+    const Index eighths = 9 * at[axis] - shape[axis] / 2 + wave;
+    return static_cast<double>(eighths) / 8;
 }
 
 } // namespace

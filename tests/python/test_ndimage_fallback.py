@@ -9,6 +9,7 @@ import dask.array as da
 import numpy as np
 import pytest
 import scipy.ndimage
+import xarray
 from numpy.testing import assert_array_equal
 
 import climg
@@ -93,6 +94,36 @@ def test_only_images_change_their_kind(kind):
     assert type(ranges) is np.ndarray
     output = np.zeros_like(PLANE)
     assert handed_over("generic_filter", kind(PLANE), np.ptp, 3, output=output) is output
+
+
+@pytest.mark.parametrize("kind", [climg.upload, da.from_array])
+@pytest.mark.parametrize(
+    ("name", "arguments"),
+    [("median_filter", (3, None)), ("generic_filter", (np.ptp, 3, None)), ("sobel", (0,))],
+)
+def test_an_output_that_cannot_be_filled_gets_a_notice(kind, name, arguments):
+    image, function = kind(PLANE), getattr(ndimage, name)
+    for call in (
+        lambda: function(image, *arguments, image),
+        lambda: function(image, *arguments, output=image),
+    ):
+        with pytest.warns(climg.Notice) as notices:
+            result = call()
+        assert sum("cannot be filled" in str(notice.message) for notice in notices) == 1
+        assert_array_equal(np.asarray(result), getattr(scipy.ndimage, name)(PLANE, *arguments))
+
+
+def test_an_xarray_is_filled():
+    output = xarray.DataArray(np.zeros_like(PLANE))
+    ndimage.median_filter(PLANE, 3, output=output)
+    assert_array_equal(output, scipy.ndimage.median_filter(PLANE, 3))
+
+
+def test_the_former_submodules_of_scipy_can_be_named():
+    from climg.ndimage.filters import median_filter
+
+    assert median_filter is ndimage.median_filter
+    assert ndimage.measurements.label is ndimage.label
 
 
 def test_complex_results_stay_on_the_host():

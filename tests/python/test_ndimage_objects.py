@@ -337,3 +337,25 @@ def test_bad_input_raises_what_scipy_raises(call, cpu_path):
     with pytest.raises(expected.type) as actual:
         call(ours)
     assert actual.type is not NotImplementedError
+
+
+@pytest.mark.parametrize("no_data", [1e20, np.finfo("f4").min])
+def test_a_huge_background_costs_the_objects_no_digit(everywhere, no_data):
+    image, labels = np.float32([[0.25, 0.75, no_data]]), np.uint8([[1, 1, 0]])
+    assert ours.mean(image, labels, 1) == 0.5
+    assert ours.center_of_mass(image, labels, 1) == (0, 0.75)
+    assert climg.measure(labels, image, columns="intensity_std")["intensity_std"] == [0.25]
+
+
+@pytest.mark.filterwarnings("error::climg.Notice")
+@pytest.mark.parametrize("shape", [(1, 1, 9, 11), (1, 1, 4, 9, 11), (1, 1, 1, 1)])
+def test_leading_axes_of_length_one_are_no_reason_to_hand_over(rng, cpu_path, shape):
+    image = rng.random(shape)
+    mask = image > image.min()
+    for name, arguments in {
+        "label": (image > 0.6,),
+        "distance_transform_edt": (mask, np.arange(1, len(shape) + 1)),
+        "median_filter": (image, 4),
+        "percentile_filter": (image, 35, 3),
+    }.items():
+        assert_same(getattr(ours, name)(*arguments), getattr(theirs, name)(*arguments))

@@ -90,7 +90,7 @@ struct CLIMG_API Convolve {
 ///
 ///     Laplace{.sigma = 2} | -input() | Maxima{.prominence = 5}
 struct CLIMG_API Laplace {
-    PerAxis<Length> sigma = {}; ///< If there is one, 0 leaves an axis out.
+    PerAxis<Length> sigma = {}; ///< 0 leaves an axis out, unless all are 0.
     Border border = Border::reflect;
     Scalar fill = 0;
     /// Of the result: float32 or float64. By default it is float32, unless the input is float64.

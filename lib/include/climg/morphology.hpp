@@ -73,7 +73,7 @@ using Gradient = Morphology<MorphologyKind::gradient>;
 ///
 ///     RollingBall{.radius = 50}
 struct CLIMG_API RollingBall {
-    static constexpr double max_radius = 10000; ///< In pixels.
+    static constexpr double max_radius = 2000; ///< In pixels.
 
     Length radius = 50;
     /// For dark objects: the ball rolls on top. The background then ends up at the greatest value

@@ -57,13 +57,9 @@ Weights cross_for(const Shape& image) {
 
 const Node& plan_laplace(Planner& planner, const Laplace& laplace, const Node& image) {
     const SignedTypes types(image, laplace.type);
-    Convolve differences{
-        .weights = {{0}}, .border = laplace.border, .fill = laplace.fill, .type = types.result};
-    if (laplace.sigma.empty()) {
-        differences.weights = cross_for(image.info.shape);
-        return apply(planner, differences, {&image});
-    }
-    const Zyx<Length> sigmas = spread(laplace.sigma, image.info.shape, {}, "sigma");
+    const Zyx<Length> sigmas = laplace.sigma.empty()
+                                   ? Zyx<Length>{}
+                                   : spread(laplace.sigma, image.info.shape, {}, "sigma");
     std::vector<const Node*> parts;
     Expression sum = input();
     for (std::size_t i = 0; i < 3; ++i) {
@@ -78,8 +74,14 @@ const Node& plan_laplace(Planner& planner, const Laplace& laplace, const Node& i
                                         laplace.truncate, orders},
                                {&image}));
     }
-    return parts.empty() ? apply(planner, differences, {&image})
-                         : add_formula(planner, sum, types.result, parts);
+    if (parts.empty()) {
+        const Convolve differences{.weights = cross_for(image.info.shape),
+                                   .border = laplace.border,
+                                   .fill = laplace.fill,
+                                   .type = types.result};
+        return apply(planner, differences, {&image});
+    }
+    return add_formula(planner, sum, types.result, parts);
 }
 
 const Node& plan_sobel(Planner& planner, const Sobel& sobel, const Node& image) {

@@ -89,6 +89,11 @@ const Node& add_gaussian(Planner& planner, const Gaussian& gaussian, const Node&
     const Zyx<Length> sigmas = spread(gaussian.sigma, input.info.shape, {}, "sigma");
     for (std::size_t i = 0; i < 3; ++i) {
         const double sigma = in_pixels(sigmas[i], input.info.spacing, spatial_axes[i], "sigma");
+        if (orders[i] > 0 && sigma == 0 && input.info.shape[spatial_axes[i]] == 1) {
+            throw InvalidArgument(text("the image has a length of 1 along ",
+                                       letter(spatial_axes[i]),
+                                       ", and so no derivative along that axis"));
+        }
         std::vector<double> weights = weights_of(sigma, gaussian.truncate);
         differentiate(weights, sigma, orders[i], spatial_axes[i]);
         // With nothing to blur, a last pass of one weight still changes the type.

@@ -22,11 +22,17 @@ void add_stencil(engine::Step& step, const engine::Planner& planner, const Convo
         step.tailored ? divide_up(width, divide_up(width, longest_span)) : longest_span;
     const Index count = std::ssize(stencil.weights);
     const Index run = (tuning.group > 1 && count > 100 ? 64 : 32) / bytes;
-    const Index vectors = tuning.group > 1 ? 1 : 16;
+    Index vectors = tuning.group > 1 ? 1 : 16;
     int group = std::min(tuning.group, 128);
-    while (group > 32 && std::cmp_greater((run + span_y - 1) * (group + span_x + 1) * bytes,
-                                          tuning.local_memory)) {
+    const auto overflows = [&] {
+        const Index pitch = round_up(group * vectors * tuning.lanes + span_x - 1, tuning.lanes);
+        return std::cmp_greater((run + span_y - 1) * (pitch + 2) * bytes, tuning.local_memory);
+    };
+    while (group > 32 && overflows()) {
         group /= 2;
+    }
+    while (vectors > 1 && overflows()) {
+        vectors /= 2;
     }
 
     device::Program program =

@@ -52,6 +52,20 @@ ImageInfo output_of(const Warp& warp, const ImageInfo& image, const ImageInfo& f
     return output;
 }
 
+/// A file without metadata has its pages taken for slices or frames, though they may be channels.
+void notice_lost_channels(Planner& planner, const Shape& image, const Shape& field) {
+    for (const Axis axis : {Axis::t, Axis::z}) {
+        if (field.c == 1 && image.y > 1 && image[axis] == 1 && field[axis] > 1 &&
+            field[axis] <= 3) {
+            planner.notice(
+                text("the coordinates have one channel, so they move pixels only along x, "
+                     "and the result has their length of ",
+                     field[axis], " along ", letter(axis),
+                     "; if those planes stand for the axes, save them as channels"));
+        }
+    }
+}
+
 /// The field is added to the map, which therefore holds only the axes without a channel.
 Resampling resampling_of(const Warp& warp, const Shape& image, const Shape& field) {
     ops::check_order(warp.order);
@@ -169,6 +183,7 @@ void warp_on_device(engine::Step& step, const Planner& planner, const Resampling
 
 const Node& plan(Planner& planner, const Warp& warp, const Node& image, const Node& field) {
     const ImageInfo output = output_of(warp, image.info, field.info);
+    notice_lost_channels(planner, image.info.shape, field.info.shape);
     Resampling resampling = resampling_of(warp, image.info.shape, field.info.shape);
     const ops::FieldRanges ranges = ranges_if_needed(planner, resampling, image.info, field);
     Zyx<Index> margins{};

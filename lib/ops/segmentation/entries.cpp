@@ -86,7 +86,7 @@ Entry fill_holes_entry() {
 }
 
 template <class Spread>
-Entry spreading_entry(std::string name, std::string summary, std::vector<Example> examples) {
+Entry spreading_entry(const char* name, const char* summary, const std::vector<Example>& examples) {
     std::vector<Parameter> parameters = footprint_parameters();
     parameters.push_back(
         {.name = "iterations",
@@ -105,12 +105,12 @@ Entry spreading_entry(std::string name, std::string summary, std::vector<Example
                    get<bool>(arguments, "foreground_outside"), origin_from(arguments)},
             1 + static_cast<std::size_t>(get<Index>(arguments, "within")));
     };
-    return {.name = std::move(name),
-            .summary = std::move(summary),
+    return {.name = name,
+            .summary = summary,
             .parameters = std::move(parameters),
             .build = build,
             .benchmarks = {{{"radius", "1"}, {"footprint", "ball"}, {"iterations", "5"}}},
-            .examples = std::move(examples),
+            .examples = examples,
             .inputs = {mask_input("image"), within},
             .result = Result::mask};
 }

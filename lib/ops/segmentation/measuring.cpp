@@ -145,9 +145,12 @@ Objects add_measuring(Planner& planner, const reference::Features& features, con
     const statistics::Keys keys(intensities != nullptr ? planner.stored(intensities->info.type)
                                                        : PixelType::uint8);
     const Layout layout(features, keys.type());
-    const auto extents = features.sums && is_float(keys.type())
-                             ? statistics::add_surveying(planner, *intensities)
-                             : nullptr;
+    // The background may hold a huge number for "no data", which must not set the scale of sums.
+    const auto extents =
+        features.sums && is_float(keys.type())
+            ? statistics::add_surveying(
+                  planner, apply(planner, where(input(1), input(0), 0), {intensities, &labels}))
+            : nullptr;
     const auto exponent = [extents, keys](const Position& at) {
         return extents ? statistics::exponent_of(statistics::survey_at(*extents, at), keys) : 0;
     };

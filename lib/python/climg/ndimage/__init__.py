@@ -7,6 +7,8 @@ A few functions, complex pixels and filters that mix more than three axes are ha
 with a `Notice`. Without SciPy, or with CLIMG_SCIPY_FALLBACK=0, they raise NotImplementedError.
 """
 
+import sys
+
 from climg.ndimage._binary import (
     binary_closing,
     binary_dilation,
@@ -171,3 +173,10 @@ __all__ = [
 
 # Only here, so that a function which calls another is handed over as a whole, with one notice.
 globals().update({name: with_fallback(name, globals()[name]) for name in __all__})
+
+# SciPy's former submodules, which older scripts still name.
+filters = fourier = interpolation = measurements = morphology = sys.modules[__name__]
+sys.modules.update(
+    (f"{__name__}.{name}", filters)
+    for name in ("filters", "fourier", "interpolation", "measurements", "morphology")
+)

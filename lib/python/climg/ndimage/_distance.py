@@ -87,7 +87,9 @@ def distance_transform_edt(
         _indices: _target("indices", indices, return_indices, (len(shape), *shape), np.int32),
         _distances: _target("distances", distances, return_distances, shape, np.float64),
     }
-    placement = placement_for(image.ndim, range(image.ndim))
+    # Indices need a channel for every axis, even one of length 1.
+    axes = [axis for axis, length in enumerate(shape) if length > 1 or return_indices]
+    placement = placement_for(image.ndim, axes)
     sides = _sides(sampling, image.ndim)
     spacing = along_zyx(placement, sides, sides[0])
 

@@ -14,7 +14,8 @@ import numpy as np
 from climg._context import Notice, warn
 from climg._dask import is_lazy
 from climg._pixels import is_pixel_type
-from climg._resident import DeviceArray, upload
+from climg._resident import upload
+from climg.ndimage._outputs import is_elsewhere, with_plain_outputs
 
 Function = Callable[..., Any]
 
@@ -24,6 +25,7 @@ def with_fallback(name: str, function: Function) -> Function:
 
     @functools.wraps(function)
     def call(*args: Any, **kwargs: Any) -> Any:
+        args, kwargs = with_plain_outputs(function, args, kwargs)
         try:
             return function(*args, **kwargs)
         except NotImplementedError as error:
@@ -58,7 +60,8 @@ def _scipys(name: str, reason: str) -> Function:
 def _hand_over(
     function: Function, reason: str, args: tuple[Any, ...], kwargs: dict[str, Any]
 ) -> Any:
-    arrays = [value for value in (*args, *kwargs.values()) if _is_elsewhere(value)]
+    args, kwargs = with_plain_outputs(function, args, kwargs)
+    arrays = [value for value in (*args, *kwargs.values()) if is_elsewhere(value)]
     cost = ", with the whole arrays in main memory" if arrays else ""
     warn(f"{reason}. SciPy is used instead, on the CPU{cost}", Notice)
     result = function(*map(_on_host, args), **{k: _on_host(v) for k, v in kwargs.items()})
@@ -70,12 +73,8 @@ def _hand_over(
     return _of_kind(next(filter(is_lazy, arrays), arrays[0]), result)
 
 
-def _is_elsewhere(value: object) -> bool:
-    return isinstance(value, DeviceArray) or is_lazy(value)
-
-
 def _on_host(value: Any) -> Any:
-    return np.asarray(value) if _is_elsewhere(value) else value
+    return np.asarray(value) if is_elsewhere(value) else value
 
 
 def _of_kind(model: Any, result: Any) -> Any:

@@ -2,7 +2,7 @@
 
 Unlike in SciPy, `find_objects` takes booleans. For a Dask array, the count that `label` gives is as
 lazy as the labels, while `find_objects` computes at once. `label` raises NotImplementedError if its
-structure connects any axis before the last three. `value_indices` sorts on the host.
+structure connects any longer axis before the last three. `value_indices` sorts on the host.
 """
 
 from __future__ import annotations
@@ -17,6 +17,7 @@ from climg._dask import is_lazy
 from climg._fuse import calc
 from climg._operations import summarize
 from climg._pixels import BOOL
+from climg._placement import Shape
 from climg._resident import DeviceArray
 from climg.ndimage._arrays import as_real_image, measure_now
 from climg.ndimage._structures import Neighbours, generate_binary_structure
@@ -25,15 +26,16 @@ from climg.ndimage._support import Output, Target, assignment, conversion, formu
 _UINT32 = np.dtype(np.uint32)
 
 
-def _links(structure: ArrayLike | None, ndim: int) -> NDArray[np.bool_]:
+def _links(structure: ArrayLike | None, shape: Shape) -> NDArray[np.bool_]:
     """The structure along the last three axes, with its centre set."""
+    ndim = len(shape)
     links = generate_binary_structure(ndim, 1) if structure is None else np.array(structure, bool)
     axes = Neighbours.of(links, 0, None, ndim).axes if links.size else []
     if links.shape != (3,) * ndim:
         raise ValueError(f"the structure's shape is {links.shape}; expected {(3,) * ndim}")
     if not np.array_equal(links, np.flip(links)):
         raise AssertionError("the structure is lopsided; expected one that is its own mirror image")
-    if axes and axes[0] < ndim - 3:
+    if any(axis < ndim - 3 and shape[axis] > 1 for axis in axes):
         raise NotImplementedError(f"only the last three axes can be connected; got axes {axes}")
     links[(1,) * ndim] = True
     while links.ndim > 3:
@@ -72,7 +74,7 @@ def _label(image: Any, links: NDArray[np.bool_], dtype: np.dtype[Any]) -> tuple[
 def label(input: Any, structure: ArrayLike | None = None, output: Output = None) -> Any:
     """A number for each connected object, and their count, as `scipy.ndimage.label`."""
     image = as_real_image(input)
-    links = _links(structure, image.ndim)
+    links = _links(structure, image.shape)
     if isinstance(output, np.ndarray) and output.shape != image.shape:
         raise ValueError(f"the output's shape is {output.shape}; expected {image.shape}")
     wide = np.dtype(np.int32 if image.size < 2**31 - 2 else np.int64)

@@ -3,7 +3,7 @@
 Unlike in SciPy:
 
 - Sums are made in whole numbers, so their order does not matter and they never wrap round. For
-  that, floats are first rounded to 2^-62 of the largest one in the image.
+  that, floats are first rounded to 2^-62 of the largest one among the measured pixels.
 - If several pixels share an extreme, its position is that of the first. The exception is a maximum
   with a list for `index`, which takes the last. With a list, SciPy takes whichever its sorting
   leaves there. If the extreme is NaN, the position is that of a NaN, where SciPy may fail.

@@ -57,6 +57,11 @@ class Ranking:
         spans = array_spans(axes, image.ndim, shape, self.origin, self.mode)
         if target.is_empty:
             return target.filled(image)
+        if mask is None and "constant" not in self.mode:
+            # Along an axis of length 1, a box only holds each of its pixels several times.
+            for axis in [axis for axis in spans if image.shape[axis] == 1]:
+                copies = spans.pop(axis).size
+                rank, count = rank // copies, count // copies
         window = Window(spans, self.cval, mask)
         if rank == count // 2:
             picking = window.one_pass("median", image.dtype, *window.whole())

@@ -71,3 +71,10 @@ def test_coordinates_come_from_the_channels_of_a_file(climg, stack):
     climg("warp", "in.tif", "out.tif", "--coordinates", "places.tif", "--order", "0")
     expected = [ndimage.map_coordinates(plane, places, order=0) for plane in stack]
     assert_array_equal(tifffile.imread("out.tif"), expected)
+
+
+def test_coordinates_that_were_saved_as_slices_get_a_notice(climg):
+    tifffile.imwrite("plane.tif", np.ones((15, 30), np.uint8))
+    tifffile.imwrite("places.tif", np.indices((15, 30), np.float32))
+    result = climg("warp", "plane.tif", "out.tif", "--coordinates", "places.tif")
+    assert "save them as channels" in result.stderr
