@@ -159,7 +159,10 @@ Allowance in_proportion(double magnitude, const Trial& trial, const ConstImageVi
 Allowance allowance(const Trial& trial, const ConstImageView& expected) {
     using ops::Accuracy;
     const ops::Arguments arguments = trial.entry.complete(trial.arguments);
-    const Accuracy accuracy = trial.entry.accuracy(arguments);
+    Accuracy accuracy = trial.entry.accuracy(arguments);
+    if (accuracy == Accuracy::exact_in_integers) {
+        accuracy = is_float(expected.type()) ? Accuracy::of_input : Accuracy::exact;
+    }
     if (accuracy == Accuracy::exact) {
         return {.float_rounding = trial.in_float && expected.type() == PixelType::float64};
     }

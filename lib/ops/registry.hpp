@@ -21,6 +21,7 @@ enum class Accuracy {
     of_input,  ///< Within a small fraction of the largest pixel of the inputs.
     /// As of_input, for a recursive filter: how far a NaN or an infinity spreads is left open.
     of_finite_input,
+    exact_in_integers, ///< As of_input, but a result of integers agrees to the bit.
 };
 
 /// What an operation gives.

@@ -66,7 +66,8 @@ TEST_CASE("senseless weights, percentiles, footprints and coordinates are refuse
     CHECK_THROWS_WITH(run(Median{.footprint = box(200)}), contains("150000"));
     CHECK_THROWS_WITH(run(Median{.footprint = structure({{1, 2, 1}})}), contains("heights"));
     CHECK_THROWS_WITH(run(RollingBall{.radius = 0}), contains("radius is 0"));
-    CHECK_THROWS_WITH(run(Gaussian{.sigma = 2, .derivative = {1, 0, 0}}), contains("length of 1 along z"));
+    CHECK_THROWS_WITH(run(Gaussian{.sigma = 2, .derivative = {1, 0, 0}}),
+                      contains("length of 1 along z"));
     const Image places = noise({.c = 4, .y = 2, .x = 2}, PixelType::float32);
     CHECK_THROWS_WITH(cpu_path().run(Warp{}, {image, places}), contains("4 channels"));
 }

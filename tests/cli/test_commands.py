@@ -263,6 +263,9 @@ def test_bad_usage_exits_with_2_and_names_the_cause(climg, stack, line, cause):
 
 
 def test_every_example_in_the_help_runs(climg, stack):
+    Path("cells.csv").write_text("label,area\n1,5\n")
+    places = np.indices(stack.shape[1:], np.float32)
+    tifffile.imwrite("coordinates.tif", places, imagej=True, metadata={"axes": "CYX"})
     overview = climg("--help").stdout
     commands = re.findall(r"^  (?!climg )([a-z][a-z-]+)  ", overview, re.MULTILINE)
     assert {"tophat", "affine", "pipe", "convert", "info"} <= set(commands)
@@ -277,7 +280,6 @@ def test_every_example_in_the_help_runs(climg, stack):
                     line,
                 )
             )
-            Path("cells.csv").write_text("label,area\n1,5\n")
             writes = words[0] != "info" and "--help" not in words
             climg(*words, *["--overwrite", "--device=reference"] * writes)
 

@@ -34,7 +34,7 @@ FAULTS = [
     Fault("common/ending.cl", "lane < count; ++lane", "lane < count - 1; ++lane", "maximum"),
     Fault(
         "convolution/convolve.cl",
-        "i - all_taps / 2, edge",
+        "i - all_taps / 2 + edge.w, edge",
         "i - all_taps / 2 + 1, edge",
         "gaussian",
     ),
@@ -94,7 +94,7 @@ FAULTS = [
         "opening",
     ),
     Fault("projection/project.cl", "((OUTPUT)(total))", "((OUTPUT)(total) + 1)", "project"),
-    Fault("rank/network.cl", "<= ranks[nans]", "<= ranks[0]", "median"),
+    Fault("rank/network.cl", "<= ranks[nans]", "<= ranks[0]", "percentile"),
     Fault("rank/planes.cl", "rank[o] >= found", "rank[o] > found", "percentile", True),
     Fault("rank/shifting.cl", "+ pitch) << 31", "+ pitch) << 30", "median"),
     Fault("rank/select.cl", "int4 first, int4 size", "int4 size, int4 first", "median"),

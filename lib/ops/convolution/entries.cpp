@@ -187,11 +187,12 @@ std::vector<Entry> footprint_entries() {
              .summary = "Replaces each pixel by the mean of the values around it.",
              .parameters = with_border(footprint_parameters(), type_parameter()),
              .build = build_plain<Mean>,
+             .accuracy = always(Accuracy::exact_in_integers),
              .benchmarks = {{{"radius", "10"}}, disk},
              .examples = {{{"size", "2,4,5"}, {"origin", "0,1,-2"}},
                           {{"radius", "2.5"}, {"footprint", "ball"}},
                           {{"size", "200,201"}},
-                          {{"radius", "3,3"}}}},
+                          {{"size", "2,3"}}}},
             {.name = "median",
              .summary =
                  "Removes speckle, and keeps edges: the middle one of the values around a pixel.",
@@ -203,7 +204,7 @@ std::vector<Entry> footprint_entries() {
                           disk,
                           {{"size", "3,3,3"}},
                           {{"size", "5,5"}},
-                          {{"size", "31,37"}}}},
+                          {{"size", "35,37"}}}},
             {.name = "percentile",
              .summary = "Replaces each pixel by a percentile of the values around it.",
              .parameters = with_border(with_percent),
@@ -217,9 +218,10 @@ std::vector<Entry> footprint_entries() {
              .examples = {{{"percent", "30"},
                            {"mask", "0,1;1,1;1,0/0,0;0,0;0,0/1,0;1,0;0,1"},
                            {"origin", "1,-1,0"}},
-                          {{"percent", "90"}, {"size", "3,6,8"}, {"origin", "0,1,-2"}},
+                          {{"percent", "90"}, {"size", "2,3,4"}, {"origin", "0,1,-2"}},
                           {{"percent", "100"}, {"size", "1,301"}},
-                          {{"percent", "5"}, {"radius", "6,7,8"}, {"footprint", "ball"}}}}};
+                          {{"percent", "5"}, {"radius", "6,7,8"}, {"footprint", "ball"}},
+                          {{"percent", "70"}, {"size", "3,6,8"}}}}};
 }
 
 } // namespace

@@ -269,7 +269,10 @@ std::vector<Entry> geometry_entries() {
             {.name = "warp",
              .summary = "Reads each pixel from the place that an image of coordinates gives.",
              .parameters = {prefilter},
-             .examples = {{}, {{"order", "3"}}, {{"order", "0"}}},
+             .examples = {{},
+                          {{"order", "0"}, {"border", "nearest"}},
+                          {{"order", "3"}},
+                          {{"order", "2"}, {"border", "grid-constant"}}},
              .inputs = {{},
                         {.name = "coordinates",
                          .help = "Gives a place in the image for each pixel of the result, with a "

@@ -146,7 +146,7 @@ private:
         const Index unseen = std::ssize(footprint_) - std::ssize(shared);
         const Index too_low = std::max<Index>(rank_ - dropped - unseen, 0);
         kept = Sorted(kept.begin() + too_low,
-                      kept.begin() + std::min(rank_ - dropped + 1, std::ssize(kept)));
+                      kept.begin() + std::min<Index>(rank_ - dropped + 1, std::ssize(kept)));
         if (end - first == 1) {
             results_.push_back(kept.front());
             return;

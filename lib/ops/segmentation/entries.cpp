@@ -68,9 +68,9 @@ Entry label_entry() {
         .build = build,
         .examples = {{},
                      {{"structure", "1,0,0;0,0,1;0,1,0/0,0,1;0,1,0;1,0,0/0,1,0;1,0,0;0,0,1"}},
-                     {{"connectivity", "1"}},
                      {{"connectivity", "2"}},
-                     {{"structure", "1,0,0;1,1,1;0,0,1"}}},
+                     {{"structure", "1,0,0;1,1,1;0,0,1"}},
+                     {{"connectivity", "1"}}},
         .inputs = {mask_input()},
         .result = Result::labels};
 }
