@@ -1,17 +1,14 @@
-"""Arrays of any kind as the inputs of jobs that take several."""
+"""Arrays of any kind as the inputs of functions on masks and labels."""
 
 from __future__ import annotations
 
-from collections.abc import Sequence
 from typing import Any
 
-import numpy as np
 from numpy.typing import NDArray
 
 from climg._dask import is_lazy
-from climg._job import Job, Step
 from climg._operations import measure
-from climg._run import as_array, run
+from climg._run import as_array
 from climg.ndimage._support import as_image
 
 Table = dict[str, NDArray[Any]]
@@ -23,16 +20,6 @@ def as_real_image(array: object) -> Any:
     if image.dtype.kind == "c":
         raise TypeError(f"got pixels of {image.dtype}; expected real numbers")
     return as_image(image)
-
-
-def formula_of(text: str, names: str) -> Step:
-    """A step that computes an expression of several images, each named by a letter."""
-    return ("fused", ("text", text, {name: ("input", i) for i, name in enumerate(names)}))
-
-
-def run_on_all(job: Job, images: Sequence[Any], out: NDArray[Any] | None = None) -> Any:
-    result = run(job, list(images), out)
-    return np.ascontiguousarray(result) if out is None and type(result) is np.ndarray else result
 
 
 def measure_now(labels: Any, columns: list[str], intensity: Any = None) -> Table:

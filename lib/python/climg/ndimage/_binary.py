@@ -17,8 +17,8 @@ from climg._fuse import calc
 from climg._job import Job, Step
 from climg._pixels import BOOL
 from climg._placement import Placement
-from climg.ndimage._arrays import as_real_image, formula_of, run_on_all
-from climg.ndimage._repeats import repeatable
+from climg.ndimage._arrays import as_real_image
+from climg.ndimage._repeats import repeatable, run_on_all
 from climg.ndimage._structures import Neighbours, Origin, generate_binary_structure
 from climg.ndimage._support import Axes, Output, Target, check_axes, formula, placement_for
 
@@ -37,7 +37,7 @@ def _spreading(
         # Of no neighbours, all are set and yet none is.
         value = int(name == "erode")
         if within:
-            return formula_of(f"where(b, {value}, a != 0)", "ab")
+            return formula(f"where(b, {value}, a != 0)", "ab")
         return formula(f"clip(a != 0, {value}, {value})")
     if iterations < 1 and not neighbours.holds_centre:
         raise NotImplementedError(
@@ -213,7 +213,7 @@ def binary_hit_or_miss(
 
     dilation = _spreading("dilate", misses, placement)
     spoilt = _run([dilation], placement, [image], _target(None, image))
-    steps = [_spreading("erode", hits, placement), formula_of("a and not b", "ab")]
+    steps = [_spreading("erode", hits, placement), formula("a and not b", "ab")]
     result = _run(steps, placement, [image, spoilt], target)
     return result if target.array is None else None
 

@@ -18,7 +18,7 @@ from numpy.typing import NDArray
 from climg._job import Job
 from climg._pixels import FLOAT64
 from climg._placement import C, Placement, Shape, placement_at
-from climg.ndimage._arrays import formula_of, run_on_all
+from climg.ndimage._repeats import run_on_all
 from climg.ndimage._support import Target, along_zyx, as_image, formula, per_axis, placement_for
 
 
@@ -60,7 +60,7 @@ def _indices(image: Any, placement: Placement, spacing: list[float], target: Tar
     rulers = [_ruler(image.shape, axis) for axis in range(image.ndim)]
     names = "zyx"[-image.ndim :]
     steps = (
-        formula_of(f"uint32(where(a, 0, {' + '.join(names)}))", "a" + names),
+        formula(f"uint32(where(a, 0, {' + '.join(names)}))", "a" + names),
         ("expand_labels", {"distance": sum(image.shape) * max(spacing)}),
         formula("int32(a - 1)"),
     )

@@ -115,8 +115,10 @@ def _ranked(input: Any) -> Any:
 
 
 def _reshaped(image: Any, shape: Shape) -> Any:
-    if not isinstance(image, DeviceArray) or shape == image.shape:
-        return image if shape == image.shape else image.reshape(shape)
+    if shape == image.shape:
+        return image
+    if not isinstance(image, DeviceArray):
+        return image.reshape(shape)
     placement = placement_of(len(shape))
     pixels = image._image_as(placement, shape, None)
     return DeviceArray(image._context, pixels, placement, shape, image._boolean)

@@ -40,7 +40,7 @@ _deeds: ContextVar[list[_Run | None]] = ContextVar("deeds")
 
 
 def compute(job: Job, image: Any, out: NDArray[Any] | None = None) -> Any:
-    result = _run(job, image, out)
+    result = run_on_all(job, [image], out)
     _deeds.get([]).append(_Run(job, image, result) if out is None else None)
     return result
 
@@ -50,8 +50,8 @@ def warn(message: str) -> None:
     _context.warn(message)
 
 
-def _run(job: Job, image: Any, out: NDArray[Any] | None = None) -> Any:
-    result = run(job, [image], out)
+def run_on_all(job: Job, images: list[Any], out: NDArray[Any] | None = None) -> Any:
+    result = run(job, images, out)
     return np.ascontiguousarray(result) if out is None and type(result) is np.ndarray else result
 
 
@@ -90,7 +90,7 @@ def repeatable(function: Callable[Arguments, Any]) -> Callable[Arguments, Any]:
             return function(*args, **kwargs)
         image = args[0]
         if (job := _jobs.get(key)) is not None:
-            return _run(job, image)
+            return run_on_all(job, [image])
 
         deeds: list[_Run | None] = []
         token = _deeds.set(deeds)

@@ -147,9 +147,9 @@ def working_type(
     return FLOAT32 if target.itemsize <= 2 and source.itemsize < 8 else FLOAT64
 
 
-def formula(text: str) -> Step:
-    """A step that computes an expression of the image `a`."""
-    return ("fused", ("text", text, {"a": ("input", 0)}))
+def formula(text: str, names: str = "a") -> Step:
+    """A step that computes an expression of images, each named by a letter."""
+    return ("fused", ("text", text, {name: ("input", i) for i, name in enumerate(names)}))
 
 
 def whole_part(dtype: np.dtype[Any], margin: float = _MARGIN) -> Step:
