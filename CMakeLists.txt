@@ -1,6 +1,14 @@
 cmake_minimum_required(VERSION 3.25)
 project(climg VERSION 0.1.0 LANGUAGES CXX DESCRIPTION "Portable OpenCL image processing")
 
+# On macOS, CMake would look in frameworks first, and could find Mono's old libtiff and libpng.
+if(CMAKE_FIND_FRAMEWORK STREQUAL FIRST AND NOT DEFINED CACHE{CMAKE_FIND_FRAMEWORK})
+  set(CMAKE_FIND_FRAMEWORK LAST)
+endif()
+if(SKBUILD)
+  include(lib/package/wheel/options.cmake)
+endif()
+
 option(CLIMG_TIFF "Read and write TIFF files (libtiff, pugixml, nlohmann-json, utfcpp)" ON)
 option(CLIMG_APPS "Build the programs (CLI11, libpng)" ${PROJECT_IS_TOP_LEVEL})
 option(CLIMG_TESTS "Build the tests (Catch2)" ${PROJECT_IS_TOP_LEVEL})
@@ -13,10 +21,6 @@ if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYP
   set(CMAKE_BUILD_TYPE Release CACHE STRING "Build type" FORCE)
 endif()
 
-# On macOS, CMake would look in frameworks first, and could find Mono's old libtiff and libpng.
-if(CMAKE_FIND_FRAMEWORK STREQUAL FIRST AND NOT DEFINED CACHE{CMAKE_FIND_FRAMEWORK})
-  set(CMAKE_FIND_FRAMEWORK LAST)
-endif()
 if(APPLE AND CMAKE_OSX_DEPLOYMENT_TARGET AND CMAKE_OSX_DEPLOYMENT_TARGET VERSION_LESS 13.3)
   message(FATAL_ERROR "The deployment target is macOS ${CMAKE_OSX_DEPLOYMENT_TARGET}; libclimg "
                       "needs 13.3 or later, whose C++ library can print a double")
@@ -46,7 +50,9 @@ endif()
 if(CLIMG_APPS)
   add_subdirectory(apps)
 endif()
-if(CLIMG_INSTALL AND NOT SKBUILD)
+if(SKBUILD)
+  add_subdirectory(lib/package/wheel)
+elseif(CLIMG_INSTALL)
   add_subdirectory(lib/package)
 endif()
 if(CLIMG_TESTS)

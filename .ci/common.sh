@@ -6,6 +6,8 @@ cd "$(dirname "${BASH_SOURCE[0]}")/.."
 
 tools=$PWD/build-tools
 jobs=$(nproc)
+sudo=()
+((EUID == 0)) || sudo=(sudo)
 # shellcheck disable=SC2034 # The scripts use it.
 pocl="Portable Computing Language"
 export CMAKE_BUILD_PARALLEL_LEVEL=$jobs CMAKE_GENERATOR=Ninja CMAKE_CXX_COMPILER_LAUNCHER=ccache
@@ -14,14 +16,13 @@ export CCACHE_BASEDIR=$PWD CCACHE_NOHASHDIR=1
 
 # need_packages NAME...
 need_packages() {
-    local package missing=() sudo=()
+    local package missing=()
     for package in "$@"; do
         if [[ $(dpkg-query -W -f '${Status}' "$package" 2>/dev/null) != *"ok installed"* ]]; then
             missing+=("$package")
         fi
     done
     ((${#missing[@]} > 0)) || return 0
-    ((EUID == 0)) || sudo=(sudo)
     echo "Installing ${missing[*]}"
     "${sudo[@]}" apt-get update -qq
     "${sudo[@]}" env DEBIAN_FRONTEND=noninteractive \
@@ -50,6 +51,27 @@ need_conda() {
         return 1
     fi
     micromamba create --quiet --yes --prefix "$prefix" --override-channels -c conda-forge "$@"
+}
+
+# Builds and repairs the wheel as for a release, and sets `wheel` to its path.
+need_wheel() {
+    need_packages g++ cmake python3-dev ocl-icd-opencl-dev pocl-opencl-icd
+    need_python
+    local script=lib/package/wheel/libraries.sh
+    if ! cmp -s $script build-wheel/libraries.sh; then
+        rm -rf build-wheel
+        $script build-wheel/libraries
+        cp $script build-wheel
+    fi
+    rm -rf build-wheel/{plain,repaired}
+    # With the main build's compiler, flags and relative paths, ccache has most of the objects.
+    export CXX=${CXX:-c++} PIP_DISABLE_PIP_VERSION_CHECK=1
+    CLIMG_WHEEL_LIBRARIES=build-wheel/libraries CMAKE_ARGS=-DCLIMG_WERROR=ON \
+        pip wheel --quiet --no-deps --no-build-isolation --wheel-dir build-wheel/plain \
+        --config-settings build-dir=build-python .
+    auditwheel repair --wheel-dir build-wheel/repaired build-wheel/plain/*.whl 2>&1 | tail -n 1
+    # shellcheck disable=SC2034 # The scripts use it.
+    wheel=$(realpath -e build-wheel/repaired/*.whl)
 }
 
 # sources PATTERN... lists the project's files, whether committed yet or not.

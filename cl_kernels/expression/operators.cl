@@ -10,6 +10,18 @@
 // Squares are common, and pow is slow and may be 16 units in the last place off.
 #define POWER(a, b) (b == 2 ? a * a : pow(a, b))
 
+// Python's // and %, which round the quotient down where C rounds it towards zero. As in NumPy, an
+// integer divided by zero is 0. The lowest integer divided by -1 would overflow.
+#define OVERSHOT(rest, b) (rest != 0 && (rest < 0) != (b < 0))
+#define FLOOR_DIVIDE_unsigned(T, a, b) (b == 0 ? 0 : a / b)
+#define FLOOR_DIVIDE_signed(T, a, b)                                                               \
+    (b == 0 ? 0 : b == -1 ? sub_sat((T)0, a) : a / b - OVERSHOT(a % b, b))
+#define FLOOR_DIVIDE_float(T, a, b)                                                                \
+    (b == 0 ? a / b : rint((a - fmod(a, b)) / b) - OVERSHOT(fmod(a, b), b))
+#define MODULO_unsigned(T, a, b) (b == 0 ? 0 : a % b)
+#define MODULO_signed(T, a, b) (b == 0 || b == -1 ? 0 : a % b + (OVERSHOT(a % b, b) ? b : 0))
+#define MODULO_float(T, a, b) (fmod(a, b) + (OVERSHOT(fmod(a, b), b) ? b : 0))
+
 // Floats to integers, halves away from zero. OpenCL's conversions round halves to even, and drivers
 // disagree on how they saturate. Adding a whole half would carry the number just below it up to 1.
 #define NEARLY_HALF_float 0x1.fffffep-2f

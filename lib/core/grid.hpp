@@ -60,6 +60,21 @@ template <class Visit> void for_each_contiguous(const Region& region, Index pixe
     }
 }
 
+/// As for_each_contiguous(), but parts end only where the region or a block of the grid does. A
+/// part has more than `pixels` only if one block has.
+template <class Visit>
+void for_each_batch(const Grid& grid, const Region& region, Index pixels, Visit visit) {
+    for_each_contiguous(grid.under(region), pixels / grid.block.pixels(), [&](Region part) {
+        for (const Axis axis : all_axes) {
+            const Index end = std::min((part.origin[axis] + part.shape[axis]) * grid.block[axis],
+                                       region.origin[axis] + region.shape[axis]);
+            part.origin[axis] = std::max(part.origin[axis] * grid.block[axis], region.origin[axis]);
+            part.shape[axis] = end - part.origin[axis];
+        }
+        visit(part);
+    });
+}
+
 /// One frame of one channel.
 inline Shape volume_of(const Shape& image) {
     return {.z = image.z, .y = image.y, .x = image.x};

@@ -181,7 +181,7 @@ void upload(Device& device, Lane lane, const Producer& from, const Buffer& to, s
             return clEnqueueWriteBuffer(queue, handle(to), CL_TRUE, 0, bytes, from.dense, 0,
                                         nullptr, event);
         });
-    } else if (device.info.shares_memory) {
+    } else if (device.info.shares_memory || from.in_one_piece) {
         move_mapped(device, lane, to, CL_MAP_WRITE_INVALIDATE_REGION, from);
     } else {
         stage(device, lane, from, budget, [&](auto& chunks, Slot* slot, Slot* other) {
@@ -206,7 +206,7 @@ void download(Device& device, Lane lane, const Buffer& from, const Consumer& to,
                 return clEnqueueReadBuffer(queue, handle(from), CL_TRUE, 0, bytes, to.dense, 0,
                                            nullptr, event);
             });
-    } else if (device.info.shares_memory) {
+    } else if (device.info.shares_memory || to.in_one_piece) {
         move_mapped(device, lane, from, CL_MAP_READ, to);
     } else {
         stage(device, lane, to, budget, [&](auto& chunks, Slot* slot, Slot* other) {

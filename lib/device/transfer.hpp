@@ -15,6 +15,8 @@ template <class View> struct HostPixels {
     std::function<void(const Position& origin, const View& block)> move = {};
     /// Whether several threads may call `move` at once.
     bool concurrent = false;
+    /// Whether `move` should get the whole tile, since smaller blocks would cut across its storage.
+    bool in_one_piece = false;
     /// Where the host holds the tile in just the buffer's layout, if it does.
     std::byte* dense = nullptr;
 };

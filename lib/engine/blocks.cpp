@@ -20,16 +20,6 @@ std::optional<Region> whole_window(const Planner& plan, std::size_t input) {
     return windows_for(plan, {.shape = plan.nodes().back().info.shape})[input];
 }
 
-/// The pixels of a region of blocks.
-Region pixels_of(const Grid& grid, Region blocks) {
-    for (const Axis axis : all_axes) {
-        blocks.origin[axis] *= grid.block[axis];
-        blocks.shape[axis] =
-            std::min(blocks.shape[axis] * grid.block[axis], grid.whole[axis] - blocks.origin[axis]);
-    }
-    return blocks;
-}
-
 } // namespace
 
 Index Blocks::count_under(const Region& window) const {
@@ -38,17 +28,6 @@ Index Blocks::count_under(const Region& window) const {
         count += grid.under(piece).shape.pixels();
     }
     return count;
-}
-
-Shape checked_block(Shape block, const Shape& whole) {
-    for (const Axis axis : all_axes) {
-        if (block[axis] < 1) {
-            throw InvalidArgument(text("a source's or sink's block has length ", block[axis],
-                                       " along ", letter(axis), "; expected at least 1"));
-        }
-        block[axis] = std::min(block[axis], whole[axis]);
-    }
-    return block;
 }
 
 std::optional<Blocks> blocks_of(const Input& port, std::size_t input) {
@@ -64,7 +43,7 @@ std::optional<Blocks> blocks_of(const Input& port, std::size_t input) {
     const std::size_t bytes = ImageInfo{.shape = block, .type = info.type}.bytes();
     return Blocks{.input = input,
                   .grid = {info.shape, block},
-                  .cached = static_cast<Index>(source.working_memory() / 2 / bytes)};
+                  .cached = static_cast<Index>(source.cached_bytes() / bytes)};
 }
 
 bool has_blocks(std::span<const Input> ports) {
@@ -118,15 +97,14 @@ void spool(const Planner& plan, const Blocks& blocks, Source& source, const Outp
     const auto pass_on = [&](const Region& part) {
         const ImageView pixels(buffer.bytes().data(), {.shape = part.shape, .type = info.type});
         source.read(part.origin, pixels);
-        write(copy, info.type, part.origin, pixels);
+        write(copy, info, part.origin, pixels);
         done += static_cast<double>(part.shape.pixels());
         progress(done / total);
     };
     const Index held = buffer.shape().pixels();
     for (const Region& piece : pieces(*window, info.shape)) {
-        for_each_contiguous(blocks.grid.under(piece), held / block, [&](const Region& batch) {
-            for_each_contiguous(pixels_of(blocks.grid, batch), held, pass_on);
-        });
+        for_each_batch(blocks.grid, piece, held,
+                       [&](const Region& batch) { for_each_contiguous(batch, held, pass_on); });
     }
 }
 

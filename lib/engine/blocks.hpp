@@ -15,15 +15,12 @@ namespace climg::engine {
 struct Blocks {
     std::size_t input = 0;
     Grid grid = {};
-    /// How many the source is taken to remember: those that half of its working memory holds.
+    /// How many the source is taken to remember: see Source::cached_bytes().
     Index cached = 0;
 
     /// How many blocks a window touches. It may wrap.
     [[nodiscard]] Index count_under(const Region& window) const;
 };
-
-/// A block cut off at the image's size. Throws InvalidArgument if it is empty.
-Shape checked_block(Shape block, const Shape& whole);
 
 /// Nothing if every region of the input is cheap to read.
 std::optional<Blocks> blocks_of(const Input& port, std::size_t input);

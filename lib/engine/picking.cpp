@@ -12,6 +12,7 @@ public:
 
     [[nodiscard]] const ImageInfo& info() const override { return info_; }
     [[nodiscard]] std::size_t working_memory() const override { return whole_.working_memory(); }
+    [[nodiscard]] std::size_t cached_bytes() const override { return whole_.cached_bytes(); }
     [[nodiscard]] Shape block() const override { return where_neighbours(whole_.block()); }
 
     void read(const Position& origin, const ImageView& pixels) override {
@@ -36,6 +37,18 @@ private:
     ImageInfo info_;
 };
 
+/// Whether reading these planes one by one would decode a block several times.
+bool share_blocks(const Input& port, const Lattice& planes) {
+    Source* const* source = std::get_if<Source*>(&port);
+    if (source == nullptr || (*source)->cached_bytes() > 0) {
+        return false;
+    }
+    const Shape block = (*source)->block();
+    return std::any_of(all_axes.begin(), all_axes.end(), [&](Axis axis) {
+        return planes.step[axis] != 1 && block[axis] > std::abs(planes.step[axis]);
+    });
+}
+
 /// The node whose step is the only one to read an input, if that skips planes which cost something.
 const Node* picker_of(const Backend& backend, const Planner& plan, const Job& job,
                       std::size_t input) {
@@ -48,7 +61,7 @@ const Node* picker_of(const Backend& backend, const Planner& plan, const Job& jo
     for (std::size_t id = plan.input_count(); id < plan.nodes().size(); ++id) {
         const Step& step = plan.step_of(plan.nodes()[id]);
         if (std::count(step.inputs.begin(), step.inputs.end(), &plan.nodes()[input]) > 0) {
-            if (picker != nullptr || !step.picking) {
+            if (picker != nullptr || !step.picking || share_blocks(port, step.picking->planes)) {
                 return nullptr;
             }
             picker = &plan.nodes()[id];

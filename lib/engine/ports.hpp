@@ -21,15 +21,19 @@ using Output = std::variant<Placed, ImageView, Sink*>;
 /// Throws InvalidArgument unless a view can take this result.
 void check_output(const ImageView& output, const ImageInfo& result);
 
+/// A block cut off at the image's size. Throws InvalidArgument if it is empty.
+Shape checked_block(Shape block, const Shape& whole);
+
 /// What a port takes from the budget when its pixels have the type `stored` in tiles.
 std::size_t working_memory(const Input& input, const ImageInfo& info, PixelType stored);
 std::size_t working_memory(const Output& output, const ImageInfo& info, PixelType stored);
 
-/// Of that, what a source or sink takes because `stored` only stands in for its type.
-std::size_t conversion_memory(const ImageInfo& info, PixelType stored);
+/// Of that, what a source or sink with this block takes because `stored` only stands in for its
+/// type.
+std::size_t conversion_memory(const ImageInfo& info, PixelType stored, const Shape& block = {});
 
-/// Writes a block to a view, or to a sink of this type.
-void write(const Output& output, PixelType type, const Position& origin,
+/// Writes a block to a view, or to a sink of this shape and type.
+void write(const Output& output, const ImageInfo& info, const Position& origin,
            const ConstImageView& block);
 
 /// Reads a window of a view or source, which may wrap.

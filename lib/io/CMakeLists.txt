@@ -2,7 +2,7 @@ find_package(TIFF 4.5 REQUIRED)
 find_package(pugixml REQUIRED)
 find_package(nlohmann_json REQUIRED)
 # Only headers. Its CMake target has another name in version 4 than in version 3.
-find_path(UTF8CPP_INCLUDE_DIR utf8cpp/utf8.h REQUIRED)
+find_path(CLIMG_UTF8_DIR utf8.h PATH_SUFFIXES utf8cpp REQUIRED)
 
 # tiff/ is the container, and dialects/ the metadata that says what its pages mean. reading/ makes a
 # Source of the two, and writing/ a Sink.
@@ -19,5 +19,5 @@ target_sources(climg_io PRIVATE
   reading/stack.cpp
   writing/directory_writer.cpp writing/sink.cpp writing/strip_compressor.cpp
   unicode.cpp)
-target_include_directories(climg_io SYSTEM PRIVATE ${UTF8CPP_INCLUDE_DIR})
+target_include_directories(climg_io SYSTEM PRIVATE ${CLIMG_UTF8_DIR})
 target_link_libraries(climg_io PRIVATE TIFF::TIFF pugixml::pugixml nlohmann_json::nlohmann_json)

@@ -1,6 +1,6 @@
 #include "io/unicode.hpp"
 
-#include <utf8cpp/utf8.h>
+#include <utf8.h>
 
 namespace climg::io {
 

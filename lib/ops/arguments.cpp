@@ -116,6 +116,18 @@ Selection parse_selection(std::string_view word) {
     return Slice{parts[0], parts[1], parts[2].value_or(1)};
 }
 
+std::string parse_choice(const Parameter& parameter, std::string_view word) {
+    std::string choice = lowercase(word);
+    if (const auto other = parameter.spellings.find(choice); other != parameter.spellings.end()) {
+        choice = other->second;
+    }
+    if (const auto& all = parameter.choices;
+        std::find(all.begin(), all.end(), choice) == all.end()) {
+        refuse(parameter.name, word, join(all, ", "));
+    }
+    return choice;
+}
+
 /// The numbers in a value that a range applies to.
 struct NumbersIn {
     using Numbers = std::vector<double>;
@@ -198,7 +210,7 @@ Value parse_value(const Parameter& parameter, std::string_view words) {
             return *value;
         }
         refuse(name, words, "a number");
-    case Kind::choice: check_value(parameter, std::string(word)); return std::string(word);
+    case Kind::choice: return parse_choice(parameter, word);
     case Kind::integers:
         return PerAxis<Index>(parse_list(name, words, "whole numbers", parse_index));
     case Kind::numbers: return PerAxis<double>(parse_list(name, words, "numbers", parse_double));

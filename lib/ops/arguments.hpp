@@ -72,6 +72,8 @@ struct Parameter {
     bool is_pixel = false;
     /// A flag whose default is "true" is spelt `--no-NAME` on a command line. This is its help.
     std::string help_when_off = {};
+    /// Other words that people try, each with the choice that it stands for: {"max", "maximum"}.
+    std::map<std::string, std::string> spellings = {};
 };
 
 /// A parameter's help, followed by a sentence each for its choices, its range and its default.

@@ -30,6 +30,12 @@ public:
         }
     }
 
+    /// The same, but its parameters also accept these words.
+    [[nodiscard]] Choices also(std::vector<std::pair<std::string, Enum>> spellings) && {
+        spellings_ = std::move(spellings);
+        return std::move(*this);
+    }
+
     [[nodiscard]] Parameter parameter(std::string name, std::string help,
                                       std::optional<Enum> fallback = {}) const {
         Parameter result{std::move(name), Parameter::Kind::choice, std::move(help)};
@@ -37,6 +43,11 @@ public:
             result.choices.push_back(word);
             if (value == fallback) {
                 result.fallback = word;
+            }
+            for (const auto& [other, meant] : spellings_) {
+                if (meant == value) {
+                    result.spellings.emplace(other, word);
+                }
             }
         }
         return result;
@@ -63,6 +74,7 @@ public:
 
 private:
     std::vector<std::pair<std::string, Enum>> named_;
+    std::vector<std::pair<std::string, Enum>> spellings_;
 };
 
 } // namespace climg::ops

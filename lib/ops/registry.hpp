@@ -99,6 +99,8 @@ struct Entry {
     /// Whether its work depends on the shapes of objects. The conformance suite then adds spirals,
     /// checkerboards and the like.
     bool follows_shapes = false;
+    /// Whether the axis that a parameter chooses has length 1 in the result. Python can drop it.
+    bool reduces_axis = false;
     /// The heading that help lists it under, such as "Morphology". registry() sets it.
     std::string family = {};
     /// For an operation whose first parameter is a formula. It is `build`, but with any images and

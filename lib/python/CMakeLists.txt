@@ -15,8 +15,9 @@ get_directory_property(project_options COMPILE_OPTIONS)
 set_directory_properties(PROPERTIES COMPILE_OPTIONS "")
 
 nanobind_add_module(_core NB_SUPPRESS_WARNINGS NB_DOMAIN climg
-  arrays.cpp context.cpp inputs.cpp interpreter.cpp module.cpp operation.cpp pieces.cpp
-  registry.cpp schedule.cpp tables.cpp terms.cpp values.cpp)
+  arrays.cpp context.cpp inputs.cpp interpreter.cpp metadata.cpp module.cpp operation.cpp
+  pieces.cpp registry.cpp schedule.cpp stored.cpp tables.cpp terms.cpp values.cpp
+  $<IF:$<BOOL:${CLIMG_TIFF}>,tiff.cpp,no_tiff.cpp>)
 target_compile_options(_core PRIVATE ${project_options})
 target_compile_definitions(_core PRIVATE CLIMG_VERSION="${PROJECT_VERSION}")
 target_link_libraries(_core PRIVATE climg_internal)
@@ -29,7 +30,7 @@ set(files ${package}/_operations.py ${package}/_operations.pyi)
 add_custom_command(OUTPUT ${files} DEPENDS _core generate.py
   COMMAND Python::Interpreter ${CMAKE_CURRENT_SOURCE_DIR}/generate.py ${package})
 
-file(GLOB_RECURSE sources CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR}/climg climg/*.py)
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR}/climg climg/*.py climg/*.yaml)
 foreach(source IN LISTS sources)
   add_custom_command(OUTPUT ${package}/${source} DEPENDS climg/${source}
     COMMAND ${CMAKE_COMMAND} -E copy ${CMAKE_CURRENT_SOURCE_DIR}/climg/${source} ${package}/${source})
@@ -38,10 +39,3 @@ endforeach()
 
 add_custom_target(climg_python ALL DEPENDS ${files})
 add_dependencies(climg_python climg_python_stub)
-
-# The wheel takes its handwritten sources from the tree: see pyproject.toml.
-if(SKBUILD)
-  install(TARGETS _core LIBRARY DESTINATION climg COMPONENT python)
-  install(FILES ${package}/_core.pyi ${package}/_operations.py ${package}/_operations.pyi
-    ${package}/py.typed DESTINATION climg COMPONENT python)
-endif()

@@ -58,12 +58,12 @@ PixelType pixel_type(const Py_buffer& buffer) {
     refuse_type(buffer.obj);
 }
 
-ImageView view_of(const Py_buffer& buffer, const Places& places, const Spacing& spacing) {
+ImageView view_of(const Py_buffer& buffer, const Places& places, ImageInfo info) {
     const auto rank = static_cast<std::size_t>(buffer.ndim);
     if (rank > places.size()) {
         throw InvalidArgument(text("got ", rank, " axes; expected at most ", places.size()));
     }
-    ImageInfo info{.type = pixel_type(buffer), .spacing = spacing};
+    info.type = pixel_type(buffer);
     Strides strides{.x = buffer.itemsize};
     for (std::size_t i = 0; i < rank; ++i) {
         const Axis axis = axis_at(places, places.size() - rank + i);
@@ -99,8 +99,8 @@ struct {
 
 } // namespace
 
-Pixels::Pixels(nb::handle array, const Places& places, bool writable, const Spacing& spacing)
-    : buffer_(buffer_of(array, writable)), view_(view_of(*buffer_, places, spacing)) {}
+Pixels::Pixels(nb::handle array, const Places& places, bool writable, ImageInfo metadata)
+    : buffer_(buffer_of(array, writable)), view_(view_of(*buffer_, places, std::move(metadata))) {}
 
 bool Pixels::swapped() const {
     return buffer_->format[0] == (std::endian::native == std::endian::little ? '>' : '<');
@@ -117,7 +117,7 @@ nb::object shape_at(const Shape& shape, const Places& places) {
 nb::object to_array(Image image, const Places& places, bool boolean) {
     const nb::object shape = shape_at(image.shape(), places);
     if (shape.is_none()) {
-        return to_array(std::move(image), Places("\0\1\2\3\4", 5), boolean);
+        return to_array(std::move(image), all_places(), boolean);
     }
     if (!numpy.ndarray) {
         const nb::module_ module = nb::module_::import_("numpy");

@@ -32,8 +32,12 @@ template <class Axes> nb::typed<nb::tuple, int, nb::ellipsis> to_tuple(const Axe
 Scalar to_scalar(nb::handle number, std::string_view name);
 ops::Value to_value(const ops::Parameter& parameter, nb::handle value);
 
-/// From None, numbers, or text with a unit.
+/// From numbers, or text with a unit.
 Spacing to_spacing(nb::handle spacing);
+
+/// All but the shape and type of an image, from a Metadata of _metadata.py and a voxel size that
+/// replaces its own. Either may be None.
+ImageInfo to_metadata(nb::handle metadata, nb::handle spacing);
 
 /// A dict with a NumPy array for each column.
 nb::typed<nb::dict, nb::str, nb::any> to_columns(const Table& table);
@@ -43,11 +47,21 @@ Table to_table(const nb::dict& columns);
 /// The axis of the image that each axis of an array is, a byte for each. No two are the same.
 using Places = nb::bytes;
 
+inline Places all_places() {
+    return Places("\0\1\2\3\4", 5);
+}
+
+/// From a Placement of _placement.py.
+inline Places places_of(nb::handle placement) {
+    static const nb::handle code = PyUnicode_InternFromString("code");
+    return nb::borrow<Places>(placement.attr(code));
+}
+
 /// The memory of a NumPy array, which cannot move or go while this lives.
 class Pixels {
 public:
     /// An array with fewer axes than there are places lacks the first ones, as in broadcasting.
-    Pixels(nb::handle array, const Places& places, bool writable, const Spacing& spacing = {});
+    Pixels(nb::handle array, const Places& places, bool writable, ImageInfo metadata = {});
 
     [[nodiscard]] const ImageView& view() const { return view_; }
 
@@ -86,9 +100,12 @@ std::unique_ptr<Source> to_source(Pieces pieces);
 Context context_of(nb::handle context);
 
 void bind_arrays(nb::module_& module);
+void bind_metadata(nb::module_& module);
 void bind_registry(nb::module_& module);
 void bind_operations(nb::module_& module);
 void bind_contexts(nb::module_& module);
 void bind_schedules(nb::module_& module);
+void bind_tables(nb::module_& module);
+void bind_tiff(nb::module_& module);
 
 } // namespace climg::python

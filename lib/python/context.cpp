@@ -4,6 +4,7 @@
 #include "python/binding.hpp"
 #include "python/inputs.hpp"
 #include "python/interpreter.hpp"
+#include "python/stored.hpp"
 
 #include <climg/context.hpp>
 
@@ -74,48 +75,61 @@ engine::Runtime& runtime_of(const DeviceImage& image) {
     return *engine::Access::resident(image).runtime;
 }
 
-nb::object run(const PythonContext& self, const Steps& steps, const Arrays& arrays,
-               const Places& places, nb::handle spacing, bool boolean) {
-    const Operation operation = to_operation(steps);
-    const Inputs inputs(arrays, operation.arity(), places, spacing);
-    Image result = interruptibly([&](const RunOptions& options) {
-        return self.context.run(operation, inputs.images(), options);
-    });
-    return to_array(std::move(result), places, boolean);
+nb::object run(const PythonContext& self, const nb::tuple& described, const Arrays& arrays) {
+    const Job job(described);
+    const Inputs inputs(job, arrays, self.context);
+    const auto to_image = [&](const RunOptions& options) {
+        return self.context.run(job.operation, inputs.images(), options);
+    };
+    return to_array(interruptibly(to_image, job.progress), job.places, job.boolean);
 }
 
-void run_into(const PythonContext& self, const Steps& steps, const Arrays& arrays,
-              const Places& places, nb::handle spacing, nb::handle array) {
-    const Operation operation = to_operation(steps);
-    const Inputs inputs(arrays, operation.arity(), places, spacing);
-    const Pixels output(array, places, true);
-    interruptibly([&](const RunOptions& options) {
+void run_into(const PythonContext& self, const nb::tuple& described, const Arrays& arrays,
+              nb::handle array) {
+    const Job job(described);
+    const Inputs inputs(job, arrays, self.context);
+    const Pixels output(array, job.places, true);
+    const auto to_view = [&](const RunOptions& options) {
         if (!inputs.hides_overlap(output.view())) {
-            return self.context.run(operation, inputs.images(), output.view(), options);
+            return self.context.run(job.operation, inputs.images(), output.view(), options);
         }
         Image result = Image::uninitialized(output.view().info());
-        self.context.run(operation, inputs.images(), result.view(), options);
+        self.context.run(job.operation, inputs.images(), result.view(), options);
         copy(result, output.view());
-    });
+    };
+    interruptibly(to_view, job.progress);
 }
 
-auto measure(const PythonContext& self, const Steps& steps, const Arrays& arrays,
-             const Places& places, nb::handle spacing) {
-    const Operation operation = to_operation(steps);
-    const Inputs inputs(arrays, operation.arity(), places, spacing);
-    return to_columns(interruptibly([&](const RunOptions& options) {
-        return self.context.measure(operation, inputs.images(), options);
-    }));
+void run_into_stored(const PythonContext& self, const nb::tuple& described, const Arrays& arrays,
+                     nb::handle stored, nb::handle placement) {
+    const Job job(described);
+    const Inputs inputs(job, arrays, self.context);
+    const auto sink = stored_sink(stored, placement, budget_of(self.context));
+    const auto to_sink = [&](const RunOptions& options) {
+        self.context.run(job.operation, inputs.images(), *sink, options);
+    };
+    interruptibly(to_sink, job.progress);
+}
+
+auto measure(const PythonContext& self, const nb::tuple& described, const Arrays& arrays) {
+    const Job job(described);
+    const Inputs inputs(job, arrays, self.context);
+    const auto to_rows = [&](const RunOptions& options) {
+        return self.context.measure(job.operation, inputs.images(), options);
+    };
+    return to_columns(interruptibly(to_rows, job.progress));
 }
 
 DeviceImage run_resident(const PythonContext& self, const Steps& steps,
-                         std::vector<DeviceImage> inputs) {
+                         std::vector<DeviceImage> inputs, nb::handle progress) {
     const Operation operation = to_operation(steps);
     while (inputs.size() > operation.arity()) {
         inputs.pop_back();
     }
-    return interruptibly(
-        [&](const RunOptions& options) { return self.context.run(operation, inputs, options); });
+    const auto enqueue = [&](const RunOptions& options) {
+        return self.context.run(operation, inputs, options);
+    };
+    return interruptibly(enqueue, progress);
 }
 
 /// The mean time of a run in C++ alone, against which the binding's is measured.
@@ -142,12 +156,12 @@ double seconds_a_run(const PythonContext& self, const Steps& steps, const Arrays
 }
 
 DeviceImage upload(const PythonContext& self, nb::handle array, const Places& places,
-                   nb::handle spacing) {
-    const Pixels pixels(array, places, false, to_spacing(spacing));
+                   nb::handle spacing, nb::handle metadata) {
+    const Pixels pixels(array, places, false, to_metadata(metadata, spacing));
     return after_queued_work(runtime_of(self), [&] { return self.context.upload(pixels.view()); });
 }
 
-/// The same pixels with another shape or voxel size.
+/// The same pixels with another shape or other metadata.
 DeviceImage relabelled(const DeviceImage& image, const ImageInfo& info) {
     if (info.type != image.type() || info.bytes() != image.info().bytes()) {
         throw InvalidArgument(text("cannot relabel ", image.shape(), " ", image.type(), " as ",
@@ -233,13 +247,13 @@ void bind_contexts(nb::module_& module) {
         .def(nb::init<const std::string&, Precision, std::size_t>(), WithoutGil())
         .def_prop_ro("device", [](Self self) { return self.context.device(); })
         .def("notices", [](Self self) { return self.notices->take(); })
-        .def("run", run, "steps"_a, "arrays"_a, "places"_a, "spacing"_a.none(), "boolean"_a)
-        .def("run_into", run_into, "steps"_a, "arrays"_a, "places"_a, "spacing"_a.none(),
-             "output"_a)
-        .def("measure", measure, "steps"_a, "arrays"_a, "places"_a, "spacing"_a.none())
-        .def("run_resident", run_resident)
+        .def("run", run)
+        .def("run_into", run_into)
+        .def("run_into_stored", run_into_stored)
+        .def("measure", measure)
+        .def("run_resident", run_resident, "steps"_a, "images"_a, "progress"_a.none())
         .def("seconds_a_run", seconds_a_run)
-        .def("upload", upload, "array"_a, "places"_a, "spacing"_a.none())
+        .def("upload", upload, "array"_a, "places"_a, "spacing"_a.none(), "metadata"_a.none())
         .def("synchronize",
              [](Self self) {
                  after_queued_work(runtime_of(self), [&] { self.context.synchronize(); });

@@ -30,16 +30,22 @@ ANNOTATIONS = {
 
 SHARED = {
     "out": (
-        "NDArray[Any] | None",
-        "Receives the result, whose shape and type it must have. It may be the input.",
+        "Storage | None",
+        "Receives the result, whose shape and type it must have. It is a NumPy array, which may be "
+        "the input, or one such as Zarr's, which is filled chunk by chunk.",
     ),
     "axes": (
         "str | None",
-        'A letter of "TCZYX" for each axis, such as "TYX". By default an xarray\'s dimension names '
-        "decide, or else the last three axes are spatial.",
+        'A letter of "TCZYX" for each axis, such as "TYX", or "YXS" for RGB. By default an '
+        "`ImageArray`'s own axes or an xarray's dimension names decide, or else the last three "
+        "axes are spatial.",
     ),
     "spacing": ("Spacing", 'The voxel size along z, y and x, such as "0.3,0.1,0.1um".'),
     "device": ("Selector", "Where to run, instead of the selected device."),
+    "progress": (
+        "Progress",
+        "A function that is called with the fraction done, and may raise to cancel; or tqdm.",
+    ),
 }
 
 ANY_IMAGE = "ArrayLike | DeviceArray | Lazy"
@@ -56,11 +62,14 @@ from numpy.typing import ArrayLike, DTypeLike, NDArray
 
 from climg._context import Selector
 from climg._coordinates import run_at_coordinates
+from climg._device_array import DeviceArray
 from climg._dimensions import as_footprint
-from climg._job import Spacing
+from climg._image_array import ImageArray
+from climg._metadata import Spacing
 from climg._pixels import type_name
-from climg._resident import DeviceArray
-from climg._run import Lazy, LazyT, measure_named, run_named
+from climg._progress import Progress
+from climg._run import Lazy, LazyT, measure_named, run_along_axis, run_named
+from climg._stored import Storage
 from climg._tables import Columns, as_columns
 
 __all__ = {names}
@@ -82,13 +91,14 @@ def annotation(parameter: _core.Parameter) -> str:
     if parameter.is_pixel_type:
         return "DTypeLike"
     if parameter.kind is _core.Kind.CHOICE:
-        return f"Literal{parameter.choices}"
+        words = f"Literal{[*parameter.choices, *parameter.spellings]}"
+        return f"{words} | int" if parameter.is_axis else words
     return ANNOTATIONS[parameter.kind]
 
 
 def declare(parameter: _core.Parameter) -> str:
     declaration = f"{parameter.name}: {annotation(parameter)}"
-    if parameter.required:
+    if parameter.required and not parameter.is_pixel_type:  # That may come as `dtype` instead.
         return declaration
     value = default(parameter)
     return f"{declaration} | None = None" if value is None else f"{declaration} = {value!r}"
@@ -100,6 +110,17 @@ def gives_table(entry: _core.Entry) -> bool:
 
 def shared(entry: _core.Entry) -> list[str]:
     return [name for name in SHARED if name != "out" or not gives_table(entry)]
+
+
+def extras(entry: _core.Entry) -> dict[str, tuple[str, str]]:
+    """The parameters that only Python has, each with its declaration and its help."""
+    found = {}
+    for parameter in entry.parameters:
+        if parameter.is_pixel_type:
+            found["dtype"] = "DTypeLike | None = None", f"Another name for `{parameter.name}`."
+    if entry.reduces_axis:
+        found["keepdims"] = "bool = True", "False drops the axis, which otherwise has length 1."
+    return found
 
 
 def declare_input(image: _core.InputImage, kind: str) -> str:
@@ -119,7 +140,8 @@ def signature(entry: _core.Entry, image: str, result: str) -> str:
     own = [declare_input(other, ANY_IMAGE) for other in others]
     own += [declare(parameter) for parameter in entry.parameters]
     positional = max(len(others), 1)
-    common = [f"{name}: {SHARED[name][0]} = None" for name in shared(entry)]
+    common = [f"{name}: {declaration}" for name, (declaration, _) in extras(entry).items()]
+    common += [f"{name}: {SHARED[name][0]} = None" for name in shared(entry)]
     lines = [declare_input(first, image), *own[:positional], "*", *own[positional:], *common]
     return (
         f"def {entry.name}(\n" + "".join(f"    {line},\n" for line in lines) + f") -> {result}:\n"
@@ -128,17 +150,22 @@ def signature(entry: _core.Entry, image: str, result: str) -> str:
 
 def docstring(entry: _core.Entry) -> str:
     helps = {image.name: image.help for image in entry.inputs}
-    helps[entry.inputs[0].name] += " It may be a NumPy array, a `DeviceArray` or a Dask array. " + (
+    helps[entry.inputs[0].name] += (
+        " It may be an array of NumPy, Zarr, HDF5 or Dask, or a `DeviceArray`. "
+    ) + (
         "The result is a dict with a NumPy array for each column, or Dask's `Delayed` of that."
         if gives_table(entry)
-        else "The result is an array of that kind."
+        else "The result is a `DeviceArray` or a Dask array if this is one, and else NumPy's."
     )
     if entry.inputs[-1].is_coordinates:
         helps[entry.inputs[-1].name] += (
             " As in SciPy, the first axis stands for those channels. The others line up with the "
             "image's last axes, not counting its channels."
         )
-    helps |= {parameter.name: parameter.help for parameter in entry.parameters}
+    for parameter in entry.parameters:
+        number = " It may also be the number of an axis of the array." * parameter.is_axis
+        helps[parameter.name] = parameter.help + number
+    helps |= {name: text for name, (_, text) in extras(entry).items()}
     helps |= {name: SHARED[name][1] for name in shared(entry)}
     lines = [*textwrap.wrap(entry.summary, 88), "", "Parameters", "----------"]
     for name, text in helps.items():
@@ -156,7 +183,7 @@ def argument(parameter: _core.Parameter) -> str:
         return f"None if {name} is None else as_footprint({name})"
     if parameter.kind is _core.Kind.TABLE:
         return f"as_columns({name})"
-    return f"type_name({name})" if parameter.is_pixel_type else name
+    return f"type_name({name}, dtype, {default(parameter)!r})" if parameter.is_pixel_type else name
 
 
 def function(entry: _core.Entry) -> str:
@@ -176,6 +203,10 @@ def function(entry: _core.Entry) -> str:
     body = "measure_named" if gives_table(entry) else "run_named"
     if entry.inputs[-1].is_coordinates:
         body = "run_at_coordinates"
+    for parameter in entry.parameters:
+        if parameter.is_axis:
+            body = "run_along_axis"
+            call += [repr(parameter.name), *["keepdims"] * entry.reduces_axis]
     call += ["gives_mask=True"] * (entry.result is _core.Result.MASK)
     return (
         signature(entry, ANY_IMAGE, "Any")
@@ -188,7 +219,8 @@ def function(entry: _core.Entry) -> str:
 
 
 def stub(entry: _core.Entry) -> str:
-    kinds = {"DeviceArray": "DeviceArray", "LazyT": "LazyT", "ArrayLike": "NDArray[Any]"}
+    kinds = {"DeviceArray": "DeviceArray", "ImageArray": "ImageArray", "LazyT": "LazyT"}
+    kinds["ArrayLike"] = "NDArray[Any]"
     if gives_table(entry):
         kinds = {"Lazy": "Any", "ArrayLike | DeviceArray": "dict[str, NDArray[Any]]"}
     elif entry.inputs[0].count is _core.Count.SEVERAL:

@@ -1,17 +1,17 @@
 #pragma once
 
-#include "python/binding.hpp"
+#include "python/job.hpp"
 
 namespace climg::python {
 
-/// NumPy arrays and resident images, in any mix.
+/// NumPy arrays, resident images and the Stored arrays of _stored.py, in any mix.
 using Arrays = nb::typed<nb::list, nb::any>;
 
 /// The images of one run. Making and destroying them needs the GIL, but using them does not.
 class Inputs {
 public:
-    /// The first `count` of the arrays. The rest is about NumPy's, since resident images know it.
-    Inputs(const Arrays& arrays, std::size_t count, const Places& places, nb::handle spacing);
+    /// As many of the arrays as the job's operation takes.
+    Inputs(const Job& job, const Arrays& arrays, const Context& context);
 
     [[nodiscard]] const std::vector<AnyImage>& images() const { return images_; }
 
@@ -20,9 +20,17 @@ public:
 
 private:
     std::vector<Pixels> pixels_;
-    /// For arrays in the other byte order, which are swapped a tile at a time.
+    /// For stored arrays, and for those in the other byte order, which are swapped a tile at a
+    /// time.
     std::vector<std::unique_ptr<Source>> sources_;
     std::vector<AnyImage> images_;
 };
+
+/// Whether this is a Stored array, given that it is that or NumPy's.
+inline bool is_stored(nb::handle array) {
+    return PyObject_CheckBuffer(array.ptr()) == 0;
+}
+
+std::size_t budget_of(const Context& context);
 
 } // namespace climg::python

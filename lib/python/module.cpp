@@ -25,11 +25,16 @@ NB_MODULE(_core, module) {
     nb::register_exception_translator(translate);
     const nb::exception<climg::DeviceError> error(module, "DeviceError", PyExc_RuntimeError);
     error.attr("__doc__") = "The driver failed, or the device lacks what the call needs.";
+    const nb::exception<climg::FileError> file_error(module, "FileError", PyExc_OSError);
+    file_error.attr("__doc__") = "A file is damaged or unsupported, or cannot be written.";
     module.attr("version") = CLIMG_VERSION;
     climg::python::watch_interpreter();
     climg::python::bind_arrays(module);
+    climg::python::bind_metadata(module);
     climg::python::bind_registry(module);
     climg::python::bind_operations(module);
     climg::python::bind_contexts(module);
     climg::python::bind_schedules(module);
+    climg::python::bind_tables(module);
+    climg::python::bind_tiff(module);
 }

@@ -3,7 +3,6 @@
 #include "ops/expression/term.hpp"
 #include "python/binding.hpp"
 
-#include <nanobind/stl/optional.h>
 #include <nanobind/stl/set.h>
 #include <nanobind/stl/vector.h>
 
@@ -15,8 +14,6 @@
 
 namespace climg::python {
 namespace {
-
-using namespace nb::literals;
 
 /// The images that a term reads.
 std::set<std::size_t> inputs_of(nb::handle traced) {
@@ -45,6 +42,17 @@ ops::Value to_argument(const ops::Entry& entry, std::string_view name, nb::handl
                : to_value(entry.parameter(name), value);
 }
 
+ops::Arguments to_arguments(const ops::Entry& entry, const nb::dict& values) {
+    ops::Arguments arguments;
+    for (const auto item : values) {
+        if (!item.second.is_none()) {
+            const auto key = nb::cast<std::string_view>(item.first);
+            arguments.emplace(key, to_argument(entry, key, item.second));
+        }
+    }
+    return arguments;
+}
+
 /// An entry of the registry and its arguments, or "fused" and a term.
 Operation to_step(nb::handle step) {
     const auto name = nb::cast<std::string_view>(step[0]);
@@ -52,14 +60,13 @@ Operation to_step(nb::handle step) {
         return to_expression(step[1]);
     }
     const ops::Entry& entry = ops::find_entry(name);
-    ops::Arguments arguments;
-    for (const auto item : nb::cast<nb::dict>(step[1])) {
-        if (!item.second.is_none()) {
-            const auto key = nb::cast<std::string_view>(item.first);
-            arguments.emplace(key, to_argument(entry, key, item.second));
-        }
-    }
-    return entry.make(std::move(arguments));
+    return entry.make(to_arguments(entry, nb::cast<nb::dict>(step[1])));
+}
+
+/// Whether an operation of the registry, with these arguments, makes no values by interpolation or
+/// rounding.
+bool is_exact(const ops::Entry& entry, const nb::dict& values) {
+    return entry.accuracy(entry.complete(to_arguments(entry, values))) == ops::Accuracy::exact;
 }
 
 constexpr std::size_t longest_key = std::size_t{1} << 17;
@@ -164,23 +171,7 @@ Operation to_operation(const Steps& steps) {
 void bind_operations(nb::module_& module) {
     module.attr("max_inputs") = Expression::max_inputs;
     module.def("inputs_of", inputs_of);
-
-    nb::class_<ImageInfo>(module, "Info")
-        .def(
-            "__init__",
-            [](ImageInfo* self, const Five& shape, int type, nb::handle spacing) {
-                new (self) ImageInfo{.shape = from_five<Shape>(shape),
-                                     .type = static_cast<PixelType>(type),
-                                     .spacing = to_spacing(spacing)};
-            },
-            "shape"_a, "type"_a, "spacing"_a.none())
-        .def_prop_ro("shape", [](const ImageInfo& info) { return to_tuple(info.shape); })
-        .def_prop_ro("type", [](const ImageInfo& info) { return static_cast<int>(info.type); })
-        .def_prop_ro("spacing",
-                     [](const ImageInfo& info) {
-                         return std::array{info.spacing.z, info.spacing.y, info.spacing.x};
-                     })
-        .def_prop_ro("unit", [](const ImageInfo& info) { return to_string(info.spacing.unit); });
+    module.def("is_exact", is_exact);
 
     nb::class_<Operation>(module, "Operation")
         .def("__init__",

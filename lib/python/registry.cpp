@@ -1,8 +1,10 @@
 #include "core/pixel.hpp"
+#include "ops/choices.hpp"
 #include "ops/morphology/compound.hpp"
 #include "python/binding.hpp"
 
 #include <nanobind/stl/map.h> // Converts Entry::examples.
+#include <nanobind/stl/pair.h>
 #include <nanobind/stl/vector.h>
 
 #include <algorithm>
@@ -27,6 +29,10 @@ bool is_pixel_type(const ops::Parameter& parameter) {
     };
     return parameter.kind == ops::Parameter::Kind::choice &&
            std::all_of(parameter.choices.begin(), parameter.choices.end(), is_type);
+}
+
+bool is_axis(const ops::Parameter& parameter) {
+    return parameter.choices == ops::Choices(all_axes).parameter("", "").choices;
 }
 
 void bind_parameters(nb::module_& module) {
@@ -54,8 +60,13 @@ void bind_parameters(nb::module_& module) {
         .def_ro("help_when_off", &ops::Parameter::help_when_off)
         .def_ro("fallback", &ops::Parameter::fallback)
         .def_ro("choices", &ops::Parameter::choices)
+        .def_ro("spellings", &ops::Parameter::spellings)
+        .def_prop_ro(
+            "range",
+            [](const ops::Parameter& self) { return std::pair(self.range.least, self.range.most); })
         .def_ro("required", &ops::Parameter::required)
-        .def_prop_ro("is_pixel_type", is_pixel_type);
+        .def_prop_ro("is_pixel_type", is_pixel_type)
+        .def_prop_ro("is_axis", is_axis);
 }
 
 void bind_entries(nb::module_& module) {
@@ -82,6 +93,8 @@ void bind_entries(nb::module_& module) {
         .def_ro("summary", &ops::Entry::summary)
         .def_ro("parameters", &ops::Entry::parameters)
         .def_ro("examples", &ops::Entry::examples)
+        .def_ro("benchmarks", &ops::Entry::benchmarks)
+        .def_ro("reduces_axis", &ops::Entry::reduces_axis)
         .def_ro("inputs", &ops::Entry::inputs)
         .def_ro("result", &ops::Entry::result)
         .def_prop_ro("has_variables",

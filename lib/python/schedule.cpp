@@ -97,8 +97,6 @@ public:
 
     [[nodiscard]] const Task::Sources& sources() const { return sources_; }
 
-    static Places all_places() { return Places("\0\1\2\3\4", 5); }
-
 private:
     std::vector<std::unique_ptr<Source>> owned_;
     Task::Sources sources_;
@@ -106,7 +104,7 @@ private:
 
 /// An array with five axes, from the image that `make(options)` gives.
 template <class Make> nb::object array_from(const Make& make) {
-    return to_array(interruptibly(make), Received::all_places(), false);
+    return to_array(interruptibly(make), all_places(), false);
 }
 
 void open_task(Task* self, nb::handle context, const Steps& steps, std::vector<ImageInfo> inputs,

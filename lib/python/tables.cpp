@@ -1,6 +1,7 @@
 #include "core/pixel.hpp"
 #include "python/binding.hpp"
 
+#include <nanobind/stl/filesystem.h>
 #include <nanobind/stl/vector.h>
 
 namespace climg::python {
@@ -42,6 +43,12 @@ nb::typed<nb::dict, nb::str, nb::any> to_columns(const Table& table) {
             std::visit([&](const auto& values) { return to_column(numpy, values); }, column.values);
     }
     return columns;
+}
+
+void bind_tables(nb::module_& module) {
+    module.def("write_csv", [](const std::filesystem::path& path, const nb::dict& columns) {
+        write_csv(path, to_table(columns));
+    });
 }
 
 } // namespace climg::python

@@ -161,9 +161,6 @@ ops::Value to_value(const ops::Parameter& parameter, nb::handle value) {
 }
 
 Spacing to_spacing(nb::handle spacing) {
-    if (spacing.is_none()) {
-        return {};
-    }
     using Known = std::optional<Length>;
     std::vector<Known> lengths;
     if (is_text(spacing)) {

@@ -8,6 +8,7 @@
 #include <algorithm>
 #include <cstring>
 #include <functional>
+#include <utility>
 
 // A formula is interpreted an instruction at a time over a run of pixels. The runs are long enough
 // to hide the interpreter and short enough to stay in the first-level cache.
@@ -105,6 +106,37 @@ struct Power {
     }
 };
 
+/// What is left of a division that rounds towards zero, and whether rounding down would differ.
+template <class T> std::pair<T, bool> rest_of(T a, T b) {
+    T rest = 0;
+    if constexpr (std::is_floating_point_v<T>) {
+        rest = std::fmod(a, b);
+    } else if (b != 0 && std::cmp_not_equal(b, -1)) {
+        rest = static_cast<T>(a % b);
+    }
+    return {rest, rest != 0 && (rest > 0) != (b > 0)};
+}
+
+struct FloorDivide {
+    template <class T> T operator()(T a, T b) const {
+        const auto [rest, overshot] = rest_of(a, b);
+        if constexpr (std::is_floating_point_v<T>) {
+            return b == 0 ? a / b : std::rint((a - rest) / b) - static_cast<T>(overshot);
+        } else if (std::cmp_equal(b, -1) && a == std::numeric_limits<T>::min()) {
+            return std::numeric_limits<T>::max();
+        } else {
+            return b == 0 ? T{0} : static_cast<T>(a / b - static_cast<T>(overshot));
+        }
+    }
+};
+
+struct Modulo {
+    template <class T> T operator()(T a, T b) const {
+        const auto [rest, overshot] = rest_of(a, b);
+        return static_cast<T>(rest + (overshot ? b : T{0}));
+    }
+};
+
 template <class T> Loop float_loop(Opcode code) {
     switch (code) {
     case Opcode::sqrt: return loop<Analytic<Opcode::sqrt>, T>;
@@ -126,6 +158,8 @@ template <class T> Loop plain_loop(Opcode code, PixelType result) {
     case Opcode::add: return loop<Giving<T, std::plus<>>, T, T>;
     case Opcode::subtract: return loop<Giving<T, std::minus<>>, T, T>;
     case Opcode::multiply: return loop<Giving<T, std::multiplies<>>, T, T>;
+    case Opcode::floor_divide: return loop<FloorDivide, T, T>;
+    case Opcode::modulo: return loop<Modulo, T, T>;
     case Opcode::minimum: return loop<First<std::less<>>, T, T>;
     case Opcode::maximum: return loop<First<std::greater<>>, T, T>;
     case Opcode::less: return loop<Giving<Truth, std::less<>>, T, T>;

@@ -21,6 +21,8 @@ enum class Opcode {
     subtract,
     multiply,
     divide,
+    floor_divide,
+    modulo,
     pow,
     minimum,
     maximum,

@@ -9,6 +9,7 @@ import pytest
 import climg
 from climg import _context, _core, _placement
 from climg._bench.peers import flat_field
+from climg._job import Job
 
 IDENTITY = np.eye(4)[:3].tolist()
 IMAGES = {name: ("input", place) for place, name in enumerate("abc")}
@@ -35,13 +36,13 @@ def test_call_overhead(benchmark, name, mode):
     context = _context.context_for(None)
     count = _core.Operation((step,)).arity
     arrays = [np.full((1, 1, 1), value, np.float32) for value in (5, 1, 3)[:count]]
-    places = _placement.placement_of(3).code
+    placement = _placement.placement_of(3)
     images = [climg.upload(array) for array in arrays] if mode == "resident" else arrays
     call = functools.partial(function, *images, **options)
-    assert np.asarray(call()) == context.run((step,), arrays, places, None, False)
+    assert np.asarray(call()) == context.run(Job((step,), placement), arrays)
 
     def added():
-        native = context.seconds_a_run((step,), arrays, places, mode == "resident", 20)
+        native = context.seconds_a_run((step,), arrays, placement.code, mode == "resident", 20)
         return timeit.timeit(call, number=20) / 20 - native
 
     overhead = float(np.median([added() for _ in range(100)]))

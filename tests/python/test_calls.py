@@ -25,7 +25,9 @@ def test_every_operation_has_a_documented_function(cpu_path, stack, entry):
     names[:0] = [further.name for further in entry.inputs[1:]]
     out = [] if entry.result is _core.Result.TABLE else ["out"]
     signature = inspect.signature(function)
-    assert list(signature.parameters)[1:] == [*names, *out, "axes", "spacing", "device"]
+    names += ["dtype"] * any(parameter.is_pixel_type for parameter in entry.parameters)
+    names += ["keepdims"] * entry.reduces_axis
+    assert list(signature.parameters)[1:] == [*names, *out, "axes", "spacing", "device", "progress"]
     assert all(f"\n{name}\n" in inspect.getdoc(function) for name in signature.parameters)
     image = np.stack([stack, stack[::-1], stack // 2])
     resident = climg.upload(image, spacing=("250nm", "125nm", "0.1um"))

@@ -15,7 +15,7 @@ from records import Facts, Record, to_text
 from signatures import accepts_the_same_calls, spell
 
 import climg
-from climg._fuse import _FUNCTIONS as FUSIBLE
+from climg._expression import _FUNCTIONS as FUSIBLE
 
 IMAGES = ("host", "resident", "lazy")
 INSTANCES = {"resident": climg.DeviceArray, "device": climg.Device, "counts": climg.Statistics}

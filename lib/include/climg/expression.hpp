@@ -85,6 +85,10 @@ CLIMG_API Expression exp(const Expression& value);
 CLIMG_API Expression log(const Expression& value);
 CLIMG_API Expression pow(const Expression& base, const Expression& exponent);
 
+/// Python's `//` and `%`: the quotient is rounded down. An integer divided by zero gives 0.
+CLIMG_API Expression floor_divide(const Expression& a, const Expression& b);
+CLIMG_API Expression mod(const Expression& a, const Expression& b);
+
 /// To an integer, it rounds to nearest (halves away from zero) and saturates, and NaN becomes 0.
 CLIMG_API Expression cast(const Expression& value, PixelType type);
 

@@ -25,6 +25,10 @@ public:
     /// reads each once into a temporary file. The default, one pixel, says that any region is
     /// cheap.
     [[nodiscard]] virtual Shape block() const { return {}; }
+
+    /// How much of the working memory holds blocks for later reads. If it is 0, a run reads all
+    /// that a tile needs of a block in one call.
+    [[nodiscard]] virtual std::size_t cached_bytes() const { return working_memory() / 2; }
 };
 
 /// An image that is written a region at a time. The same threads rule holds as for Source.

@@ -63,7 +63,8 @@ std::vector<Entry> expression_entries() {
                           {{"expression", "log(abs(image) + 2) * 700"}, {"type", "int16"}},
                           {{"expression", "max(image - 100, 0) / 4"}},
                           {{"expression", "where(image > 7, clip(image, 9, 99), -abs(image))"}},
-                          {{"expression", "int64(image) * 3 - uint64(image)"}}},
+                          {{"expression", "int64(image) * 3 - uint64(image)"}},
+                          {{"expression", "int16(image) // -7 + uint8(image) % 5 + image % 3"}}},
              .with_variables = with_variables}};
 }
 

@@ -156,6 +156,14 @@ Expression pow(const Expression& base, const Expression& exponent) {
     return Term::apply(Opcode::pow, {base, exponent});
 }
 
+Expression floor_divide(const Expression& a, const Expression& b) {
+    return Term::apply(Opcode::floor_divide, {a, b});
+}
+
+Expression mod(const Expression& a, const Expression& b) {
+    return Term::apply(Opcode::modulo, {a, b});
+}
+
 Expression cast(const Expression& value, PixelType type) {
     static_cast<void>(size_of(type)); // Checks the type.
     return Term::apply(Opcode::cast, {value}, type);

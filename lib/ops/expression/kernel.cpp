@@ -62,6 +62,8 @@ std::string write_operator(const Formula& formula, const Instruction& instructio
                     type_name(from), "(", a, "), wide_from_", type_name(formula[second].type), "(",
                     b, ")))");
     }
+    const char* family = is_float(from) ? "float" : is_signed(from) ? "signed" : "unsigned";
+    const std::string division = text(family, "(", type_name(from), ", ", a, ", ", b, ")");
     switch (instruction.code) {
     case Opcode::cast: return write_cast(instruction.type, from, a);
     case Opcode::absolute: return text(is_float(from) ? "fabs(" : "abs(", a, ")");
@@ -72,6 +74,8 @@ std::string write_operator(const Formula& formula, const Instruction& instructio
     case Opcode::subtract: return text(a, " - ", b);
     case Opcode::multiply: return text(a, " * ", b);
     case Opcode::divide: return text(a, " / ", b);
+    case Opcode::floor_divide: return text("FLOOR_DIVIDE_", division);
+    case Opcode::modulo: return text("MODULO_", division);
     case Opcode::pow: return text("POWER(", a, ", ", b, ")");
     case Opcode::minimum: return text("MINIMUM(", a, ", ", b, ")");
     case Opcode::maximum: return text("MAXIMUM(", a, ", ", b, ")");

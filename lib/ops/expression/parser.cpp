@@ -47,6 +47,13 @@ constexpr std::array comparisons{
     Function{"!=", 2, [](Operands x) { return x[0] != x[1]; }},
 };
 
+constexpr std::array products{
+    Function{"*", 2, [](Operands x) { return x[0] * x[1]; }},
+    Function{"/", 2, [](Operands x) { return x[0] / x[1]; }},
+    Function{"//", 2, [](Operands x) { return floor_divide(x[0], x[1]); }},
+    Function{"%", 2, [](Operands x) { return mod(x[0], x[1]); }},
+};
+
 const Function* find(std::span<const Function> table, std::string_view name) {
     const auto found = std::find_if(table.begin(), table.end(),
                                     [&](const Function& entry) { return entry.name == name; });
@@ -95,7 +102,8 @@ std::size_t token_length(std::string_view rest) {
     if (is_word(rest.front())) {
         return span_while([](char next, char) { return is_word(next); });
     }
-    if (rest.starts_with("**") || find(comparisons, rest.substr(0, 2)) != nullptr) {
+    if (rest.starts_with("**") || rest.starts_with("//") ||
+        find(comparisons, rest.substr(0, 2)) != nullptr) {
         return std::min<std::size_t>(2, rest.size());
     }
     // All of a UTF-8 character, so that a message can show it.
@@ -161,8 +169,10 @@ private:
 
     Expression product() {
         Expression result = with_sign();
-        while (token_ == "*" || token_ == "/") {
-            result = advance() == "*" ? result * with_sign() : result / with_sign();
+        while (const Function* combine = find(products, token_)) {
+            advance();
+            const std::array operands{result, with_sign()};
+            result = combine->apply(operands);
         }
         return result;
     }

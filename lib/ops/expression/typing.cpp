@@ -117,6 +117,8 @@ Operand FormulaWriter::apply(Opcode code, std::span<const Operand> operands,
     case Opcode::add:
     case Opcode::subtract:
     case Opcode::multiply: return arithmetic(code, a, b);
+    case Opcode::floor_divide:
+    case Opcode::modulo:
     case Opcode::minimum:
     case Opcode::maximum: return binary(code, common_type(a, b), common_type(a, b), a, b);
     case Opcode::where: {

@@ -11,7 +11,9 @@ using Kind = Parameter::Kind;
 enum class Span { box, ball };
 
 Choices<Span> spans() {
-    return {{"box", Span::box}, {"ball", Span::ball}};
+    using enum Span;
+    return Choices<Span>{{"box", box}, {"ball", ball}}.also(
+        {{"square", box}, {"cube", box}, {"disk", ball}, {"disc", ball}, {"sphere", ball}});
 }
 
 } // namespace

@@ -100,11 +100,14 @@ const Node& plan_projection(Planner& planner, const Project& project, const Node
 }
 
 ops::Choices<Reduction> reductions() {
-    return {{"maximum", Reduction::maximum},
-            {"minimum", Reduction::minimum},
-            {"mean", Reduction::mean},
-            {"sum", Reduction::sum},
-            {"std", Reduction::std}};
+    return ops::Choices<Reduction>{{"maximum", Reduction::maximum},
+                                   {"minimum", Reduction::minimum},
+                                   {"mean", Reduction::mean},
+                                   {"sum", Reduction::sum},
+                                   {"std", Reduction::std}}
+        .also({{"max", Reduction::maximum},
+               {"min", Reduction::minimum},
+               {"average", Reduction::mean}});
 }
 
 Project project_from(const ops::Arguments& arguments) {
@@ -143,7 +146,8 @@ ops::Entry ops::project_entry() {
                      {{"axis", "x"}, {"reduction", "sum"}, {"type", "float32"}},
                      {{"axis", "t"}, {"reduction", "std"}},
                      {{"axis", "c"}, {"reduction", "mean"}},
-                     {{"axis", "x"}, {"reduction", "std"}}}};
+                     {{"axis", "x"}, {"reduction", "std"}}},
+        .reduces_axis = true};
 }
 
 } // namespace climg

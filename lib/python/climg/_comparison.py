@@ -1,4 +1,4 @@
-"""Terms of fused expressions that compare pixels as NumPy does.
+"""Fused expressions that compare pixels as NumPy does.
 
 Left to itself, an expression compares integers with a float in float32, which can make unequal
 values equal.
@@ -7,14 +7,13 @@ values equal.
 from __future__ import annotations
 
 import math
+from collections.abc import Callable
 from typing import Any
 
 import numpy as np
 
-from climg._job import Term
-from climg._pixels import FLOAT64, type_of
-
-_FIRST, _SECOND = ("input", 0), ("input", 1)
+from climg._expression import Expression, term_of
+from climg._pixels import FLOAT64
 
 _MIRRORED = {"greater": "less", "greater_equal": "less_equal"}
 
@@ -27,14 +26,16 @@ _ROUNDINGS = {
 }
 
 
-def between_images(name: str, first: np.dtype[Any], second: np.dtype[Any]) -> Term:
-    """Compare the first image with the second."""
+def between_images(
+    name: str, first: np.dtype[Any], second: np.dtype[Any]
+) -> Callable[[Expression, Expression], Expression]:
+    """Compare images with pixels of these types."""
     widens = "f" in (first.kind, second.kind) and np.result_type(first, second) == FLOAT64
-    return _term(name, ("cast", _FIRST, type_of(FLOAT64)) if widens else _FIRST, _SECOND)
+    return lambda a, b: _compare(name, a.astype(FLOAT64) if widens else a, b)
 
 
-def with_number(name: str, dtype: np.dtype[Any], number: Any) -> Term:
-    """Compare the first image, whose pixels are of `dtype`, with a number."""
+def with_number(name: str, dtype: np.dtype[Any], number: Any) -> Callable[[Expression], Expression]:
+    """Compare an image, whose pixels are of `dtype`, with a number."""
     if dtype.kind == "f" or number != number:
         number = float(number)
     elif not -(2**63) <= number < 2**64:
@@ -43,8 +44,9 @@ def with_number(name: str, dtype: np.dtype[Any], number: Any) -> Term:
         number = _ROUNDINGS[name](number)
     else:
         number = int(number) if number == int(number) else math.nan
-    return _term(name, _FIRST, number)
+    return lambda a: _compare(name, a, number)
 
 
-def _term(name: str, a: Term, b: Term) -> Term:
-    return (_MIRRORED[name], b, a) if name in _MIRRORED else (name, a, b)
+def _compare(name: str, a: Any, b: Any) -> Expression:
+    name, a, b = (_MIRRORED[name], b, a) if name in _MIRRORED else (name, a, b)
+    return Expression((name, term_of(a), term_of(b)), True)

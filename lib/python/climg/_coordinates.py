@@ -9,31 +9,33 @@ from __future__ import annotations
 from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
 
 from climg._context import Selector
-from climg._dimensions import names_of, placement_from
-from climg._job import Job, Spacing, Step
-from climg._pixels import BOOL
+from climg._device_array import DeviceArray
+from climg._image_array import ImageArray, relabelled
+from climg._job import Job, Step
+from climg._metadata import Metadata, Spacing
+from climg._operands import Annotated, Operands, as_operand
+from climg._outcome import Outcome, Track
+from climg._pixels import BOOL, is_lazy
 from climg._placement import C, Placement, T, Y, Z, placement_at
-from climg._resident import DeviceArray
-from climg._run import AS_BOOLEAN, as_array, run
+from climg._progress import Progress, as_report
+from climg._run import AS_BOOLEAN, run
+from climg._stored import Stored, as_output
 
 
 def run_at_coordinates(
     step: Step,
     images: list[Any],
-    out: NDArray[Any] | None,
+    out: Any,
     axes: str | None,
     spacing: Spacing,
     device: Selector,
+    progress: Progress = None,
 ) -> Any:
     """The body of a generated function, as `run_named` is."""
-    image, coordinates = map(as_array, images)
-    if isinstance(image, DeviceArray) and axes is None:
-        own = image._placement
-    else:
-        own = placement_from(names_of(images[0]), image.shape, axes)
+    (image,), own, metadata, _ = Operands.of(images[:1], axes)
+    coordinates = as_operand(images[1])
     places = _places_of(coordinates, own.places)
     gained = tuple(place for place in (C, Z, Y) if place in places and place not in own.places)
     both = placement_at((*gained, *own.places))
@@ -41,20 +43,30 @@ def run_at_coordinates(
     coordinates = _placed(coordinates, placement_at(places), both)
     if both.merges and not isinstance(coordinates, DeviceArray):
         # Frames that span several axes cannot broadcast one axis at a time.
-        coordinates = both.align(coordinates, image.shape)
+        whole = coordinates if is_lazy(coordinates) else np.asarray(coordinates)
+        coordinates = both.align(whole, image.shape)
 
-    job = Job((step,), both, spacing)
-    if image.dtype == BOOL and job.describe([image, coordinates], image.shape)[2] == np.uint8:
+    job = Job((step,), both, spacing, False, metadata, as_report(progress))
+    arrays, target = [image, coordinates], as_output(out)
+    if image.dtype == BOOL and job.describe(arrays, image.shape)[2] == np.uint8:
         job = job._replace(steps=(step, AS_BOOLEAN), boolean=True)
-    if C not in gained:
-        return run(job, [image, coordinates], out, device)
-    result = run(
-        job, [image, coordinates], out[None] if isinstance(out, np.ndarray) else out, device
-    )
-    if isinstance(result, DeviceArray):
-        rest = placement_at(both.places[1:], () if gained[1:] else own.names)
-        return DeviceArray(result._context, result._image, rest, result.shape[1:], result._boolean)
-    return result[0] if out is None else out
+    if C in gained and isinstance(target, np.ndarray | Stored):
+        target = target[None,]
+    result = run(job, arrays, target, device)
+    rest = placement_at(both.places[C in gained :], () if gained[C in gained :] else own.names)
+    if out is not None:
+        result = out
+    elif isinstance(result, DeviceArray):
+        result = result._seen_as(rest, result.shape[C in gained :], result._description()[1])
+    elif C in gained:
+        result = result[0]
+    if not isinstance(images[0], ImageArray | Annotated) or not metadata:
+        return result
+    known = Metadata.of(job.output(arrays))
+    if isinstance(images[0], Annotated):
+        tracks = tuple(Track(place) if place < Z else None for place in rest.places)
+        return Outcome(result, rest.places, known, tracks)
+    return relabelled(result, rest, known, out is None)
 
 
 def _places_of(coordinates: Any, image: tuple[int, ...]) -> tuple[int, ...]:

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import itertools
 import math
-import sys
 from collections.abc import Sequence
 from functools import partial
 from typing import Any
@@ -16,24 +15,23 @@ from climg._context import Selector, Settings, settings_for
 from climg._host import run_on_host
 from climg._job import Job
 from climg._placement import Placement, Shape, T
-from climg._resident import DeviceArray
 from climg._workers import worker_context
 
 
-def is_lazy(array: object) -> bool:
-    module = sys.modules.get("dask.array")
-    return module is not None and isinstance(array, module.Array)
-
-
-def _refuse(out: object) -> None:
+def _refuse(job: Job, out: object) -> None:
     if out is not None:
         raise TypeError("a Dask array gives a lazy result, so there can be no output array")
+    if job.progress is not None:
+        raise TypeError(
+            "a Dask array gives a lazy result, so there is no progress to report; use "
+            "dask.diagnostics.ProgressBar when you compute it"
+        )
 
 
 def _as_lazy(image: Any) -> Any:
     import dask.array as da
 
-    return da.asarray(image.download() if isinstance(image, DeviceArray) else image)
+    return da.asarray(image)
 
 
 def _for_graph(images: Sequence[Any], placement: Placement) -> list[Any]:
@@ -57,7 +55,7 @@ def by_region(job: Job, images: Sequence[Any], out: object, device: Selector) ->
     """For any operation that gives an image."""
     from climg._graph import Graph
 
-    _refuse(out)
+    _refuse(job, out)
     arrays = _for_graph(images, job.placement)
     placement = job.describe(arrays, arrays[0].shape)[0]
     return Graph(job, arrays, settings_for(device)).array(placement)
@@ -66,6 +64,7 @@ def by_region(job: Job, images: Sequence[Any], out: object, device: Selector) ->
 def lazy_table(job: Job, images: Sequence[Any], device: Selector) -> Any:
     from climg._graph import Graph
 
+    _refuse(job, None)
     # With a chunk for each index of these axes, frames are numbered as they are in memory.
     outer = [axis for axis, place in enumerate(job.placement.places) if place == T][:-1]
     arrays = [array.rechunk(dict.fromkeys(outer, 1)) for array in _for_graph(images, job.placement)]
@@ -84,7 +83,7 @@ def by_block(job: Job, images: Sequence[Any], shape: Shape, out: object, device:
 
     from climg._graph import name_of
 
-    _refuse(out)
+    _refuse(job, out)
     images, settings = list(map(_as_lazy, images)), settings_for(device)
     samples = [np.empty((1,) * len(shape), image.dtype) for image in images]
     dtype = job.describe(samples, samples[0].shape)[2]

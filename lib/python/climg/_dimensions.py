@@ -1,13 +1,16 @@
-"""What the names of an array's dimensions mean, as xarray gives them."""
+"""What the axes of an array are, from the names of its dimensions or from a call's arguments."""
 
 from __future__ import annotations
 
+import math
 from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
 
 from climg._context import warn
+from climg._metadata import UNKNOWN, Described, Metadata, Spacing
+from climg._pixels import as_numpy
 from climg._placement import (
     LETTERS,
     C,
@@ -44,6 +47,8 @@ def names_of(array: object) -> Names:
 
     An array with no names but the default ones gives none at all.
     """
+    if isinstance(array, Described):
+        return array._names()
     dims = getattr(array, "dims", None)
     if not isinstance(dims, tuple):
         return ()
@@ -92,7 +97,7 @@ def placement_by_names(names: Names, shape: Shape) -> Placement:
     if doubtful and "Z" not in names:
         warn(
             f"the meaning of the dimension {_listed(names, doubtful)} is not known, so the axes "
-            f"are taken to be {''.join(LETTERS[place] for place in result)}; say which they are "
+            f"are taken to be {placement_at(tuple(result)).letters}; say which they are "
             "with axes="
         )
     return placement_at(tuple(result), names)
@@ -107,15 +112,45 @@ def placement_from(names: Names, shape: Shape, axes: str | None) -> Placement:
     )
 
 
+def description_of(
+    array: Any,
+    axes: str | None,
+    spacing: Spacing = None,
+    channels: Sequence[str] | None = None,
+    frame_interval: float | None = None,
+) -> tuple[Placement, Metadata]:
+    """What an array knows of itself, except for what is given anew."""
+    own, metadata = array._description() if isinstance(array, Described) else (None, UNKNOWN)
+    shape = tuple(array.shape)
+    placement = own if own and axes is None else placement_from(names_of(array), shape, axes)
+    metadata = metadata.under(placement, own or placement)
+    count = placement.spread(shape)[C]
+    if axes is not None:
+        metadata = metadata._replace(rgb="S" in axes.upper() and count in (3, 4))
+    if channels is not None:
+        names = (channels,) if isinstance(channels, str) else tuple(map(str, channels))
+        if len(names) not in (0, count):
+            raise ValueError(
+                f"got {len(names)} channel names; expected {count}, since the image has the axes "
+                f"{placement.letters} and the shape {shape}"
+            )
+        metadata = metadata._replace(channel_names=names)
+    if frame_interval is not None:
+        if not 0 < frame_interval < math.inf:
+            raise ValueError(f"frame_interval is {frame_interval!r}; expected seconds, more than 0")
+        metadata = metadata._replace(frame_interval=float(frame_interval))
+    return placement, metadata.with_spacing(spacing)
+
+
 def as_footprint(mask: Any) -> Any:
     """A mask in z,y,x order, whatever the order of its names."""
     names = names_of(mask)
     if not names:
-        return mask
+        return as_numpy(mask) if hasattr(mask, "__dlpack__") else mask
     placement = placement_by_names(names, mask.shape)
     frames, channels, *shape = placement.spread(mask.shape)
     if frames * channels > 1:
-        raise ValueError(f"the mask has dimensions {mask.dims}; expected only spatial ones")
+        raise ValueError(f"the mask has dimensions {names}; expected only spatial ones")
     return np.asarray(mask).transpose(placement.order).reshape(shape)
 
 

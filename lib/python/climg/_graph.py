@@ -38,7 +38,7 @@ _FEW_CHUNKS = 8
 
 def name_of(job: Job, settings: Settings, arrays: Sequence[Any]) -> str:
     """The same for the same work, so that Dask does it once."""
-    what = (job.steps, job.placement.places, job.spacing, job.boolean, tuple(settings))
+    what = (job.steps, job.placement.places, job.spacing, job.boolean, job.metadata, settings[:])
     return f"climg-{job.steps[0][0]}-{tokenize(what, [array.name for array in arrays])}"
 
 

@@ -25,6 +25,7 @@ class Placement:
         self.names = names  # Those of the dimensions, if the places were read from them.
         self.order = tuple(sorted(range(len(places)), key=places.__getitem__))
         self.inverse = tuple(map(self.order.index, range(len(places))))
+        self.letters = "".join(LETTERS[place] for place in places)
         self.merges = places.count(T) > 1
         # What the module _core is told. Arrays that merge axes reach it with all five.
         self.code = bytes(range(5) if self.merges else places)
@@ -92,9 +93,13 @@ def placement_of(ndim: int, axes: str | None = None) -> Placement:
     letters = LETTERS[Z:][-ndim:] if axes is None else axes
     if not isinstance(letters, str):
         raise TypeError(f"axes is {axes!r}; expected letters such as 'TYX'")
-    named = [LETTERS.find(letter) for letter in letters.upper()]
-    if not 0 < len(named) <= ndim or -1 in named or len(set(named)) < len(named):
-        raise ValueError(f"axes is {axes!r}; expected up to {ndim} different letters of {LETTERS}")
+    letters = letters.upper()
+    if not 0 < len(set(letters) & set(LETTERS + "S")) == len(letters) <= ndim:
+        raise ValueError(f"axes is {axes!r}; expected up to {ndim} different letters of {LETTERS}S")
+    # S is for TIFF's samples, such as red, green and blue. Beside them, channels are batches.
+    if "S" in letters:
+        letters = letters.replace("C", "T").replace("S", "C")
+    named = [LETTERS.index(letter) for letter in letters]
     batches = [T] * (ndim - len(named))
     if batches and C not in named and T not in named:
         batches[-1] = C

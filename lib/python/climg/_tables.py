@@ -1,12 +1,15 @@
-"""Tables as arguments."""
+"""Tables as arguments, and as files."""
 
 from __future__ import annotations
 
+import os
 from collections.abc import Iterable
 from typing import Any, Protocol
 
 import numpy as np
 from numpy.typing import NDArray
+
+from climg import _core
 
 
 class Columns(Protocol):
@@ -32,3 +35,15 @@ def as_columns(table: Columns | str) -> dict[str, NDArray[Any]] | str:
             f"the table is a {type(table).__name__}; expected a dict of columns or a DataFrame"
         )
     return {str(name): _as_column(name, values) for name, values in table.items()}
+
+
+def write_csv(path: str | os.PathLike[str], table: Columns) -> None:
+    """Save a table as the program `climg` does.
+
+    Numbers read back exactly, and text that a spreadsheet would run as a formula gets a ' in front.
+    The file is replaced only once it is complete.
+    """
+    columns = as_columns(table)
+    if isinstance(columns, str):
+        raise TypeError("the table is text; expected write_csv(path, table), in that order")
+    _core.write_csv(path, columns)

@@ -28,7 +28,7 @@ class Work(NamedTuple):
     settings: Settings
 
     def infos(self) -> list[_core.Info]:
-        return [_core.Info(shape, type, self.job.spacing) for shape, type in self.inputs]
+        return [self.job.info(number, *image) for number, image in enumerate(self.inputs)]
 
     def room(self) -> _core.Room:
         """Every worker must plan alike, so this cannot depend on the memory that one finds."""

@@ -6,9 +6,9 @@ from typing import Any
 
 from numpy.typing import NDArray
 
-from climg._dask import is_lazy
+from climg._operands import as_array
 from climg._operations import measure
-from climg._run import as_array
+from climg._pixels import is_lazy
 from climg.ndimage._support import as_image
 
 Table = dict[str, NDArray[Any]]

@@ -8,8 +8,8 @@ from typing import Any
 import numpy as np
 
 from climg._fuse import fuse
+from climg._operands import as_array
 from climg._pixels import FLOAT64
-from climg._run import as_array
 from climg.ndimage._gaussian import gaussian_filter
 from climg.ndimage._linear import Kernel, correlate1d, weigh
 from climg.ndimage._passes import apply

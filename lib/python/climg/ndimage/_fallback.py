@@ -12,9 +12,8 @@ from typing import Any
 import numpy as np
 
 from climg._context import Notice, warn
-from climg._dask import is_lazy
-from climg._pixels import is_pixel_type
-from climg._resident import upload
+from climg._device_array import upload
+from climg._pixels import is_lazy, is_pixel_type
 from climg.ndimage._outputs import is_elsewhere, with_plain_outputs
 
 Function = Callable[..., Any]

@@ -10,12 +10,11 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike, DTypeLike, NDArray
 
-from climg._dask import is_lazy
 from climg._fuse import calc
+from climg._operands import as_array
 from climg._operations import paint
-from climg._pixels import BOOL
+from climg._pixels import BOOL, is_lazy
 from climg._placement import Shape
-from climg._run import as_array
 from climg.ndimage._arrays import Table, measure_now
 from climg.ndimage._support import as_image
 

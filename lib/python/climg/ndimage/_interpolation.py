@@ -12,10 +12,10 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from climg._coordinates import run_at_coordinates
+from climg._device_array import DeviceArray, upload
 from climg._job import Step
 from climg._pixels import FLOAT32, FLOAT64
 from climg._placement import Shape, Z, placement_of
-from climg._resident import DeviceArray, upload
 from climg.ndimage._arrays import as_real_image
 from climg.ndimage._passes import Pass, Passes, apply, grouped
 from climg.ndimage._repeats import repeatable, warn

@@ -13,12 +13,11 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from climg._dask import is_lazy
+from climg._device_array import DeviceArray
 from climg._fuse import calc
 from climg._operations import summarize
-from climg._pixels import BOOL
+from climg._pixels import BOOL, is_lazy
 from climg._placement import Shape
-from climg._resident import DeviceArray
 from climg.ndimage._arrays import as_real_image, measure_now
 from climg.ndimage._structures import Neighbours, generate_binary_structure
 from climg.ndimage._support import Output, Target, assignment, conversion, formula, placement_for

@@ -10,8 +10,8 @@ from typing import Any
 import numpy as np
 
 from climg._context import Notice, warn
-from climg._dask import is_lazy
-from climg._resident import DeviceArray
+from climg._device_array import DeviceArray
+from climg._pixels import is_lazy
 
 
 def is_elsewhere(value: object) -> bool:

@@ -12,8 +12,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from climg import _context
+from climg._device_array import DeviceArray
 from climg._job import Job
-from climg._resident import DeviceArray
 from climg._run import run
 
 Arguments = ParamSpec("Arguments")

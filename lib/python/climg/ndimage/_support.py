@@ -11,9 +11,9 @@ import numpy as np
 from numpy.typing import DTypeLike, NDArray
 
 from climg._job import Job, Step
+from climg._operands import as_array
 from climg._pixels import BOOL, FLOAT32, FLOAT64, is_pixel_type
 from climg._placement import C, Placement, Shape, T, X, Z, placement_at
-from climg._run import as_array
 from climg.ndimage._repeats import compute
 
 Value = TypeVar("Value")

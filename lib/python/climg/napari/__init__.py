@@ -1,0 +1,1 @@
+"""The plugin for napari, whose parts are named in napari.yaml."""

@@ -1,0 +1,89 @@
+"""The inputs and parameters of one operation of the registry, and the work that they describe."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from typing import Any, NamedTuple
+
+from magicgui import widgets
+from napari.layers import Image, Labels, Layer
+
+from climg import _core
+from climg._coordinates import run_at_coordinates
+from climg._progress import Report
+from climg._run import measure_named, run_named
+from climg._tables import as_columns
+from climg.napari._fields import Changed, field_for, is_image, layer_choice
+from climg.napari._layers import Source
+
+
+class Request(NamedTuple):
+    entry: _core.Entry
+    arguments: dict[str, Any]
+    sources: list[Source]
+
+    def compute(self, progress: Report) -> Any:
+        """An `Outcome` or a table. Any thread may call this."""
+        step, images = (self.entry.name, self.arguments), [s.image for s in self.sources]
+        if self.entry.result is _core.Result.TABLE:
+            return measure_named(step, images, None, None, None, progress)
+        body: Callable[..., Any] = (
+            run_at_coordinates if self.entry.inputs[-1].is_coordinates else run_named
+        )
+        return body(step, images, None, None, None, None, progress)
+
+    def kind_of_layer(self, array: Any) -> type[Layer]:
+        """Labels stay labels if they are only moved or picked."""
+        if self.entry.result is not _core.Result.INTENSITIES:
+            return Labels
+        first = self.sources[0]
+        is_same = isinstance(first.layer, Labels) and array.dtype == first.image.array.dtype
+        return Labels if is_same and _core.is_exact(self.entry, self.arguments) else Image
+
+
+class Form:
+    def __init__(self, entry: _core.Entry, layers: Any, changed: Changed) -> None:
+        self.entry = entry
+        self.inputs: list[tuple[_core.InputImage, widgets.ComboBox]] = []
+        for image in entry.inputs:
+            for label in [image.name] + ["and"] * (image.count is _core.Count.SEVERAL):
+                choice = layer_choice(layers, is_image, image.count is _core.Count.OPTIONAL)
+                choice.name, choice.tooltip = label, image.help
+                self.inputs.append((image, choice))
+        if is_image(active := layers.selection.active):
+            self.inputs[0][1].value = active
+        start = _first_values(entry)
+        self.fields = {
+            p.name: field_for(p, start.get(p.name, p.fallback), layers, changed)
+            for p in entry.parameters
+        }
+        parts = [choice for _, choice in self.inputs] + [f.widget for f in self.fields.values()]
+        self.widget: Any = widgets.Container(widgets=parts)
+        self.widget.margins = (0, 0, 0, 0)
+
+    def request(self, axes: str) -> Request:
+        arguments = {name: field.read() for name, field in self.fields.items()}
+        for name, value in arguments.items():
+            if isinstance(value, dict):
+                arguments[name] = as_columns(value)
+        sources = []
+        for image, choice in self.inputs:
+            if choice.value is not None:
+                # Further layers may lack the first axes.
+                sources.append(
+                    Source(choice.value, axes[-choice.value.ndim :] if sources else axes)
+                )
+            elif image.count is not _core.Count.OPTIONAL:
+                raise ValueError(f"{self.entry.name} needs a layer for {image.name}; open an image")
+            if image.count is not _core.Count.ONE:
+                arguments[image.name] = arguments.get(image.name, 0) + (choice.value is not None)
+        return Request(self.entry, arguments, sources)
+
+
+def _first_values(entry: _core.Entry) -> dict[str, str]:
+    """If the defaults are not enough for a run, the values that `clbench` would time."""
+    try:
+        _core.Operation(((entry.name, {}),))
+    except ValueError:
+        return (entry.benchmarks or entry.examples)[0]
+    return {}
