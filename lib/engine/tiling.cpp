@@ -23,8 +23,9 @@ struct Demand {
 
 class TilePlanner {
 public:
-    TilePlanner(const Planner& plan, const Constraints& constraints)
-        : plan_(plan), constraints_(constraints), grain_(constraints.sink_block) {
+    /// Every tile is made of whole blocks of the shape `unit`.
+    TilePlanner(const Planner& plan, const Constraints& constraints, const Shape& unit = {})
+        : plan_(plan), constraints_(constraints), unit_(unit), grain_(constraints.sink_block) {
         const Shape& whole = plan.nodes().back().info.shape;
         for (const Blocks& blocks : constraints.source_blocks) {
             if (count_needed(plan, blocks) > blocks.cached) {
@@ -157,12 +158,12 @@ private:
             if (grid.block[axis] > grain_[axis]) {
                 length = std::max(length - length % grain_[axis], grain_[axis]);
             }
-            grid.block[axis] = length;
+            grid.block[axis] = std::max(length - length % unit_[axis], unit_[axis]);
             const Index in_a_volume = Grid{volume_of(grid.whole), volume_of(grid.block)}.count();
             return in_a_volume <= most_tiles_ ? std::optional(estimate(grid)) : std::nullopt;
         };
         for (const Axis axis : all_axes) {
-            if (demand.grid.block[axis] > 1 && (contiguous || axis < Axis::z)) {
+            if (demand.grid.block[axis] > unit_[axis] && (contiguous || axis < Axis::z)) {
                 return cut(axis);
             }
         }
@@ -174,7 +175,7 @@ private:
         std::optional<Demand> best;
         double lowest_price = std::numeric_limits<double>::infinity();
         for (const Axis axis : spatial_axes) {
-            if (auto candidate = demand.grid.block[axis] > 1 ? cut(axis) : std::nullopt) {
+            if (auto candidate = demand.grid.block[axis] > unit_[axis] ? cut(axis) : std::nullopt) {
                 const double saved = std::log(demand.tile_bytes() / candidate->tile_bytes());
                 const double price =
                     std::log(candidate->work / demand.work) / std::max(saved, 1e-9);
@@ -202,7 +203,7 @@ private:
                 last_use[input->id] = id;
             }
         }
-        Tiling tiling{.tiles = demand.grid};
+        Tiling tiling{.tiles = demand.grid, .work = demand.work};
         tiling.buffers.resize(count);
         std::vector<std::size_t> busy_until; // The last step that reads each buffer.
         const auto place = [&](std::size_t id, bool shared) {
@@ -262,16 +263,35 @@ private:
 
     const Planner& plan_;
     const Constraints& constraints_;
+    Shape unit_;
     Shape grain_;                ///< Tiles are multiples of it for as long as they can be.
     std::vector<Blocks> costly_; ///< Of the sources that cannot remember all that they decode.
     Index most_tiles_ = std::numeric_limits<Index>::max(); ///< To a volume: see Step::block.
 };
 
+/// The search takes the best cut each time, and so may split a sink's blocks where a later cut
+/// would have done. A sink reads a split block back, and encodes it again, for each of its tiles.
+Tiling search_for_sink(const Planner& plan, const Constraints& constraints) {
+    Tiling free = TilePlanner(plan, constraints).search();
+    const Grid& tiles = free.tiles;
+    if (std::all_of(all_axes.begin(), all_axes.end(), [&](Axis axis) {
+            return tiles.count(axis) == 1 || tiles.block[axis] % constraints.sink_block[axis] == 0;
+        })) {
+        return free;
+    }
+    try {
+        Tiling whole = TilePlanner(plan, constraints, constraints.sink_block).search();
+        return whole.work < 2 * free.work ? whole : free;
+    } catch (const NoTileFits&) {
+        return free;
+    }
+}
+
 } // namespace
 
 Tiling choose_tiling(const Planner& plan, const Constraints& constraints) {
     try {
-        return TilePlanner(plan, constraints).search();
+        return search_for_sink(plan, constraints);
     } catch (const NoTileFits&) {
         if (constraints.source_blocks.empty() && constraints.sink_block.pixels() == 1) {
             throw;

@@ -39,6 +39,8 @@ struct Tiling {
     std::optional<std::size_t> scratch = {};
     /// Buffers and scratch memory together.
     std::size_t bytes = 0;
+    /// What all tiles cost, for comparing one tiling with another.
+    double work = 0;
 };
 
 /// Unlike a driver's OutOfMemory, this is not helped by trying again with less.

@@ -28,6 +28,11 @@ template <class Axes> nb::typed<nb::tuple, int, nb::ellipsis> to_tuple(const Axe
     return nb::make_tuple(axes.t, axes.c, axes.z, axes.y, axes.x);
 }
 
+/// A message, in which a path need not be UTF-8.
+inline nb::str to_text(std::string_view words) {
+    return nb::steal<nb::str>(PyUnicode_DecodeUTF8(words.data(), std::ssize(words), "replace"));
+}
+
 /// These throw TypeError or InvalidArgument with `name` in the message.
 Scalar to_scalar(nb::handle number, std::string_view name);
 ops::Value to_value(const ops::Parameter& parameter, nb::handle value);

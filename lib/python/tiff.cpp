@@ -1,5 +1,4 @@
 #include "core/grid.hpp"
-#include "core/text.hpp"
 #include "python/interpreter.hpp"
 #include "python/stored.hpp"
 
@@ -36,7 +35,7 @@ public:
     TiffReader(const std::filesystem::path& path, const std::string& axes,
                std::optional<Index> series)
         : source_(path, {.axes = axes, .series = series, .log = [this](std::string_view notice) {
-                             notices.emplace_back(notice);
+                             notices_.emplace_back(notice);
                          }}) {}
     TiffReader(const TiffReader&) = delete;
     TiffReader& operator=(const TiffReader&) = delete;
@@ -52,9 +51,14 @@ public:
                       progress);
     }
 
-    std::vector<std::string> notices;
+    [[nodiscard]] std::vector<nb::str> notices() const {
+        std::vector<nb::str> texts(notices_.size());
+        std::transform(notices_.begin(), notices_.end(), texts.begin(), to_text);
+        return texts;
+    }
 
 private:
+    std::vector<std::string> notices_;
     TiffSource source_;
 };
 
@@ -108,7 +112,7 @@ void bind_tiff(nb::module_& module) {
         .def(nb::init<Path, const std::string&, std::optional<Index>>(), "path"_a, "axes"_a,
              "series"_a.none(), WithoutGil())
         .def_prop_ro("info", &TiffReader::info)
-        .def_ro("notices", &TiffReader::notices)
+        .def_prop_ro("notices", &TiffReader::notices)
         .def("read_into", &TiffReader::read_into, "array"_a, "places"_a, "progress"_a.none());
 
     nb::enum_<TiffCompression>(module, "TiffCompression")

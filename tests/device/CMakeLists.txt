@@ -5,7 +5,7 @@ target_link_libraries(test_device PRIVATE climg_conformance)
 
 if(TARGET climg_test_layer)
   climg_add_test(layer
-    background.cpp bands.cpp faults.cpp limits.cpp machine.cpp memory.cpp pace.cpp passes.cpp
+    background.cpp bands.cpp chunks.cpp faults.cpp limits.cpp machine.cpp memory.cpp pace.cpp passes.cpp
     selection.cpp)
   target_link_libraries(test_layer PRIVATE climg_conformance climg_test_layer)
   set_tests_properties(layer PROPERTIES COST 100) # It is among the longest, so it starts first.

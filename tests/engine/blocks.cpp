@@ -39,23 +39,12 @@ TEST_CASE("work that cuts across blocks decodes them less than twice") {
 }
 
 TEST_CASE("a sink gets whole blocks") {
-    class ChunkedSink : public GatheringSink {
-    public:
-        [[nodiscard]] Shape block() const override { return {.z = 4, .y = 24, .x = 32}; }
-
-        void write(const Position& origin, const ConstImageView& pixels) override {
-            blocks += Grid{image.shape(), block()}.under({origin, pixels.shape()}).shape.pixels();
-            GatheringSink::write(origin, pixels);
-        }
-
-        Index blocks = 0;
-    };
     ON_BOTH_PATHS(context);
     CountingSource source(noise({.z = 10, .y = 100, .x = 100}, PixelType::uint16));
-    ChunkedSink sink;
+    ChunkedSink sink(GENERATE(Shape{.z = 4, .y = 24, .x = 32}, Shape{.z = 10, .y = 16, .x = 16}));
     context.run(Maximum{.footprint = box(1)}, source, sink, {.memory = 200'000});
     CHECK(source.reads > 2);
-    CHECK(sink.blocks == 3 * 5 * 4);
+    CHECK(sink.times_encoded() == 1);
 }
 
 TEST_CASE("a block without pixels is refused") {

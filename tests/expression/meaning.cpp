@@ -46,6 +46,18 @@ TEST_CASE("flat-field correction of uint16 images neither wraps nor truncates") 
                   {250, -250, 32767500.0F, infinity, not_a_number, -infinity});
 }
 
+TEST_CASE("floor division and remainders are Python's, and never trap") {
+    const std::vector integers{row_of<std::int32_t>({7, -7, 7, -7, 5, lowest<std::int32_t>}),
+                               row_of<std::int32_t>({2, 2, -2, -2, 0, -1})};
+    expect<std::int32_t>(floor_divide(input(0), input(1)), integers,
+                         {3, -4, -4, 3, 0, highest<std::int32_t>});
+    expect<std::int32_t>(mod(input(0), input(1)), integers, {1, 1, -1, -1, 0, 0});
+    const std::vector floats{row_of<float>({7.5, -7.5, 1, 1}), row_of<float>({2, 2, 0.1F, 0})};
+    expect<float>(floor_divide(input(0), input(1)), floats, {3, -4, 9, infinity});
+    expect<float>(mod(input(0), input(1)), floats, {1.5, 0.5, std::fmod(1.0F, 0.1F), not_a_number});
+    CHECK(type_of(floor_divide(input(), 16), uint16) == uint16);
+}
+
 TEST_CASE("the type of a result follows from those of its operands") {
     const auto a = input(0);
     const auto b = input(1);

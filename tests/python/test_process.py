@@ -11,6 +11,16 @@ import os, signal, sys, threading, time
 import numpy as np
 import climg
 
+class Slow:
+    def __init__(self, pixels):
+        climg.select_device(memory=1 << 20)
+        self.pixels, self.shape, self.dtype = pixels, pixels.shape, pixels.dtype
+    def __getitem__(self, key):
+        time.sleep(0.01)
+        return self.pixels[key]
+    def __setitem__(self, key, value):
+        time.sleep(0.01)
+
 def in_background(call):
     has_run = threading.Event()
     def repeat():
@@ -50,6 +60,8 @@ def run(*parts):
         "climg.tophat(image, 3, device='reference')",
         "climg.tophat(climg.upload(image), 3).download()",
         "climg.devices()",
+        "climg.tophat(image, 3, progress=lambda done: time.sleep(0.01))",
+        "climg.tophat(Slow(image), 3, out=Slow(image.copy()))",
     ],
 )
 def test_python_exits_cleanly_while_a_daemon_thread_is_in_a_call(call):

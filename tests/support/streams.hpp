@@ -46,3 +46,26 @@ public:
     climg::Image image;
     bool committed = false;
 };
+
+/// The same, posing as storage with these chunks.
+class ChunkedSink : public GatheringSink {
+public:
+    explicit ChunkedSink(const climg::Shape& chunk) : chunk_(chunk) {}
+
+    [[nodiscard]] climg::Shape block() const override { return chunk_; }
+
+    void write(const climg::Position& origin, const climg::ConstImageView& pixels) override {
+        written_ += chunks().under({origin, pixels.shape()}).shape.pixels();
+        GatheringSink::write(origin, pixels);
+    }
+
+    [[nodiscard]] double times_encoded() const {
+        return static_cast<double>(written_) / static_cast<double>(chunks().count());
+    }
+
+private:
+    [[nodiscard]] climg::Grid chunks() const { return {image.shape(), chunk_}; }
+
+    climg::Shape chunk_;
+    climg::Index written_ = 0;
+};

@@ -26,6 +26,7 @@ for record in "$folder"/conda-meta/*.json; do
     package=$(basename "$record" .json)
     case $package in
     _* | libgcc* | libgomp* | libstdcxx*) ;; # A wheel uses the system's.
+    utfcpp-*) ;;                             # Its Boost licence asks for no notice in compiled code.
     *) cp -R "$(find "$CONDA_PKGS_DIRS" -path "*/$package/info/licenses")" \
         "$folder/licences/${package%-*-*}" ;;
     esac

@@ -105,9 +105,11 @@ def run_along_axis(
     if keepdims and chosen in ("t", "c", "z", "y", "x"):
         return run_named(step, images, out, axes, spacing, device, progress)
     operands = Operands.of(images, axes)
-    letters = operands.placement.letters
+    letters = operands.placement.letters.lower()
+    if chosen is None:
+        chosen = next(p.fallback for p in _core.find_entry(name).parameters if p.name == parameter)
     if isinstance(chosen, str):
-        letter = "C" if chosen in ("s", "S") else chosen.strip().upper()
+        letter = "c" if chosen in ("s", "S") else chosen.strip().lower()
     elif hasattr(chosen, "__index__"):
         letter = letters[axis_numbers(chosen, operands.placement)[0]]
     else:

@@ -117,5 +117,5 @@ class Substitution:
 if __name__ == "__main__":
     tests = Path(scipy.ndimage.__file__).parent / "tests"
     options = ["--config-file", os.devnull, "--rootdir", str(tests), "-p", "no:cacheprovider"]
-    options += ["--confcutdir", str(Path(scipy.__file__).parent)]
+    options += ["--confcutdir", str(Path(scipy.__file__).parent), "-p", "no:napari"]
     sys.exit(pytest.main([str(tests), *options, *sys.argv[1:]], plugins=[Substitution()]))
