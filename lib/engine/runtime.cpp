@@ -95,7 +95,7 @@ std::shared_ptr<const Planner> Runtime::run_variants(const Operation& operation,
                                                      const RunOptions& options) {
     const Running running(turns_);
     const Site site{*backend_, *counters_, [this](const std::string& words) { notice(words); }};
-    Job job;
+    Job job{.waits = operation.gives_table()};
     double furthest = 0;
     if (options.progress) {
         // Progress never goes back, even when the work does.

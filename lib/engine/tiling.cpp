@@ -281,7 +281,8 @@ Tiling search_for_sink(const Planner& plan, const Constraints& constraints) {
     }
     try {
         Tiling whole = TilePlanner(plan, constraints, constraints.sink_block).search();
-        return whole.work < 2 * free.work ? whole : free;
+        // Encoding is so much slower than a step that only a deep halo costs more.
+        return whole.work < 8 * free.work ? whole : free;
     } catch (const NoTileFits&) {
         return free;
     }

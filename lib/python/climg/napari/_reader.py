@@ -14,9 +14,9 @@ from climg._tiff import read_tiff
 LayerData = tuple[Any, dict[str, Any], str]
 
 
-def reader_for(paths: str | list[str]) -> Callable[[str], list[LayerData]] | None:
+def reader_for(path: str | list[str]) -> Callable[[str], list[LayerData]] | None:
     """Several files that are to become one stack are left to napari."""
-    return _read if isinstance(paths, str) else None
+    return _read if isinstance(path, str) else None
 
 
 def _read(path: str) -> list[LayerData]:

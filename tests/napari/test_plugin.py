@@ -1,0 +1,210 @@
+"""The plugin in a real napari. With CLIMG_SCREENSHOT=FILE, it takes the manual's picture."""
+
+import os
+import threading
+import time
+
+import dask.array as da
+import numpy as np
+import pandas as pd
+import pytest
+from conftest import NUCLEI
+from napari.layers import Image, Labels
+from napari.qt import get_qapp
+from numpy.testing import assert_allclose, assert_array_equal
+from qtpy.QtWidgets import QFileDialog
+
+import climg
+from climg import _core
+
+
+@pytest.fixture
+def pixels():
+    return np.random.default_rng(1).integers(0, 4096, (6, 20, 30), np.uint16)
+
+
+@pytest.fixture
+def layer(viewer, pixels):
+    return viewer.add_image(pixels, scale=(1, 0.5, 0.5), translate=(5, 6, 7), units=["um"] * 3)
+
+
+class Gate:
+    """Pixels whose reading, off the main thread, waits for `opened` and then does `then`."""
+
+    def __init__(self, pixels, then=lambda: None):
+        self.pixels, self.then, self.opened = pixels, then, threading.Event()
+        self.shape, self.dtype, self.ndim, self.size = pixels.shape, pixels.dtype, 3, pixels.size
+        self.chunks, self.reads = (1, *pixels.shape[1:]), 0
+
+    def __getitem__(self, key):
+        if threading.current_thread().name == "climg" or self.reads:
+            self.reads += 1
+            assert self.reads < 4 or self.opened.wait(60)
+            self.then()
+        return self.pixels[key]
+
+
+def test_a_file_is_segmented_measured_and_saved(viewer, user, nuclei, tmp_path, monkeypatch):
+    image = climg.read_tiff(NUCLEI)
+    assert [layer.name for layer in nuclei] == ["synthetic-nuclei DAPI", "synthetic-nuclei GFP"]
+    assert_allclose(nuclei[0].scale, image.spacing)
+
+    user.run("segment", nuclei[0], diameter="12um")
+    labels, expected = viewer.layers[-1], climg.segment(image[0], "12um")
+    assert isinstance(labels, Labels)
+    assert_array_equal(labels.data, expected)
+    assert_array_equal(labels.extent.world, nuclei[0].extent.world)
+
+    user.run("measure", labels, nuclei[1], columns="area,intensity_mean")
+    table = pd.DataFrame(climg.measure(expected, image[1], columns="area,intensity_mean"))
+    pd.testing.assert_frame_equal(labels.features.drop(columns="index"), table)
+    assert labels.features["index"].tolist() == table["label"].tolist()
+    monkeypatch.setattr(QFileDialog, "getSaveFileName", lambda *_: (str(tmp_path / "a.csv"), ""))
+    user.panel.table.save.native.click()
+    pd.testing.assert_frame_equal(pd.read_csv(tmp_path / "a.csv"), table, check_dtype=False)
+
+    if path := os.environ.get("CLIMG_SCREENSHOT"):
+        user.choose("segment")
+        labels.contour = 1
+        viewer.window.resize(1280, 760)
+        shown = time.monotonic() + 1
+        user.wait(lambda: time.monotonic() > shown)
+        viewer.reset_view()
+        viewer.screenshot(path, canvas_only=False, flash=False)
+
+    user.run("paint", labels, table=labels, column="area")
+    assert viewer.layers[-1].data.max() == np.float32(table["area"].max())
+
+
+def test_every_operation_of_the_registry_runs_from_its_form(viewer, user, layer, notifications):
+    climg.select_device("reference")
+    labels = viewer.add_labels(climg.label(layer.data > 3000), scale=layer.scale, units=layer.units)
+    labels.features = {"label": [1], "area": [2.0]}
+    named = {
+        "coordinates": viewer.add_image(np.indices(layer.data.shape, np.float32), rgb=False),
+        **dict.fromkeys(["labels", "markers", "mask"], labels),
+    }
+    assert list(user.panel.operation.choices) == [entry.name for entry in _core.registry()]
+    for entry in _core.registry():
+        inputs = [named.get(image.name, layer) for image in entry.inputs]
+        values = {"table": labels} if entry.name == "paint" else {}
+        count = len(viewer.layers)
+        user.run(
+            entry.name, *(inputs * 2 if entry.name != "reconstruct" else [layer] * 2), **values
+        )
+        assert user.panel.status.value.startswith("Done"), user.panel.status.value
+        assert len(viewer.layers) == count + (entry.result is not _core.Result.TABLE)
+        if len(viewer.layers) > count:
+            is_image = entry.result is _core.Result.INTENSITIES
+            assert isinstance(viewer.layers.pop(), Image if is_image else Labels), entry.name
+    climg.select_device()
+
+
+def test_results_lie_where_their_pixels_were(viewer, user, layer):
+    def place():
+        return [*viewer.layers[-1].scale, *viewer.layers[-1].translate]
+
+    user.run("crop", layer, z="2:", y="", x="10::2")
+    assert place() == [1, 0.5, 1, 7, 6, 12]
+    user.run("isotropic", layer)
+    assert place() == [0.5, 0.5, 0.5, 4.75, 6, 7]
+    user.run("project", layer)
+    assert place() == [0.5, 0.5, 6, 7]
+    assert [str(unit) for unit in viewer.layers[-1].units] == ["micrometer"] * 2
+
+
+def test_labels_stay_labels_unless_they_are_interpolated(viewer, user, pixels):
+    labels = viewer.add_labels(pixels)
+    for order, kind in ("0", Labels), ("1", Image):
+        user.run("zoom", labels, factor="2", order=order)
+        assert isinstance(viewer.layers[-1], kind)
+
+
+def test_frames_colours_pyramids_and_lazy_layers(viewer, user, pixels):
+    in_planes = climg.maximum(pixels, (1, 1))
+    movie = viewer.add_image(da.from_array(pixels), axis_labels=("time", "y", "x"))
+    pyramid = viewer.add_image([pixels, pixels[:, ::2, ::2]], axis_labels=("t", "y", "x"))
+    for layer in movie, pyramid:
+        user.run("maximum", layer, radius="1")
+        assert_array_equal(viewer.layers[-1].data, in_planes, strict=True)
+    user.panel.axes.value = "TYX"
+    user.run("maximum", viewer.add_image(pixels))
+    assert_array_equal(viewer.layers[-1].data, in_planes)
+
+    user.panel.axes.value = ""
+    photo = viewer.add_image(pixels[:3].T.astype(np.uint8), rgb=True)
+    user.run("maximum", photo)
+    assert viewer.layers[-1].rgb
+    assert_array_equal(viewer.layers[-1].data, climg.maximum(photo.data, 1, axes="YXS"))
+    user.run("threshold", photo)
+    assert viewer.layers[-1].data.shape == (3, 30, 20)
+
+
+def test_a_slider_updates_one_layer(viewer, user, layer, pixels):
+    user.run("tophat", layer, radius="0,1,1um")
+    user.panel.live.value = True
+    field = user.panel.form.fields["radius"]
+    for value in 1.5, 3, 2:
+        field.slider.value = value
+    user.wait()
+    assert field.line.value == "0,2,2um"
+    assert len(viewer.layers) == 2
+    assert_array_equal(viewer.layers[1].data, climg.tophat(pixels, (0, 4, 4)))
+
+
+@pytest.fixture
+def large():
+    climg.select_device(memory=1 << 20)
+    yield np.ones((40, 200, 200), np.uint16)
+    climg.select_device()
+
+
+def test_the_window_shows_progress_and_cancels(viewer, user, large, notifications):
+    gate = Gate(large)
+    user.choose("flip", viewer.add_image(gate))
+    user.panel.run_button.native.click()
+    user.wait(lambda: user.panel.progress.value > 0)
+    user.panel.cancel_button.native.click()
+    gate.opened.set()
+    user.wait()
+    assert (len(viewer.layers), user.panel.status.value, notifications) == (1, "Cancelled.", [])
+    assert not user.panel.cancel_button.enabled
+
+
+def test_an_error_is_a_notification(viewer, user, layer, notifications, monkeypatch, tmp_path):
+    def fail():
+        raise OSError("the disk is gone")
+
+    def assert_notified(words):
+        assert len(notifications) == 1
+        assert words in notifications.pop().message
+
+    user.run("gaussian", layer, sigma="wide")
+    assert_notified("sigma is 'wide'")
+    user.run("gaussian", viewer.add_image(np.ones((5, 5), np.float16)), sigma="1")
+    assert_notified("float16")
+    gate = Gate(layer.data, fail)
+    user.run("gaussian", viewer.add_image(gate))
+    assert_notified("the disk is gone")
+    viewer.layers.pop()
+    user.run("summarize", layer)
+    monkeypatch.setattr(QFileDialog, "getSaveFileName", lambda *_: (str(tmp_path / "a/b.csv"), ""))
+    user.panel.table.save.native.click()
+    assert_notified("b.csv")
+    viewer.layers.clear()
+    user.run("gaussian")
+    assert_notified("needs a layer")
+
+
+def test_the_widget_may_be_closed_in_the_middle_of_a_run(viewer, user, large):
+    gate = Gate(large)
+    user.choose("flip", viewer.add_image(gate))
+    user.panel.run_button.native.click()
+    user.wait(lambda: gate.reads >= 4)
+    (thread,) = (thread for thread in threading.enumerate() if thread.name == "climg")
+    user.dock.destroyOnClose()
+    user.panel = None
+    get_qapp().sendPostedEvents(None, 52)  # Deferred deletions.
+    gate.opened.set()
+    user.wait(lambda: not thread.is_alive())
+    assert len(viewer.layers) == 1
