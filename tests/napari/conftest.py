@@ -58,7 +58,7 @@ class User:
         self.wait()
 
     def wait(self, until=None):
-        deadline = time.monotonic() + 120
+        deadline = time.monotonic() + 60
         while not (until() if until else not self.panel.worker.is_busy):
             assert time.monotonic() < deadline
             get_qapp().processEvents()
@@ -69,7 +69,8 @@ class User:
 def user(viewer):
     user = User(viewer)
     yield user
-    viewer.window.remove_dock_widget(user.dock)
+    if user.panel:
+        viewer.window.remove_dock_widget(user.dock)
 
 
 @pytest.fixture

@@ -10,7 +10,6 @@ import pandas as pd
 import pytest
 from conftest import NUCLEI
 from napari.layers import Image, Labels
-from napari.qt import get_qapp
 from numpy.testing import assert_allclose, assert_array_equal
 from qtpy.QtWidgets import QFileDialog
 
@@ -39,7 +38,7 @@ class Gate:
     def __getitem__(self, key):
         if threading.current_thread().name == "climg" or self.reads:
             self.reads += 1
-            assert self.reads < 4 or self.opened.wait(60)
+            assert self.reads < 20 or self.opened.wait(60)
             self.then()
         return self.pixels[key]
 
@@ -59,13 +58,16 @@ def test_a_file_is_segmented_measured_and_saved(viewer, user, nuclei, tmp_path, 
     table = pd.DataFrame(climg.measure(expected, image[1], columns="area,intensity_mean"))
     pd.testing.assert_frame_equal(labels.features.drop(columns="index"), table)
     assert labels.features["index"].tolist() == table["label"].tolist()
+    inside = labels.data_to_world(np.argwhere(expected == 2)[0])
+    assert f"area: {table['area'][1]:.5g}" in str(labels.get_status(inside, world=True))
     monkeypatch.setattr(QFileDialog, "getSaveFileName", lambda *_: (str(tmp_path / "a.csv"), ""))
     user.panel.table.save.native.click()
     pd.testing.assert_frame_equal(pd.read_csv(tmp_path / "a.csv"), table, check_dtype=False)
 
     if path := os.environ.get("CLIMG_SCREENSHOT"):
         user.choose("segment")
-        labels.contour = 1
+        labels.contour, labels.opacity, nuclei[1].visible = 1, 1, False
+        nuclei[0].colormap = "gray"
         viewer.window.resize(1280, 760)
         shown = time.monotonic() + 1
         user.wait(lambda: time.monotonic() > shown)
@@ -76,7 +78,7 @@ def test_a_file_is_segmented_measured_and_saved(viewer, user, nuclei, tmp_path, 
     assert viewer.layers[-1].data.max() == np.float32(table["area"].max())
 
 
-def test_every_operation_of_the_registry_runs_from_its_form(viewer, user, layer, notifications):
+def test_every_operation_of_the_registry_runs_from_its_form(viewer, user, layer):
     climg.select_device("reference")
     labels = viewer.add_labels(climg.label(layer.data > 3000), scale=layer.scale, units=layer.units)
     labels.features = {"label": [1], "area": [2.0]}
@@ -87,12 +89,13 @@ def test_every_operation_of_the_registry_runs_from_its_form(viewer, user, layer,
     assert list(user.panel.operation.choices) == [entry.name for entry in _core.registry()]
     for entry in _core.registry():
         inputs = [named.get(image.name, layer) for image in entry.inputs]
-        values = {"table": labels} if entry.name == "paint" else {}
+        values = {"paint": {"table": labels}, "convolve": {"weights": "1,2,1"}}.get(entry.name, {})
         count = len(viewer.layers)
         user.run(
             entry.name, *(inputs * 2 if entry.name != "reconstruct" else [layer] * 2), **values
         )
         assert user.panel.status.value.startswith("Done"), user.panel.status.value
+        assert user.panel.widget().minimumSizeHint().width() <= user.panel.width(), entry.name
         assert len(viewer.layers) == count + (entry.result is not _core.Result.TABLE)
         if len(viewer.layers) > count:
             is_image = entry.result is _core.Result.INTENSITIES
@@ -111,6 +114,13 @@ def test_results_lie_where_their_pixels_were(viewer, user, layer):
     user.run("project", layer)
     assert place() == [0.5, 0.5, 6, 7]
     assert [str(unit) for unit in viewer.layers[-1].units] == ["micrometer"] * 2
+
+
+def test_a_label_that_frames_repeat_shows_no_row_of_another(viewer, user):
+    labels = viewer.add_labels(np.ones((3, 4, 4), np.uint8), axis_labels=("t", "y", "x"))
+    user.run("measure", labels, columns="area")
+    assert labels.features["t"].tolist() == [0, 1, 2]
+    assert "area" not in str(labels.get_status((0, 0, 0)))
 
 
 def test_labels_stay_labels_unless_they_are_interpolated(viewer, user, pixels):
@@ -152,6 +162,17 @@ def test_a_slider_updates_one_layer(viewer, user, layer, pixels):
     assert_array_equal(viewer.layers[1].data, climg.tophat(pixels, (0, 4, 4)))
 
 
+def test_a_slider_that_moves_through_wrong_values_notifies_once(
+    user, viewer, pixels, notifications
+):
+    user.choose("tophat", viewer.add_image(pixels), radius="1um")
+    user.panel.live.value = True
+    for value in 1.5, 3, 2:
+        user.panel.form.fields["radius"].slider.value = value
+        user.wait()
+    assert ["lacks a unit" in one.message for one in notifications] == [True]
+
+
 @pytest.fixture
 def large():
     climg.select_device(memory=1 << 20)
@@ -176,8 +197,9 @@ def test_an_error_is_a_notification(viewer, user, layer, notifications, monkeypa
         raise OSError("the disk is gone")
 
     def assert_notified(words):
-        assert len(notifications) == 1
-        assert words in notifications.pop().message
+        (error,) = (one for one in notifications if str(one.severity) == "error")
+        assert words in error.message
+        notifications.clear()
 
     user.run("gaussian", layer, sigma="wide")
     assert_notified("sigma is 'wide'")
@@ -200,11 +222,10 @@ def test_the_widget_may_be_closed_in_the_middle_of_a_run(viewer, user, large):
     gate = Gate(large)
     user.choose("flip", viewer.add_image(gate))
     user.panel.run_button.native.click()
-    user.wait(lambda: gate.reads >= 4)
-    (thread,) = (thread for thread in threading.enumerate() if thread.name == "climg")
+    user.wait(lambda: gate.reads >= 20)
     user.dock.destroyOnClose()
-    user.panel = None
-    get_qapp().sendPostedEvents(None, 52)  # Deferred deletions.
     gate.opened.set()
-    user.wait(lambda: not thread.is_alive())
+    user.wait()
+    user.panel = None
+    assert gate.reads < len(large)
     assert len(viewer.layers) == 1

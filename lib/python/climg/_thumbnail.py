@@ -17,7 +17,7 @@ from climg._placement import LETTERS, Z, placement_of
 from climg._resident import Resident
 
 _SIDE = 256  # Of the picture, in the screen's pixels.
-_COLOURS = [(0, 255, 0), (255, 0, 255), (0, 255, 255), (255, 255, 0), (255, 0, 0), (0, 0, 255)]
+COLOURS = [(0, 255, 0), (255, 0, 255), (0, 255, 255), (255, 255, 0), (255, 0, 0), (0, 0, 255)]
 _RGB = [(255, 0, 0), (0, 255, 0), (0, 0, 255)]
 
 
@@ -69,16 +69,14 @@ def _channels(image: Resident, plane: list[int]) -> NDArray[Any]:
     steps = {
         LETTERS[p].lower(): slice(None, None, math.ceil(image.shape[p] / _SIDE)) for p in plane
     }
-    small = image._after(
-        ("crop", {"t": 0, "c": slice(min(image.shape[1], len(_COLOURS))), **steps})
-    )
+    small = image._after(("crop", {"t": 0, "c": slice(min(image.shape[1], len(COLOURS))), **steps}))
     if Z not in plane and small.shape[Z] > 1:
         small = small._after(("project", {"axis": "z"}))
     return small.download().reshape(-1, *(small.shape[place] for place in plane))
 
 
 def _composite(channels: NDArray[Any], metadata: Metadata) -> NDArray[np.uint8]:
-    colours = _RGB if metadata.rgb else _COLOURS if len(channels) > 1 else [(255, 255, 255)]
+    colours = _RGB if metadata.rgb else COLOURS if len(channels) > 1 else [(255, 255, 255)]
     if len(channels) > 1 and metadata.looks and all(look[0] for look in metadata.looks):
         colours = [(look[0][0], look[0][1], look[0][2]) for look in metadata.looks]
     planes = _stretched(channels[:3]) if metadata.rgb else map(_stretched, channels)

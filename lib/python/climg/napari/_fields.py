@@ -4,11 +4,12 @@ from __future__ import annotations
 
 import math
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from typing import Any
 
 from magicgui import widgets
 from napari.layers import Image, Labels
+from qtpy.QtWidgets import QComboBox
 
 from climg import _core
 
@@ -56,7 +57,20 @@ def layer_choice(layers: Any, suits: Callable[[Any], bool], optional: bool) -> w
     def choices(_: object) -> list[tuple[str, Any]]:
         return [(layer.name, layer) for layer in layers if suits(layer)]
 
-    return widgets.ComboBox(choices=choices, nullable=optional)
+    return narrowed(widgets.ComboBox(choices=choices, nullable=optional))
+
+
+def narrowed(choice: widgets.ComboBox) -> widgets.ComboBox:
+    """A long name among its choices must not widen the whole panel."""
+    policy = QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon
+    choice.native.setSizeAdjustPolicy(policy)
+    return choice
+
+
+def grouped(parts: Sequence[Any], layout: str = "vertical", labels: bool = False) -> Any:
+    group: Any = widgets.Container(widgets=parts, layout=layout, labels=labels)
+    group.margins = (0, 0, 0, 0)
+    return group
 
 
 def is_image(layer: object) -> bool:
@@ -82,14 +96,13 @@ class NumberField(Field):
     def __init__(self, parameter: _core.Parameter, start: str, changed: Changed) -> None:
         self._parameter, self._changed = parameter, changed
         self.line = text_line(start, self._typed)
-        self.line.max_width = 80
+        self.line.min_width = self.line.max_width = 80
         self._is_whole = parameter.kind in _WHOLE
         kind = widgets.Slider if self._is_whole else widgets.FloatSlider
         self.slider: Any = kind(readout=False)
         self._follow_text()
         self.slider.changed.connect(self._moved)
-        row = widgets.Container(widgets=[self.line, self.slider], layout="horizontal", labels=False)
-        row.margins = (0, 0, 0, 0)
+        row = grouped([self.line, self.slider], layout="horizontal")
         super().__init__(row, lambda: self.line.value.strip() or None)
 
     def _typed(self) -> None:

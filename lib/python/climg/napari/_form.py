@@ -5,15 +5,17 @@ from __future__ import annotations
 from collections.abc import Callable
 from typing import Any, NamedTuple
 
+import numpy as np
 from magicgui import widgets
 from napari.layers import Image, Labels, Layer
 
 from climg import _core
 from climg._coordinates import run_at_coordinates
+from climg._pixels import type_of
 from climg._progress import Report
 from climg._run import measure_named, run_named
 from climg._tables import as_columns
-from climg.napari._fields import Changed, field_for, is_image, layer_choice
+from climg.napari._fields import Changed, field_for, grouped, is_image, layer_choice
 from climg.napari._layers import Source
 
 
@@ -58,15 +60,14 @@ class Form:
             for p in entry.parameters
         }
         parts = [choice for _, choice in self.inputs] + [f.widget for f in self.fields.values()]
-        self.widget: Any = widgets.Container(widgets=parts)
-        self.widget.margins = (0, 0, 0, 0)
+        self.widget = grouped(parts, labels=True)
 
     def request(self, axes: str) -> Request:
         arguments = {name: field.read() for name, field in self.fields.items()}
         for name, value in arguments.items():
             if isinstance(value, dict):
                 arguments[name] = as_columns(value)
-        sources = []
+        sources: list[Source] = []
         for image, choice in self.inputs:
             if choice.value is not None:
                 # Further layers may lack the first axes.
@@ -81,9 +82,13 @@ class Form:
 
 
 def _first_values(entry: _core.Entry) -> dict[str, str]:
-    """If the defaults are not enough for a run, the values that `clbench` would time."""
+    """If the defaults are not enough for a run, what `clbench` would time fills the gaps."""
+    image = _core.Info((1, 1, 8, 8, 8), type_of(np.dtype(np.uint16)), "1um", None)
     try:
-        _core.Operation(((entry.name, {}),))
+        _core.Operation(((entry.name, {}),)).output([image])
     except ValueError:
-        return (entry.benchmarks or entry.examples)[0]
+        timed = (entry.benchmarks or entry.examples)[0]
+        # A table of weights that is only there to be timed would help nobody.
+        values = {p.name: timed.get(p.name, "") for p in entry.parameters if not p.fallback}
+        return {name: value for name, value in values.items() if len(value) < 30}
     return {}

@@ -57,7 +57,7 @@ def as_layer(outcome: Outcome, source: Source, kind: type[Layer], name: str) -> 
         # Of several axes of frames, each takes the one that is as far from the end.
         later = outcome.places[axis + 1 :].count(place)
         track = outcome.tracks[axis] or Track(place, picks=False)
-        own = [rest for p, *rest in source.axes if p == track.place][::-1]
+        own = [known[1:] for known in source.axes if known[0] == track.place][::-1]
         scale, start, unit = own[later] if later < len(own) else (1, 0, "pixel")
         last = track.first + track.step * (outcome.array.shape[axis] - 1)
         start, scale = start + scale * min(track.first, last), scale * abs(track.step)
@@ -95,16 +95,17 @@ def update(layer: Layer, like: Layer) -> bool:
         return False
     for key in ("data", "scale", "translate", "units", "axis_labels"):
         setattr(layer, key, getattr(like, key))
-    if isinstance(layer, Image):
+    if isinstance(layer, Image) and isinstance(like, Image):
         layer.contrast_limits_range = like.contrast_limits_range
         layer.contrast_limits = like.contrast_limits
-    else:
+    elif isinstance(layer, Labels):
         layer.features = None  # They were those of other objects.
     return True
 
 
 def as_features(table: dict[str, NDArray[Any]]) -> dict[str, NDArray[Any]]:
     """With the column `index`, by which napari finds the row of the label under the pointer."""
-    labels = table.get("label")
-    is_unique = labels is not None and len(np.unique(labels)) == len(labels)
-    return {"index": table["label"], **table} if is_unique else table
+    labels = table["label"]
+    # If frames repeat a label, napari cannot tell which row is meant, and must find none.
+    is_unique = len(np.unique(labels)) == len(labels)
+    return {"index": labels if is_unique else -1 - np.arange(len(labels)), **table}

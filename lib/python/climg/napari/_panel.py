@@ -1,58 +1,60 @@
 """The plugin's widget: a choice of operation, its form, and what becomes of its results."""
 
-# The annotation of `viewer` is how napari knows to pass one, so it must not be deferred.
+from __future__ import annotations
+
 import functools
 import time
-import weakref
+from collections.abc import Hashable
 from typing import Any
 
 import napari
 from magicgui import widgets
-from napari.layers import Labels, Layer
+from napari.layers import Labels
 from napari.utils.notifications import show_error
-from qtpy.QtCore import Qt
+from qtpy.QtCore import QEvent, Qt
+from qtpy.QtWidgets import QScrollArea
 
 from climg import _core
 from climg._outcome import Outcome
-from climg.napari._fields import text_line
+from climg.napari._fields import grouped, narrowed, text_line
 from climg.napari._form import Form, Request
 from climg.napari._layers import as_features, as_layer, update
 from climg.napari._table import TableView
 from climg.napari._worker import Cancelled, Task, Worker
 
 
-class Panel(widgets.Container[Any]):
-    def __init__(self, viewer: napari.Viewer) -> None:
-        super().__init__(labels=False, scrollable=True)
-        self._layers = viewer.layers
+class Panel(QScrollArea):
+    def __init__(self, napari_viewer: napari.Viewer) -> None:
+        super().__init__()
+        self._layers = napari_viewer.layers
         self._forms: dict[str, Form] = {}
-        # For each input, the layer that each operation has made of it.
-        self._results: weakref.WeakKeyDictionary[Layer, dict[str, weakref.ref[Layer]]]
-        self._results = weakref.WeakKeyDictionary()
+        # For the ID of an input and an operation, the ID of the layer that holds its result.
+        self._results: dict[tuple[Hashable, str], Hashable] = {}
+        self._is_failing = False
 
         names = [(f"{e.family}: {e.name.replace('_', ' ')}", e.name) for e in _core.registry()]
-        self.operation = widgets.ComboBox(choices=names)
+        self.operation = narrowed(widgets.ComboBox(choices=names))
         self.summary, self.status = _paragraph(), _paragraph()
-        self._slot: Any = widgets.Container(labels=False)
-        self._slot.margins = (0, 0, 0, 0)
+        self._slot = grouped([])
         self.axes = text_line("", self._on_change)
         self.axes.native.setPlaceholderText("Axes such as TYX, if the layer's labels do not say")
         self.live = widgets.CheckBox(value=True, text="Update as values change")
         self.run_button = widgets.PushButton(text="Run")
         self.cancel_button = widgets.PushButton(text="Cancel", enabled=False)
         self.progress = widgets.ProgressBar(max=100)
-        self.table = TableView(self._fail)
-        buttons: Any = widgets.Container(
-            widgets=[self.run_button, self.cancel_button], layout="horizontal", labels=False
-        )
-        buttons.margins = (0, 0, 0, 0)
-        self.extend([self.operation, self.summary, self._slot, self.axes, self.live, buttons])
-        self.extend([self.progress, self.status, self.table.widget])
+        self.table = TableView()
+        buttons = grouped([self.run_button, self.cancel_button], layout="horizontal")
+        parts = [self.operation, self.summary, self._slot, self.axes, self.live, buttons]
+        parts += [self.progress, self.status, self.table.widget]
+        self._column: Any = widgets.Container(widgets=parts, labels=False)
+        self._column.native.layout().addStretch()
         self.table.widget.hide()
-        self.native.layout().addStretch()
-        self.root_native_widget.setMinimumWidth(340)
+        self.setWidget(self._column.native)
+        self.setWidgetResizable(True)
+        self.setMinimumWidth(360)
 
-        self.worker = Worker(self.native, self._show_progress)
+        self._show_progress(None)
+        self.worker = Worker(self, self._show_progress)
         self.operation.changed.connect(self._show_form)
         self.run_button.changed.connect(self.run)
         self.cancel_button.changed.connect(self.worker.cancel)
@@ -62,8 +64,18 @@ class Panel(widgets.Container[Any]):
     def form(self) -> Form:
         return self._forms[self.operation.value]
 
+    def reset_choices(self, *_: object) -> None:
+        """napari calls this when its layers change."""
+        self._slot.reset_choices()
+
+    def changeEvent(self, event: QEvent | None) -> None:
+        """napari does not destroy a widget that is closed, but only takes it out of its dock."""
+        super().changeEvent(event)
+        if event and event.type() == QEvent.Type.ParentChange and self.parent() is None:
+            self.worker.cancel()
+
     def run(self) -> None:
-        self.status.value = ""
+        self.status.value, self._is_failing = "", False
         self._submit()
 
     def _show_form(self) -> None:
@@ -73,7 +85,7 @@ class Panel(widgets.Container[Any]):
             self._slot.append(self.form.widget)
         for form in self._forms.values():
             form.widget.visible = form is self.form
-        self.summary.value = entry.summary
+        self.summary.value, self._is_failing = entry.summary, False
 
     def _on_change(self) -> None:
         if self.live.value:
@@ -99,6 +111,7 @@ class Panel(widgets.Container[Any]):
                 if isinstance(labels := request.sources[0].layer, Labels) and "label" in result:
                     labels.features = as_features(result)
             self.status.value = f"Done in {time.monotonic() - started:.2f} s."
+            self._is_failing = False
         except Cancelled:
             self.status.value = "" if self.worker.is_busy else "Cancelled."
         except Exception as error:
@@ -108,22 +121,25 @@ class Panel(widgets.Container[Any]):
         source, operation = request.sources[0], request.entry.name
         kind = request.kind_of_layer(outcome.array)
         layer = as_layer(outcome, source, kind, f"{source.layer.name} {operation}")
-        made = self._results.setdefault(source.layer, {})
-        earlier = made[operation]() if operation in made else None
-        if earlier is None or earlier not in self._layers or not update(earlier, layer):
-            made[operation] = weakref.ref(layer)
+        key = source.layer.unique_id, operation
+        earlier = [one for one in self._layers if one.unique_id == self._results.get(key)]
+        if not (earlier and update(earlier[0], layer)):
+            self._results[key] = layer.unique_id
             self._layers.append(layer)
 
     def _show_progress(self, done: float | None) -> None:
         self.cancel_button.enabled = done is not None
-        self.progress.value = round(100 * (done or 0))
+        if done is None:
+            self.progress.native.reset()
+        else:
+            self.progress.value = round(100 * done)
 
     def _fail(self, error: Exception) -> None:
         """A slider that moves through wrong values gives one notification, and not dozens."""
-        message = f"{self.operation.value}: {str(error) or type(error).__name__}"
-        if not self.status.value.startswith(f"{self.operation.value}: "):
-            show_error(message)
-        self.status.value = message
+        self.status.value = str(error) or type(error).__name__
+        if not self._is_failing:
+            show_error(self.status.value)
+        self._is_failing = True
 
 
 def _paragraph() -> widgets.Label:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import itertools
 from collections.abc import Callable
 from pathlib import Path
 from typing import Any
@@ -9,6 +10,7 @@ from typing import Any
 import numpy as np
 
 from climg._image_array import ImageArray
+from climg._thumbnail import COLOURS
 from climg._tiff import read_tiff
 
 LayerData = tuple[Any, dict[str, Any], str]
@@ -24,9 +26,14 @@ def _read(path: str) -> list[LayerData]:
     if "C" not in image._letters():
         return [_layer(image, name)]
     layers = []
+    colours = itertools.cycle(bytes(colour) for colour in COLOURS)
     for number, channel in enumerate(np.moveaxis(image, image._letters().index("C"), 0)):
         own = (*channel.channels, "")[0] or f"channel {number}"
-        layers.append(_layer(channel, f"{name} {own}", blending="additive"))
+        layers.append(
+            _layer(
+                channel, f"{name} {own}", blending="additive", colormap=f"#{next(colours).hex()}"
+            )
+        )
     return layers
 
 

@@ -2,30 +2,31 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
 from typing import Any
 
 from magicgui import widgets
+from napari.utils.notifications import show_error
 from numpy.typing import NDArray
-from qtpy.QtWidgets import QFileDialog
+from qtpy.QtWidgets import QFileDialog, QStyledItemDelegate
 
 from climg._tables import write_csv
+from climg.napari._fields import grouped
 
 # A widget with more would take seconds to fill.
 _MOST_ROWS = 1000
 
 
 class TableView:
-    def __init__(self, fail: Callable[[Exception], None]) -> None:
-        self._fail = fail
+    def __init__(self) -> None:
         self.columns: dict[str, NDArray[Any]] = {}
         self.cells = widgets.Table()
         self.cells.read_only = True
-        self.cells.min_height = 150
+        self.cells.min_height = 220
+        # magicgui's own would round the numbers again.
+        self.cells.native.setItemDelegate(QStyledItemDelegate(self.cells.native))
         self.save = widgets.PushButton()
         self.save.changed.connect(self._save)
-        self.widget: Any = widgets.Container(widgets=[self.cells, self.save], labels=False)
-        self.widget.margins = (0, 0, 0, 0)
+        self.widget = grouped([self.cells, self.save])
 
     def show(self, columns: dict[str, NDArray[Any]]) -> None:
         self.columns = columns
@@ -46,5 +47,5 @@ class TableView:
         try:
             if path:
                 write_csv(path, self.columns)
-        except Exception as error:
-            self._fail(error)
+        except OSError as error:
+            show_error(str(error))
