@@ -58,8 +58,10 @@ def test_a_file_is_segmented_measured_and_saved(viewer, user, nuclei, tmp_path, 
     table = pd.DataFrame(climg.measure(expected, image[1], columns="area,intensity_mean"))
     pd.testing.assert_frame_equal(labels.features.drop(columns="index"), table)
     assert labels.features["index"].tolist() == table["label"].tolist()
-    inside = labels.data_to_world(np.argwhere(expected == 2)[0])
-    assert f"area: {table['area'][1]:.5g}" in str(labels.get_status(inside, world=True))
+    shown = viewer.dims.current_step[0]
+    pointer = (shown, *np.argwhere(expected[shown])[0])
+    area = table["area"][expected[pointer] - 1]
+    assert f"area: {int(area)}." in str(labels.get_status(pointer))
     monkeypatch.setattr(QFileDialog, "getSaveFileName", lambda *_: (str(tmp_path / "a.csv"), ""))
     user.panel.table.save.native.click()
     pd.testing.assert_frame_equal(pd.read_csv(tmp_path / "a.csv"), table, check_dtype=False)
@@ -69,8 +71,8 @@ def test_a_file_is_segmented_measured_and_saved(viewer, user, nuclei, tmp_path, 
         labels.contour, labels.opacity, nuclei[1].visible = 1, 1, False
         nuclei[0].colormap = "gray"
         viewer.window.resize(1280, 760)
-        shown = time.monotonic() + 1
-        user.wait(lambda: time.monotonic() > shown)
+        drawn = time.monotonic() + 1
+        user.wait(lambda: time.monotonic() > drawn)
         viewer.reset_view()
         viewer.screenshot(path, canvas_only=False, flash=False)
 

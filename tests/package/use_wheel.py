@@ -24,7 +24,7 @@ def main(sample, folder):
     options = ["--diameter", "12um", "--channel", "DAPI", "--table", folder / "cells.csv"]
     command("climg", "segment", sample, folder / "a.tif", *options, "--preview", folder / "a.png")
     with open(folder / "cells.csv", newline="") as file:
-        count = len(list(csv.DictReader(file)))
+        count = len({row["label"] for row in csv.DictReader(file)})
 
     labels = climg.segment(climg.read_tiff(sample), "12um", channel="DAPI")
     assert labels.max() == count > 10

@@ -4,6 +4,8 @@ if(DEFINED ENV{CLIMG_WHEEL_LIBRARIES})
   # A wheel for other machines has everything. libraries.sh fills this folder.
   file(REAL_PATH $ENV{CLIMG_WHEEL_LIBRARIES} wheel_libraries)
   list(PREPEND CMAKE_PREFIX_PATH ${wheel_libraries})
+  # auditwheel and delocate follow this path, and would otherwise copy the system's libraries.
+  set(CMAKE_INSTALL_RPATH ${wheel_libraries}/lib)
   set(CLIMG_TIFF ON)
   set(CLIMG_APPS ON)
 endif()
