@@ -66,6 +66,7 @@ public:
             if (!next || (promising && next->work > least_work * tolerable_overhead)) {
                 Tiling tiling = assign(measure(demand));
                 if (fits(tiling)) {
+                    tiling.work = demand.work; // Not as measured, where a sliver at the edge rules.
                     return tiling;
                 }
                 if (next = shrink(demand, false); !next) {
@@ -203,7 +204,7 @@ private:
                 last_use[input->id] = id;
             }
         }
-        Tiling tiling{.tiles = demand.grid, .work = demand.work};
+        Tiling tiling{.tiles = demand.grid};
         tiling.buffers.resize(count);
         std::vector<std::size_t> busy_until; // The last step that reads each buffer.
         const auto place = [&](std::size_t id, bool shared) {

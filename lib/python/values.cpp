@@ -1,5 +1,6 @@
 #include "core/pixel.hpp"
 #include "core/spacing.hpp"
+#include "core/units.hpp"
 #include "python/binding.hpp"
 
 #include <algorithm>
@@ -177,7 +178,11 @@ Spacing to_spacing(nb::handle spacing) {
     if (lengths.size() == 1) {
         lengths = std::vector(3, lengths.front()); // The array's shape is not known here.
     }
-    return override_spacing({}, lengths);
+    Spacing result = override_spacing({}, lengths);
+    if (nb::hasattr(spacing, "_unit") && nb::isinstance<nb::tuple>(spacing)) {
+        result.unit = parse_unit(nb::cast<std::string>(spacing.attr("_unit"))).value();
+    }
+    return result;
 }
 
 } // namespace climg::python

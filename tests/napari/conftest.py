@@ -46,11 +46,14 @@ class User:
         for name, value in values.items():
             field = self.panel.form.fields[name]
             if hasattr(field, "line"):
-                field.line.value = value
-                field.line.native.setModified(True)
-                field.line.native.editingFinished.emit()
+                self.type(field.line, value)
             else:
                 field.widget.value = value
+
+    def type(self, line, text):
+        line.value = text
+        line.native.setModified(True)
+        line.native.editingFinished.emit()
 
     def run(self, operation, *layers, **values):
         self.choose(operation, *layers, **values)

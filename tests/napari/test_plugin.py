@@ -61,7 +61,7 @@ def test_a_file_is_segmented_measured_and_saved(viewer, user, nuclei, tmp_path, 
     shown = viewer.dims.current_step[0]
     pointer = (shown, *np.argwhere(expected[shown])[0])
     area = table["area"][expected[pointer] - 1]
-    assert f"area: {int(area)}." in str(labels.get_status(pointer))
+    assert f"area: {area:.3g}" in str(labels.get_status(pointer))
     monkeypatch.setattr(QFileDialog, "getSaveFileName", lambda *_: (str(tmp_path / "a.csv"), ""))
     user.panel.table.save.native.click()
     pd.testing.assert_frame_equal(pd.read_csv(tmp_path / "a.csv"), table, check_dtype=False)
@@ -105,6 +105,13 @@ def test_every_operation_of_the_registry_runs_from_its_form(viewer, user, layer)
     climg.select_device()
 
 
+def test_a_form_starts_with_no_value_that_it_can_do_without(user):
+    # A size would clash with the first slider, which is that of the radius.
+    for operation, name in ("median", "size"), ("histogram", "range"), ("crop", "x"):
+        user.choose(operation)
+        assert user.panel.form.fields[name].read() is None
+
+
 def test_results_lie_where_their_pixels_were(viewer, user, layer):
     def place():
         return [*viewer.layers[-1].scale, *viewer.layers[-1].translate]
@@ -118,6 +125,25 @@ def test_results_lie_where_their_pixels_were(viewer, user, layer):
     assert [str(unit) for unit in viewer.layers[-1].units] == ["micrometer"] * 2
 
 
+def test_results_follow_a_layer_that_is_turned(viewer, user, layer):
+    user.run("crop", layer, y="5:", x="10:")
+    moved = np.identity(4)
+    moved[1:3, 3] = 100, 200
+    layer.rotate, layer.shear, layer.affine = 30, (0, 0, 0.5), moved
+    user.run("crop", layer)
+    assert_allclose(viewer.layers[1].data_to_world((1, 2, 3)), layer.data_to_world((1, 7, 13)))
+    user.run("project", layer)
+    assert_allclose(viewer.layers[2].data_to_world((7, 13)), layer.data_to_world((0, 7, 13))[1:])
+
+
+def test_the_projection_of_a_time_lapse_shows_at_every_depth(viewer, user, pixels):
+    movie = viewer.add_image(np.stack([pixels] * 2), axis_labels=tuple("tzyx"), scale=(1, 3, 1, 1))
+    user.run("project", movie)
+    for z in 0, 5:
+        viewer.dims.current_step = (1, z, 0, 0)
+        assert viewer.layers[-1].get_value((1, 3 * z, 4, 4), world=True) == pixels[:, 4, 4].max()
+
+
 def test_a_label_that_frames_repeat_shows_no_row_of_another(viewer, user):
     labels = viewer.add_labels(np.ones((3, 4, 4), np.uint8), axis_labels=("t", "y", "x"))
     user.run("measure", labels, columns="area")
@@ -127,9 +153,10 @@ def test_a_label_that_frames_repeat_shows_no_row_of_another(viewer, user):
 
 def test_labels_stay_labels_unless_they_are_interpolated(viewer, user, pixels):
     labels = viewer.add_labels(pixels)
-    for order, kind in ("0", Labels), ("1", Image):
-        user.run("zoom", labels, factor="2", order=order)
-        assert isinstance(viewer.layers[-1], kind)
+    user.run("zoom", labels, factor="2")
+    assert isinstance(viewer.layers[-1], Labels)
+    user.run("zoom", labels, order="1")
+    assert isinstance(viewer.layers[-1], Image)
 
 
 def test_frames_colours_pyramids_and_lazy_layers(viewer, user, pixels):
@@ -139,11 +166,12 @@ def test_frames_colours_pyramids_and_lazy_layers(viewer, user, pixels):
     for layer in movie, pyramid:
         user.run("maximum", layer, radius="1")
         assert_array_equal(viewer.layers[-1].data, in_planes, strict=True)
-    user.panel.axes.value = "TYX"
-    user.run("maximum", viewer.add_image(pixels))
+    user.choose("maximum", viewer.add_image(pixels))
+    user.type(user.panel.axes, "TYX")
+    user.run("maximum")
     assert_array_equal(viewer.layers[-1].data, in_planes)
 
-    user.panel.axes.value = ""
+    # The typed axes were those of that layer alone.
     photo = viewer.add_image(pixels[:3].T.astype(np.uint8), rgb=True)
     user.run("maximum", photo)
     assert viewer.layers[-1].rgb

@@ -79,6 +79,8 @@ def test_further_images_match_by_name(data):
     labels = data.climg.crop(c="DAPI").climg.threshold().climg.label()
     table = labels.climg.measure(intensity=data.T)
     assert_same(table, climg.measure(labels, data, spacing="0.5,0.25,0.25um"))
+    with pytest.raises(ValueError, match="intensity has other coordinates along 'y'"):
+        labels.climg.measure(intensity=data.sortby("y"))
 
 
 def test_other_dimensions_stay_as_they_are(data):
@@ -93,6 +95,8 @@ def test_every_operation_on_one_image_is_a_method(data):
     assert {entry.name for entry in ENTRIES} - set(dir(data.climg)) == {"concatenate"}
     with pytest.raises(TypeError, match="takes no out"):
         data.climg.flip(out=data.values)
+    with pytest.raises(TypeError, match="sigam"):
+        data.climg.gaussian(sigam=1)
 
 
 @pytest.mark.parametrize(

@@ -3,6 +3,7 @@
 import copy
 import pickle
 
+import dask.array as da
 import numpy as np
 import pytest
 from examples import ENTRIES, assert_same, calls_of
@@ -149,6 +150,32 @@ def test_arguments_replace_it(cpu_path):
     assert described(climg.flip(a, axes="TZYX")) == ("TZYX", (3, 2, 0.5), "um", (), None)
 
 
+@pytest.mark.parametrize("kind", [np.asanyarray, climg.upload])
+def test_each_size_stays_with_its_axis_when_the_axes_are_renamed(cpu_path, kind):
+    a = image()[0, 0]
+    assert climg.flip(kind(a.transpose(1, 0, 2)), axes="ZYX").spacing == (2, 3, 0.5)
+    assert climg.ImageArray(kind(a).max(axis=1), axes="YX").spacing[1:] == (3, 0.5)
+    assert climg.flip(kind(image()[:, 0, 0]), axes="ZYX").spacing == (None, 2, 0.5)
+
+
+def test_sizes_that_were_uploaded_without_axes_belong_to_their_letters(cpu_path, stack):
+    assert climg.flip(climg.upload(stack, spacing=(3, 2, 1)), axes="XYZ").spacing == (3, 2, 1)
+
+
+def test_a_voxel_size_brings_its_unit_along(cpu_path, stack):
+    spacing = pickle.loads(pickle.dumps(image().spacing))
+    assert climg.ImageArray(stack, spacing=spacing).unit == "um"
+    lazy, in_nm = da.from_array(stack), climg.ImageArray(stack, spacing="3,2,0.5nm").spacing
+    wide, narrow = (climg.maximum(lazy, "2nm", spacing=given) for given in (in_nm, spacing))
+    assert (wide > narrow).any().compute()
+
+
+def test_an_out_forgets_what_it_knew_of_other_pixels(cpu_path):
+    assert climg.flip(np.asarray(image()), "c", out=image()).axes is None
+    flat = image()[:, :, 0]
+    assert climg.project(np.asarray(image()), keepdims=False, out=flat).axes is None
+
+
 def test_a_plain_array_beside_it_has_its_voxel_size(cpu_path):
     intensity = image()[0, 0]
     table = climg.measure(np.ones(intensity.shape, np.uint8), intensity, columns="area")
@@ -160,6 +187,7 @@ def test_a_plain_array_beside_it_has_its_voxel_size(cpu_path):
     [
         ({"channels": ["a", "b"]}, "got 2 channel names; expected 1, since .* axes ZYX"),
         ({"frame_interval": 0}, "frame_interval is 0"),
+        ({"frame_interval": "2s"}, "frame_interval is '2s'; expected a number"),
         ({"spacing": "1 parsec"}, "spacing is"),
         ({"axes": "QYX"}, "axes is"),
     ],

@@ -124,7 +124,8 @@ def test_hdf5_streams_in_any_byte_order(tmp_path, volume, options):
 def test_each_chunk_is_touched_about_once(volume, chunks, dtype):
     volume = volume.astype(dtype)
     source, out = Chunked(volume, chunks), Chunked(np.zeros_like(volume), chunks)
-    climg.select_device(precision="float", memory=volume.nbytes // 2)
+    # A chunk that is a whole plane needs five for its footprint, and each buffer is double.
+    climg.select_device(precision="float", memory=volume.nbytes * 3 // 4)
     climg.maximum(source, 2, out=out)
     assert_array_equal(out.pixels, scipy.ndimage.maximum_filter(volume, 5))
     assert set(out.touches.values()) == {1}
@@ -212,15 +213,32 @@ def test_a_damaged_chunk_raises_the_error_of_its_codec(tmp_path, volume):
         climg.summarize(source)
 
 
-def test_a_wrong_out_is_refused_before_anything_is_written(tmp_path, stack):
+def test_a_wrong_out_is_refused_before_anything_is_written(tmp_path, stack, monkeypatch):
     source = zarr.create_array(tmp_path, data=stack, chunks=(2, 8, 8))
-    with pytest.raises(ValueError, match="out is also an input"):
-        climg.maximum(source, 1, out=zarr.open_array(tmp_path))
+    monkeypatch.chdir(tmp_path.parent)
+    for path in tmp_path, tmp_path.name:
+        with pytest.raises(ValueError, match="out is also an input"):
+            climg.maximum(source, 1, out=zarr.open_array(path))
     with pytest.raises(ValueError, match=r"uint16; expected \(6, 20, 31\) bool"):
         climg.threshold(stack, out=source)
     with pytest.raises(ValueError, match="read-only"):
         climg.maximum(stack, 1, out=zarr.open_array(tmp_path, mode="r"))
     assert_array_equal(source[:], stack)
+
+
+def test_a_file_may_be_mapped_once_for_reading_and_once_for_writing(tmp_path, volume):
+    np.save(tmp_path / "a.npy", volume)
+    source, out = (np.load(tmp_path / "a.npy", mmap_mode=mode) for mode in ("r", "r+"))
+    climg.select_device(memory=1 << 20)
+    climg.flip(source, "z", out=out)
+    assert_array_equal(out, volume[::-1])
+
+
+def test_a_path_or_a_group_is_not_taken_for_pixels():
+    with pytest.raises(ValueError, match=r"climg\.read_tiff"):
+        climg.flip("stack.tif")
+    with pytest.raises(TypeError, match="got a Group; expected one of the arrays in it"):
+        climg.flip(zarr.group())
 
 
 def test_storage_that_gives_other_slices_than_it_promised_is_refused(cpu_path, stack):

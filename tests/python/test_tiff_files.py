@@ -153,3 +153,11 @@ def test_a_failed_write_leaves_the_old_file_and_nothing_else(tmp_path, stack):
 def test_a_table_is_saved_with_its_text_as_text(tmp_path):
     climg.write_csv(tmp_path / "a.csv", {"name": ["=1+1", "a,b"], "area": [0.1, 2]})
     assert (tmp_path / "a.csv").read_text().split() == ["name,area", "'=1+1,0.1", '"a,b",2']
+
+
+def test_rgb_is_saved_as_such_only_if_the_axes_say_so(tmp_path):
+    photo = np.zeros((5, 6, 3), np.uint8)
+    climg.write_tiff(tmp_path / "a.tif", xarray.DataArray(photo, dims=("Y", "X", "S")))
+    assert climg.read_tiff(tmp_path / "a.tif").axes == "YXS"
+    with pytest.warns(climg.Notice, match="for RGB, give axes='YXS'"):
+        climg.write_tiff(tmp_path / "a.tif", photo)

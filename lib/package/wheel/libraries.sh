@@ -27,6 +27,11 @@ for record in "$folder"/conda-meta/*.json; do
     case $package in
     _* | libgcc* | libgomp* | libstdcxx*) ;; # A wheel uses the system's.
     utfcpp-*) ;;                             # Its Boost licence asks for no notice in compiled code.
+    pugixml-*)                               # Its package has the licence only in the header.
+        mkdir "$folder/licences/pugixml"
+        sed -n '/^ \* Copyright (c)/,$p' "$folder/include/pugixml.hpp" >"$folder/licences/pugixml/LICENSE"
+        grep -q 'Permission is hereby granted' "$folder/licences/pugixml/LICENSE"
+        ;;
     *) cp -R "$(find "$CONDA_PKGS_DIRS" -path "*/$package/info/licenses")" \
         "$folder/licences/${package%-*-*}" ;;
     esac

@@ -12,7 +12,7 @@ from typing import Any
 
 from climg import _core, _operations
 from climg._outcome import Outcome
-from climg._xarray import as_data_array, with_coordinates
+from climg._xarray import as_data_array, require_same_grid, with_coordinates
 
 
 class Accessor:
@@ -33,10 +33,11 @@ def _method(entry: _core.Entry) -> Callable[..., Any]:
     def method(self: Accessor, *args: Any, **kwargs: Any) -> Any:
         if "out" in kwargs:
             raise TypeError(f"the accessor takes no out; call climg.{entry.name} to fill an array")
-        arguments = signature.bind(self._array, *args, **kwargs).arguments
+        arguments = signature.bind_partial(self._array, *args, **kwargs).arguments
         first, *others = (image.name for image in entry.inputs)
         image = arguments[first] = with_coordinates(self._array, arguments.pop("axes", None))
         for name in arguments.keys() & others:
+            require_same_grid(self._array, arguments[name], name)
             arguments[name] = with_coordinates(arguments[name], None)
         for name in arguments.keys() & {p.name for p in entry.parameters if p.is_axis}:
             if isinstance(arguments[name], str) and arguments[name] in self._array.dims:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import math
+import numbers
 from collections.abc import Sequence
 from typing import Any
 
@@ -120,10 +121,10 @@ def description_of(
     frame_interval: float | None = None,
 ) -> tuple[Placement, Metadata]:
     """What an array knows of itself, except for what is given anew."""
-    own, metadata = array._description() if isinstance(array, Described) else (None, UNKNOWN)
+    own = array._description()[0] if isinstance(array, Described) else None
     shape = tuple(array.shape)
     placement = own if own and axes is None else placement_from(names_of(array), shape, axes)
-    metadata = metadata.under(placement, own or placement)
+    metadata = array._metadata_under(placement) if own else UNKNOWN
     count = placement.spread(shape)[C]
     if axes is not None:
         metadata = metadata._replace(rgb="S" in axes.upper() and count in (3, 4))
@@ -136,8 +137,10 @@ def description_of(
             )
         metadata = metadata._replace(channel_names=names)
     if frame_interval is not None:
-        if not 0 < frame_interval < math.inf:
-            raise ValueError(f"frame_interval is {frame_interval!r}; expected seconds, more than 0")
+        if not (isinstance(frame_interval, numbers.Real) and 0 < float(frame_interval) < math.inf):
+            raise ValueError(
+                f"frame_interval is {frame_interval!r}; expected a number of seconds above 0"
+            )
         metadata = metadata._replace(frame_interval=float(frame_interval))
     return placement, metadata.with_spacing(spacing)
 

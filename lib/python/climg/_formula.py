@@ -44,7 +44,7 @@ class Formula:
                 self.placement.spread(self.shape if self.placement.merges else array._shape),
                 type_of(array.dtype),
                 None,
-                array._description()[1].under(self.placement, array._placement),
+                array._metadata_under(self.placement),
             )
             for array in arrays
         ]

@@ -21,6 +21,7 @@ from climg import _core, _tasks
 from climg._chunks import Box, Chunked, Grid, Key, indices, is_partial
 from climg._context import Notice, Settings, warn
 from climg._job import Job
+from climg._metadata import UNKNOWN
 from climg._pixels import BOOL, DTYPES, type_of
 from climg._placement import C, Placement, Shape, T, Z, placement_at
 from climg._tasks import Action, Part, Work
@@ -38,7 +39,9 @@ _FEW_CHUNKS = 8
 
 def name_of(job: Job, settings: Settings, arrays: Sequence[Any]) -> str:
     """The same for the same work, so that Dask does it once."""
-    what = (job.steps, job.placement.places, job.spacing, job.boolean, job.metadata, settings[:])
+    # Dask would take a `VoxelSize` for a plain tuple, and miss its unit.
+    spacing = UNKNOWN.with_spacing(job.spacing)[:2], job.spacing is None
+    what = (job.steps, job.placement.places, spacing, job.boolean, job.metadata, settings[:])
     return f"climg-{job.steps[0][0]}-{tokenize(what, [array.name for array in arrays])}"
 
 

@@ -13,7 +13,7 @@ from climg._job import Job
 from climg._pixels import BOOL, check_out, check_result
 from climg._placement import Shape
 from climg._resident import Resident
-from climg._stored import Stored
+from climg._stored import Stored, maps_the_same_bytes
 
 
 def run_on_host(
@@ -59,11 +59,12 @@ def _run_into(
 ) -> NDArray[Any]:
     placement = job.placement
     is_plain = isinstance(out, np.ndarray) and out.ndim == len(shape) and not placement.merges
-    if not is_plain or (out.dtype == BOOL) != job.boolean:
+    is_input = isinstance(out, np.memmap) and any(maps_the_same_bytes(out, a) for a in arrays)
+    if not is_plain or is_input or (out.dtype == BOOL) != job.boolean:
         # The library, which checks the usual case itself, knows nothing of these.
         placement, expected, dtype = job.describe(arrays, shape)
         check_out(out, expected, dtype)
-        if placement is not job.placement or not placement.is_dense(out):
+        if is_input or placement is not job.placement or not placement.is_dense(out):
             out[...] = run_on_host(job, context, arrays, shape)
             return out
         arrays = for_core(job, context, arrays)

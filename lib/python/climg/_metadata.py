@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from climg import _core
-from climg._placement import Names, Placement
+from climg._placement import Names, Placement, Z
 
 Spacing = float | str | Sequence[float | str | None] | None
 
@@ -50,7 +50,13 @@ class Metadata(NamedTuple):
     def under(self, placement: Placement, own: Placement) -> Metadata:
         """What still holds if its array, which has the placement `own`, is given another."""
         is_padded = placement.places[-len(own.places) :] == own.places
-        return self if is_padded else Metadata(self.spacing, self.unit)
+        if is_padded:
+            return self
+        spacing = list(self.spacing)
+        for new, old in zip(reversed(placement.places), reversed(own.places), strict=False):
+            if new >= Z:
+                spacing[new - Z] = self.spacing[old - Z] if old >= Z else None
+        return Metadata(tuple(spacing), self.unit)
 
     def on_another_scale(self) -> Metadata:
         """What still holds when the pixels get other values."""
@@ -67,6 +73,12 @@ class Metadata(NamedTuple):
 UNKNOWN = Metadata()
 
 
+class VoxelSize(tuple[float | None, ...]):
+    """Numbers that bring their unit along when they are passed as `spacing`."""
+
+    _unit: str  # The module _core reads it.
+
+
 class Described:
     """An array that knows its placement and metadata."""
 
@@ -74,6 +86,10 @@ class Described:
 
     def _description(self) -> tuple[Placement | None, Metadata]:
         raise NotImplementedError
+
+    def _metadata_under(self, placement: Placement) -> Metadata:
+        own, metadata = self._description()
+        return metadata.under(placement, own or placement)
 
     def _names(self) -> Names:
         """What `names_of` gives for it."""
@@ -87,7 +103,10 @@ class Described:
     @property
     def spacing(self) -> tuple[float | None, ...]:
         """The voxel size along z, y and x in `unit`, with None where it is unknown."""
-        return self._description()[1].spacing
+        metadata = self._description()[1]
+        sizes = VoxelSize(metadata.spacing)
+        sizes._unit = metadata.unit
+        return sizes
 
     @property
     def unit(self) -> str:

@@ -2,12 +2,13 @@
 
 from __future__ import annotations
 
+import os
 from typing import Any, NamedTuple
 
 import numpy as np
 
 from climg._dimensions import match, names_of, placement_from
-from climg._metadata import UNKNOWN, Described, Metadata
+from climg._metadata import Described, Metadata
 from climg._pixels import as_numpy, is_lazy
 from climg._placement import Names, Placement, Shape, placement_of
 from climg._resident import Resident
@@ -43,6 +44,12 @@ def as_operand(array: object) -> Any:
         return array.array
     if isinstance(array, Stored | Resident):
         return array
+    if isinstance(array, str | os.PathLike):
+        raise ValueError(
+            f"got {array!r}; expected an array, which climg.read_tiff gives for a file"
+        )
+    if hasattr(array, "keys") and not hasattr(array, "shape"):
+        raise TypeError(f"got a {type(array).__name__}; expected one of the arrays in it")
     return Stored(array) if is_storage(array) else as_array(array)
 
 
@@ -74,8 +81,8 @@ def placement_for(image: Any, axes: str | None) -> Placement:
 
 def metadata_for(image: Any, placement: Placement | None) -> Metadata | None:
     """What an array knows, and what of that still holds if it is given this placement."""
-    own, metadata = image._description() if isinstance(image, Described) else (None, UNKNOWN)
-    return None if own is None else metadata.under(placement or own, own)
+    own = image._description()[0] if isinstance(image, Described) else None
+    return None if own is None else image._metadata_under(placement or own)
 
 
 def _padded(image: Any, ndim: int) -> Any:

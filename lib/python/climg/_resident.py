@@ -14,7 +14,7 @@ from climg._context import report
 from climg._job import Job, Step
 from climg._metadata import Described, Metadata, Spacing
 from climg._pixels import BOOL, DTYPES, check_out, native
-from climg._placement import Names, Placement, Shape
+from climg._placement import Names, Placement, Shape, placement_of
 
 Self = TypeVar("Self", bound="Resident")
 
@@ -111,6 +111,13 @@ class Resident(Described):
     def _description(self) -> tuple[Placement, Metadata]:
         return self._placement, Metadata.of(self._pixels.info)
 
+    def _metadata_under(self, placement: Placement) -> Metadata:
+        """If `upload` was given a voxel size but no axes, the sizes belong to their letters."""
+        metadata = super()._metadata_under(placement)
+        if self._placement.places != placement_of(self.ndim).places:
+            return metadata
+        return metadata._replace(spacing=self._description()[1].spacing)
+
     def _names(self) -> Names:
         return self._placement.names
 
@@ -134,7 +141,7 @@ class Resident(Described):
         """The image with other labels. Only another order in memory needs a trip to the host."""
         if placement is self._placement and spacing is None:
             return self._image
-        metadata = self._description()[1].with_spacing(spacing).under(placement, self._placement)
+        metadata = self._metadata_under(placement).with_spacing(spacing)
         if _memory_order(placement, shape) == _memory_order(self._placement, self._shape):
             return self._seen_as(placement, shape, metadata)._image
         return send(self._context, self.download().reshape(shape), placement, None, metadata)

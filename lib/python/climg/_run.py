@@ -14,7 +14,7 @@ from climg._host import for_core, resident_operand, run_on_host
 from climg._image_array import ImageArray, relabelled
 from climg._indexing import axis_numbers, without
 from climg._job import Job, Step
-from climg._metadata import Metadata, Spacing
+from climg._metadata import UNKNOWN, Metadata, Spacing
 from climg._operands import Annotated, Operands
 from climg._outcome import Outcome
 from climg._pixels import BOOL, is_lazy
@@ -118,7 +118,8 @@ def run_along_axis(
     if keepdims or letter not in letters:
         return described(run(job, operands.arrays, as_output(out), device), job, operands, out)
 
-    axis, target = letters.index(letter), as_output(out)
+    axis = letters.index(letter)
+    target = np.asarray(out) if isinstance(out, ImageArray) else as_output(out)
     if isinstance(target, np.ndarray | Stored):
         if target.ndim != len(letters) - 1:
             raise ValueError(f"out has {target.ndim} axes; expected {len(letters) - 1}")
@@ -130,8 +131,8 @@ def run_along_axis(
         return result[without([axis], len(letters))]
     if isinstance(result, ImageArray):
         placement, metadata = result[without([axis], len(letters))]._description()
-        relabelled(out, placement, metadata, False)
-    return out
+        return relabelled(out, placement, metadata, False)
+    return relabelled(out, None, UNKNOWN, False)
 
 
 def measure_named(
@@ -169,7 +170,7 @@ def job_for(
 def described(result: Any, job: Job, operands: Operands, out: Any) -> Any:
     """The result with its metadata, if it is of a kind that the inputs call for."""
     if not job.metadata:
-        return result if out is None else out
+        return result if out is None else relabelled(out, None, UNKNOWN, False)
     if isinstance(operands.given[0], Annotated):
         return Outcome.of(result, job, operands.arrays)
     if not any(isinstance(image, ImageArray) for image in (*operands.given, out)):

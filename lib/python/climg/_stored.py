@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
+from pathlib import Path
 from typing import Any, Protocol
 
 import numpy as np
@@ -75,9 +76,12 @@ class Stored:
         return self._seen(dask.array.from_array(self.array))
 
     def is_same_as(self, other: Stored) -> bool:
-        """Zarr and h5py count two objects as equal if they are the same array on disk."""
+        """h5py counts two objects as equal if they are the same array on disk. So does Zarr, but
+        only if their paths are spelt alike."""
         a, b = self.array, other.array
-        return a is b or (type(a) is type(b) and (a == b) is True)
+        if a is b or (type(a) is type(b) and (a == b) is True):
+            return True
+        return (folder := _folder_of(a)) is not None and folder == _folder_of(b)
 
     def layout(self, placement: Placement, writing: bool) -> tuple[list[int], list[int], int]:
         """The image's shape, that of its chunks, and its type."""
@@ -136,6 +140,30 @@ class Stored:
     def _seen(self, whole: Any) -> Any:
         ordered = whole.transpose([axis for axis in self._axes if axis is not None])
         return ordered[tuple(None if axis is None else slice(None) for axis in self._axes)]
+
+
+def _folder_of(array: Any) -> Path | None:
+    root = getattr(getattr(array, "store", None), "root", None)
+    return (root / array.path).resolve() if isinstance(root, Path) else None
+
+
+def maps_the_same_bytes(a: Any, b: Any) -> bool:
+    """Whether two arrays lie in different memory maps of one part of a file."""
+    a, b = _map_of(a), _map_of(b)
+    return (
+        a is not None
+        and b is not None
+        and a is not b
+        and a.offset < b.offset + b.nbytes
+        and b.offset < a.offset + a.nbytes
+        and Path(a.filename).resolve() == Path(b.filename).resolve()
+    )
+
+
+def _map_of(array: Any) -> Any:
+    while isinstance(getattr(array, "base", None), np.ndarray):
+        array = array.base
+    return array if isinstance(array, np.memmap) and array.filename else None
 
 
 def _chunks_of(array: Any) -> list[int]:

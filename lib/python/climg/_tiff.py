@@ -13,7 +13,7 @@ import numpy as np
 
 from climg import _core
 from climg._context import Notice, warn
-from climg._dimensions import description_of
+from climg._dimensions import description_of, names_of
 from climg._image_array import ImageArray, labelled
 from climg._metadata import Metadata, Spacing
 from climg._operands import as_operand
@@ -90,7 +90,8 @@ def write_tiff(
     """Save an image with its metadata. The file appears under its name only once it is complete.
 
     It is in ImageJ's format where that can hold the image, and otherwise or if the name ends in
-    ".ome.tif" it is OME-TIFF. A mask is saved as uint8, with 0 and 1.
+    ".ome.tif" it is OME-TIFF. Neither holds 64-bit integers, which get tifffile's own format. A
+    mask is saved as uint8, with 0 and 1.
 
     Parameters
     ----------
@@ -121,6 +122,12 @@ def write_tiff(
         raise ValueError(
             f"the image has the axes {placement.letters}, but a file has only one of each; "
             "reshape it, or save its parts"
+        )
+    is_guessed = axes is None and not names_of(described)
+    if is_guessed and pixels.ndim == 3 and pixels.shape[2] in (3, 4):
+        warn(
+            f"the last axis is saved as x, of length {pixels.shape[2]}; for RGB, give axes='YXS'",
+            Notice,
         )
     info = _core.Info(placement.spread(pixels.shape), type_of(pixels.dtype), None, metadata)
     report, share = as_report(progress), 0.99 if codec is _core.TiffCompression.NONE else 0.3

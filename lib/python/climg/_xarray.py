@@ -34,9 +34,26 @@ def with_coordinates(array: Any, axes: str | None) -> Any:
     )
     if C in along and all(isinstance(name, str) for name in along[C].values):
         metadata = metadata._replace(channel_names=tuple(map(str, along[C].values)))
+    if C in placement.places and axes is None:
+        dim = array.dims[placement.places.index(C)]
+        is_rgb = str(dim).lower() in ("s", "rgb", "rgba") and array.sizes[dim] in (3, 4)
+        metadata = metadata._replace(rgb=is_rgb)
     if T in along and not placement.merges:
         metadata = metadata._replace(frame_interval=_interval(along[T]))
     return Annotated(array.data, placement, metadata)
+
+
+def require_same_grid(array: Any, other: Any, name: str) -> None:
+    """Operations pair pixels by their indices, where xarray's users expect coordinates to count."""
+    for dim, letter in zip(array.dims, names_of(array) or array.dims, strict=True):
+        if letter == "C" or dim not in array.indexes or dim not in getattr(other, "indexes", ()):
+            continue
+        own, theirs = array.indexes[dim], other.indexes[dim]
+        if len(own) == len(theirs) > 1 and not own.equals(theirs):
+            raise ValueError(
+                f"{name} has other coordinates along {dim!r}; align it with reindex_like, or drop "
+                "them to pair the pixels by position"
+            )
 
 
 def _step(values: NDArray[Any]) -> float | None:

@@ -105,6 +105,10 @@ class NumberField(Field):
         row = grouped([self.line, self.slider], layout="horizontal")
         super().__init__(row, lambda: self.line.value.strip() or None)
 
+    def show(self, text: str) -> None:
+        self.line.value = text
+        self._follow_text()
+
     def _typed(self) -> None:
         self._follow_text()
         self._changed()

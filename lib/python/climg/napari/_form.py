@@ -15,7 +15,7 @@ from climg._pixels import type_of
 from climg._progress import Report
 from climg._run import measure_named, run_named
 from climg._tables import as_columns
-from climg.napari._fields import Changed, field_for, grouped, is_image, layer_choice
+from climg.napari._fields import Changed, NumberField, field_for, grouped, is_image, layer_choice
 from climg.napari._layers import Source
 
 
@@ -53,7 +53,7 @@ class Form:
                 choice.name, choice.tooltip = label, image.help
                 self.inputs.append((image, choice))
         if is_image(active := layers.selection.active):
-            self.inputs[0][1].value = active
+            self.first_input.value = active
         start = _first_values(entry)
         self.fields = {
             p.name: field_for(p, start.get(p.name, p.fallback), layers, changed)
@@ -61,6 +61,19 @@ class Form:
         }
         parts = [choice for _, choice in self.inputs] + [f.widget for f in self.fields.values()]
         self.widget = grouped(parts, labels=True)
+        self.first_input.changed.connect(self._choose_order)
+        self._choose_order()
+
+    @property
+    def first_input(self) -> widgets.ComboBox:
+        return self.inputs[0][1]
+
+    def _choose_order(self) -> None:
+        """A value between two labels would be that of a third."""
+        for parameter in self.entry.parameters:
+            if parameter.name == "order" and isinstance(field := self.fields["order"], NumberField):
+                is_labels = isinstance(self.first_input.value, Labels)
+                field.show("0" if is_labels else parameter.fallback)
 
     def request(self, axes: str) -> Request:
         arguments = {name: field.read() for name, field in self.fields.items()}
@@ -85,9 +98,12 @@ def _first_values(entry: _core.Entry) -> dict[str, str]:
     """If the defaults are not enough for a run, what `clbench` would time fills the gaps."""
     image = _core.Info((1, 1, 8, 8, 8), type_of(np.dtype(np.uint16)), "1um", None)
     try:
-        _core.Operation(((entry.name, {}),)).output([image])
+        operation = _core.Operation(((entry.name, {}),))
+        if operation.arity == 1 and entry.result is not _core.Result.TABLE:
+            operation.output([image])
     except ValueError:
-        timed = (entry.benchmarks or entry.examples)[0]
+        known = [*entry.benchmarks, *entry.examples]
+        timed = next((one for one in known if entry.parameters[0].name in one), known[0])
         # A table of weights that is only there to be timed would help nobody.
         values = {p.name: timed.get(p.name, "") for p in entry.parameters if not p.fallback}
         return {name: value for name, value in values.items() if len(value) < 30}

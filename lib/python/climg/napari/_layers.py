@@ -7,6 +7,7 @@ from typing import Any
 
 import numpy as np
 from napari.layers import Image, Labels, Layer
+from napari.utils.transforms import CompositeAffine
 from numpy.typing import NDArray
 
 from climg._dimensions import names_of, placement_from
@@ -32,6 +33,7 @@ class Source:
         names = names_of(SimpleNamespace(dims=(*dims, *["rgb"] * self.is_rgb)))
         letters = axes + "S" * (self.is_rgb and len(axes) == layer.ndim) if axes else None
         placement = placement_from(names, tuple(data.shape), letters)
+        self.places, self.affine = placement.places, _beyond_scale_and_translation(layer)
         # For each axis of the layer: its place in the image, its scale, translation and unit.
         self.axes = list(
             zip(placement.places, layer.scale, layer.translate, map(str, layer.units), strict=False)
@@ -41,6 +43,14 @@ class Source:
         metadata = UNKNOWN.with_lengths(sizes, units)._replace(rgb=self.is_rgb)
         # A lazy result would be computed on the main thread, each time that it is drawn.
         self.image = Annotated(Stored(data) if is_lazy(data) else data, placement, metadata)
+
+
+def _beyond_scale_and_translation(layer: Layer) -> NDArray[Any]:
+    """The layer's rotation, shear and affine as one matrix, which also holds for a part of it."""
+    turn = CompositeAffine(rotate=layer.rotate, shear=layer.shear, ndim=layer.ndim).linear_matrix
+    matrix = np.identity(layer.ndim + 1)
+    matrix[:-1] = np.column_stack([turn, layer.translate - turn @ layer.translate])
+    return np.asarray(layer.affine.affine_matrix @ matrix)
 
 
 def as_layer(outcome: Outcome, source: Source, kind: type[Layer], name: str) -> Layer:
@@ -57,6 +67,7 @@ def as_layer(outcome: Outcome, source: Source, kind: type[Layer], name: str) -> 
         # Of several axes of frames, each takes the one that is as far from the end.
         later = outcome.places[axis + 1 :].count(place)
         track = outcome.tracks[axis] or Track(place, picks=False)
+        lengths = [n for p, n in zip(source.places, source.image.shape, strict=True) if p == place]
         own = [known[1:] for known in source.axes if known[0] == track.place][::-1]
         scale, start, unit = own[later] if later < len(own) else (1, 0, "pixel")
         last = track.first + track.step * (outcome.array.shape[axis] - 1)
@@ -67,11 +78,14 @@ def as_layer(outcome: Outcome, source: Source, kind: type[Layer], name: str) -> 
             and (size := outcome.metadata.spacing[place - Z])
         ):
             scale, unit = size, outcome.metadata.unit
+        if outcome.array.shape[axis] == 1 and not track.picks and lengths:
+            scale *= lengths[-1]  # A projection shows wherever the slider of its axis stands.
         axes.append((LETTERS[place].lower(), scale, start, unit))
     keys = ("axis_labels", "scale", "translate", "units")
     options: dict[str, Any] = dict(zip(keys, zip(*axes, strict=True), strict=True))
-    if len(axes) == source.layer.ndim:
-        options |= {key: getattr(source.layer, key) for key in ("affine", "rotate", "shear")}
+    options["affine"] = np.identity(len(axes) + 1)
+    shared = min(len(axes), source.layer.ndim) + 1
+    options["affine"][-shared:, -shared:] = source.affine[-shared:, -shared:]
     if kind is Image:
         options["rgb"] = is_rgb
         if isinstance(source.layer, Image) and not source.is_rgb:
@@ -93,7 +107,7 @@ def update(layer: Layer, like: Layer) -> bool:
     sorts = {(type(one), one.ndim, getattr(one, "rgb", False)) for one in (layer, like)}
     if len(sorts) > 1:
         return False
-    for key in ("data", "scale", "translate", "units", "axis_labels"):
+    for key in ("data", "scale", "translate", "affine", "units", "axis_labels"):
         setattr(layer, key, getattr(like, key))
     if isinstance(layer, Image) and isinstance(like, Image):
         layer.contrast_limits_range = like.contrast_limits_range

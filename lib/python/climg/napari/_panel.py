@@ -30,14 +30,15 @@ class Panel(QScrollArea):
         self._forms: dict[str, Form] = {}
         # For the ID of an input and an operation, the ID of the layer that holds its result.
         self._results: dict[tuple[Hashable, str], Hashable] = {}
+        self._typed_axes: dict[Hashable, str] = {}  # For the ID of a layer.
         self._is_failing = False
 
         names = [(f"{e.family}: {e.name.replace('_', ' ')}", e.name) for e in _core.registry()]
         self.operation = narrowed(widgets.ComboBox(choices=names))
         self.summary, self.status = _paragraph(), _paragraph()
         self._slot = grouped([])
-        self.axes = text_line("", self._on_change)
-        self.axes.native.setPlaceholderText("Axes such as TYX, if the layer's labels do not say")
+        self.axes = text_line("", self._on_axes)
+        self.axes.native.setPlaceholderText("This layer's axes, such as TYX (optional)")
         self.live = widgets.CheckBox(value=True, text="Update as values change")
         self.run_button = widgets.PushButton(text="Run")
         self.cancel_button = widgets.PushButton(text="Cancel", enabled=False)
@@ -83,9 +84,20 @@ class Panel(QScrollArea):
         if entry.name not in self._forms:
             self._forms[entry.name] = Form(entry, self._layers, self._on_change)
             self._slot.append(self.form.widget)
+            self.form.first_input.changed.connect(self._show_axes)
         for form in self._forms.values():
             form.widget.visible = form is self.form
         self.summary.value, self._is_failing = entry.summary, False
+        self._show_axes()
+
+    def _show_axes(self) -> None:
+        layer = self.form.first_input.value
+        self.axes.value = self._typed_axes.get(layer and layer.unique_id, "")
+
+    def _on_axes(self) -> None:
+        if layer := self.form.first_input.value:
+            self._typed_axes[layer.unique_id] = self.axes.value
+        self._on_change()
 
     def _on_change(self) -> None:
         if self.live.value:
