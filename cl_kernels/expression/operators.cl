@@ -7,6 +7,10 @@
 #define MINIMUM(a, b) ((a < b || a != a) ? a : b)
 #define MAXIMUM(a, b) ((a > b || a != a) ? a : b)
 
+// NVIDIA's compiler and PoCL's take the result of abs to be below 2^(bits - 1), which is wrong for
+// the lowest integer. They would also recognise a plain negation as abs.
+#define MAGNITUDE(Unsigned, a) (a < 0 ? add_sat((Unsigned)~a, (Unsigned)1) : (Unsigned)a)
+
 // Squares are common, and pow is slow and may be 16 units in the last place off.
 #define POWER(a, b) (b == 2 ? a * a : pow(a, b))
 

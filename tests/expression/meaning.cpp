@@ -100,6 +100,25 @@ TEST_CASE("64-bit arithmetic is exact, and saturates where it must") {
     expect<Unsigned>(abs(a), {signs}, {large, Unsigned{1} << 63U, highest<Signed>, 3});
 }
 
+TEMPLATE_TEST_CASE("the lowest integer keeps its magnitude in whatever follows abs", "",
+                   std::int8_t, std::int16_t, std::int32_t, std::int64_t) {
+    const std::vector images{row_of<TestType>({lowest<TestType>, -3, 4})};
+    const Expression size = abs(input());
+    const float most = -static_cast<float>(lowest<TestType>);
+    expect<float>(size * 0.5, images, {most / 2, 1.5, 2});
+    expect<double>(cast(size, float64), images, {most, 3, 4});
+    expect<float>(cast(size + size - size / 2, float32), images, {most * 1.5F, 4.5, 6});
+    expect<float>(cast(floor_divide(size, 2), float32), images, {most / 2, 1, 2});
+    expect<float>(cast(cast(size, uint64), float32), images, {most, 3, 4});
+    expect<std::int8_t>(cast(size, int8), images, {127, 3, 4});
+    expect<std::uint8_t>(size > 3, images, {1, 0, 1});
+}
+
+TEST_CASE("a uint32 that is added to itself stays positive") {
+    expect<std::int64_t>(input() + input(), {row_of<std::uint32_t>({highest<std::uint32_t>, 3})},
+                         {8589934590, 6});
+}
+
 TEST_CASE("casts round halves away from zero and saturate") {
     const Image floats =
         row_of<float>({0.5F, 2.5F, -2.5F, 0.49999997F, 126.5F, 300, -infinity, not_a_number});

@@ -98,7 +98,9 @@ def test_ome_zarr_goes_to_ome_zarr_within_the_budget(tmp_path):
     tracemalloc.stop()
     ome_zarr.writer.write_multiscales_metadata(group, [level], axes=multiscale["axes"])
 
-    assert in_python + climg.statistics().peak_bytes_held < budget
+    # The budget holds for each memory by itself, and the statistics add them up.
+    memories = 1 if climg.current_device().shares_memory else 2
+    assert in_python + climg.statistics().peak_bytes_held < memories * budget
     node = next(ome_zarr.reader.Reader(ome_zarr.io.parse_url(tmp_path / "flat.zarr"))())
     assert node.metadata["coordinateTransformations"][0][0]["scale"] == [1, 0.5, 0.25, 0.25]
     assert_array_equal(node.data[0], scipy.ndimage.white_tophat(image, (1, 3, 5, 5)))

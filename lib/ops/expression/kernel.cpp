@@ -40,7 +40,10 @@ std::vector<std::uint64_t> pack_numbers(const Formula& formula) {
 }
 
 std::string write_cast(PixelType to, PixelType from, const std::string& value) {
-    if (is_float(to)) {
+    // NVIDIA's compiler loses track of the sign when convert_long_sat of a uint is added to itself.
+    const bool widens =
+        !is_float(from) && size_of(to) > size_of(from) && (is_signed(to) || !is_signed(from));
+    if (is_float(to) || widens) {
         return text("(", type_name(to), ")", value);
     }
     if (is_float(from)) {
@@ -66,7 +69,9 @@ std::string write_operator(const Formula& formula, const Instruction& instructio
     const std::string division = text(family, "(", type_name(from), ", ", a, ", ", b, ")");
     switch (instruction.code) {
     case Opcode::cast: return write_cast(instruction.type, from, a);
-    case Opcode::absolute: return text(is_float(from) ? "fabs(" : "abs(", a, ")");
+    case Opcode::absolute:
+        return is_float(from) ? text("fabs(", a, ")")
+                              : text("MAGNITUDE(", type_name(instruction.type), ", ", a, ")");
     case Opcode::sqrt: return text("sqrt(", a, ")");
     case Opcode::exp: return text("exp(", a, ")");
     case Opcode::log: return text("log(", a, ")");
