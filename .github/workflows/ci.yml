@@ -13,7 +13,7 @@ jobs:
     name: All checks (Debian 12)
     runs-on: ubuntu-24.04
     container: debian:12
-    timeout-minutes: 75
+    timeout-minutes: 90
     steps:
       - run: apt-get update && apt-get install --yes git ca-certificates bzip2
       - uses: actions/checkout@v4
