@@ -31,6 +31,12 @@ class _Pixels(NamedTuple):
     dtype: np.dtype[Any] = np.dtype(np.float32)
 
 
+class VoxelSize(tuple[float | None, ...]):
+    """Numbers that bring their unit along when they are passed as `spacing`."""
+
+    _unit: str  # The module _core reads it.
+
+
 class ImageArray(np.ndarray[Any, np.dtype[Any]], Described):
     """A NumPy array that knows its axes, voxel size, channels and frame interval.
 
@@ -63,6 +69,13 @@ class ImageArray(np.ndarray[Any, np.dtype[Any]], Described):
     def axes(self) -> str | None:
         """A letter of "TCZYX" for each axis, with "S" for the colours of RGB. None if unknown."""
         return self._letters() or None
+
+    @property
+    def spacing(self) -> tuple[float | None, ...]:
+        """The voxel size along z, y and x, None where unknown. It keeps `unit` as an argument."""
+        sizes = VoxelSize(super().spacing)
+        sizes._unit = self.unit
+        return sizes
 
     def __getitem__(self, key: Any) -> Any:
         result = _plain(self)[key]

@@ -73,12 +73,6 @@ class Metadata(NamedTuple):
 UNKNOWN = Metadata()
 
 
-class VoxelSize(tuple[float | None, ...]):
-    """Numbers that bring their unit along when they are passed as `spacing`."""
-
-    _unit: str  # The module _core reads it.
-
-
 class Described:
     """An array that knows its placement and metadata."""
 
@@ -103,10 +97,7 @@ class Described:
     @property
     def spacing(self) -> tuple[float | None, ...]:
         """The voxel size along z, y and x in `unit`, with None where it is unknown."""
-        metadata = self._description()[1]
-        sizes = VoxelSize(metadata.spacing)
-        sizes._unit = metadata.unit
-        return sizes
+        return self._description()[1].spacing
 
     @property
     def unit(self) -> str:
