@@ -174,6 +174,10 @@ def test_an_out_forgets_what_it_knew_of_other_pixels(cpu_path):
     assert climg.flip(np.asarray(image()), "c", out=image()).axes is None
     flat = image()[:, :, 0]
     assert climg.project(np.asarray(image()), keepdims=False, out=flat).axes is None
+    plain = np.asarray(image())
+    for source in plain, climg.upload(plain):
+        assert climg.calc("a + 1", a=source, out=image()).axes is None
+    assert climg.warp(plain, np.zeros((2, 6, 7)), out=image()).axes is None
 
 
 def test_a_plain_array_beside_it_has_its_voxel_size(cpu_path):

@@ -12,7 +12,7 @@ import numpy as np
 
 from climg._context import Selector
 from climg._device_array import DeviceArray
-from climg._image_array import ImageArray, relabelled
+from climg._image_array import ImageArray, relabelled, unlabelled
 from climg._job import Job, Step
 from climg._metadata import Metadata, Spacing
 from climg._operands import Annotated, Operands, as_operand
@@ -61,7 +61,7 @@ def run_at_coordinates(
     elif C in gained:
         result = result[0]
     if not isinstance(images[0], ImageArray | Annotated) or not metadata:
-        return result
+        return unlabelled(result)
     known = Metadata.of(job.output(arrays))
     if isinstance(images[0], Annotated):
         tracks = tuple(Track(place) if place < Z else None for place in rest.places)

@@ -17,7 +17,7 @@ from climg._device_array import DeviceArray, run_resident
 from climg._dimensions import names_of
 from climg._expression import INPUTS, Expression, term_of
 from climg._host import run_on_host
-from climg._image_array import ImageArray, relabelled, shared_description
+from climg._image_array import ImageArray, relabelled, shared_description, unlabelled
 from climg._job import Job, Term
 from climg._operands import as_operand, broadcast, broadcast_by_name
 from climg._pixels import is_lazy, type_name
@@ -95,13 +95,13 @@ def _evaluate(
     context = context_for(device) if resident is None or device is not None else resident._context
     if resident is not None and not isinstance(out, Stored):
         residents = [on_device(image, context, placement, shape) for image in images]
-        return run_resident(job, context, residents, shape, out)
+        return unlabelled(run_resident(job, context, residents, shape, out))
     if placement.merges:
         images = [i if i.shape == shape else placement.align(np.asarray(i), shape) for i in images]
     pixels = run_on_host(job, context, images, shape, out)
     if named and all(isinstance(image, ImageArray) for image in given if names_of(image)):
         return relabelled(pixels, *shared_description(given, shape), out is None)
-    return pixels
+    return unlabelled(pixels)
 
 
 def fuse(function: Callable[..., Any]) -> Callable[..., Any]:

@@ -207,6 +207,13 @@ def relabelled(result: Any, placement: Placement | None, metadata: Metadata, is_
     return result
 
 
+def unlabelled(result: Any) -> Any:
+    """A result of which nothing is known. An `out` forgets what it knew of its former pixels."""
+    if isinstance(result, ImageArray):
+        result._label = None
+    return result
+
+
 def shared_description(inputs: Sequence[Any], shape: Shape) -> tuple[Placement | None, Metadata]:
     """For a result pixel by pixel: all that the inputs of its shape agree on."""
     known = [

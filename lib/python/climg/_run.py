@@ -11,10 +11,10 @@ from climg._context import Selector, context_for, report
 from climg._dask import by_region, lazy_table
 from climg._device_array import DeviceArray, run_resident
 from climg._host import for_core, resident_operand, run_on_host
-from climg._image_array import ImageArray, relabelled
+from climg._image_array import ImageArray, relabelled, unlabelled
 from climg._indexing import axis_numbers, without
 from climg._job import Job, Step
-from climg._metadata import UNKNOWN, Metadata, Spacing
+from climg._metadata import Metadata, Spacing
 from climg._operands import Annotated, Operands
 from climg._outcome import Outcome
 from climg._pixels import BOOL, is_lazy
@@ -132,7 +132,7 @@ def run_along_axis(
     if isinstance(result, ImageArray):
         placement, metadata = result[without([axis], len(letters))]._description()
         return relabelled(out, placement, metadata, False)
-    return relabelled(out, None, UNKNOWN, False)
+    return unlabelled(out)
 
 
 def measure_named(
@@ -170,7 +170,7 @@ def job_for(
 def described(result: Any, job: Job, operands: Operands, out: Any) -> Any:
     """The result with its metadata, if it is of a kind that the inputs call for."""
     if not job.metadata:
-        return result if out is None else relabelled(out, None, UNKNOWN, False)
+        return result if out is None else unlabelled(out)
     if isinstance(operands.given[0], Annotated):
         return Outcome.of(result, job, operands.arrays)
     if not any(isinstance(image, ImageArray) for image in (*operands.given, out)):
