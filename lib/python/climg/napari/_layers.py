@@ -62,25 +62,7 @@ def as_layer(outcome: Outcome, source: Source, kind: type[Layer], name: str) -> 
     while outcome.array.ndim > 2 + is_rgb and outcome.array.shape[0] == 1:
         outcome = outcome.without(0)
 
-    axes = []
-    for axis, place in enumerate(outcome.places[: outcome.array.ndim - is_rgb]):
-        # Of several axes of frames, each takes the one that is as far from the end.
-        later = outcome.places[axis + 1 :].count(place)
-        track = outcome.tracks[axis] or Track(place, picks=False)
-        lengths = [n for p, n in zip(source.places, source.image.shape, strict=True) if p == place]
-        own = [known[1:] for known in source.axes if known[0] == track.place][::-1]
-        scale, start, unit = own[later] if later < len(own) else (1, 0, "pixel")
-        last = track.first + track.step * (outcome.array.shape[axis] - 1)
-        start, scale = start + scale * min(track.first, last), scale * abs(track.step)
-        if (
-            not outcome.tracks[axis]
-            and place >= Z
-            and (size := outcome.metadata.spacing[place - Z])
-        ):
-            scale, unit = size, outcome.metadata.unit
-        if outcome.array.shape[axis] == 1 and not track.picks and lengths:
-            scale *= lengths[-1]  # A projection shows wherever the slider of its axis stands.
-        axes.append((LETTERS[place].lower(), scale, start, unit))
+    axes = [_placed_axis(outcome, axis, source) for axis in range(outcome.array.ndim - is_rgb)]
     keys = ("axis_labels", "scale", "translate", "units")
     options: dict[str, Any] = dict(zip(keys, zip(*axes, strict=True), strict=True))
     options["affine"] = np.identity(len(axes) + 1)
@@ -91,6 +73,24 @@ def as_layer(outcome: Outcome, source: Source, kind: type[Layer], name: str) -> 
         if isinstance(source.layer, Image) and not source.is_rgb:
             options |= {"colormap": source.layer.colormap, "blending": source.layer.blending}
     return kind(outcome.array, name=name, **options)
+
+
+def _placed_axis(outcome: Outcome, axis: int, source: Source) -> tuple[str, float, float, str]:
+    """The label, scale, translation and unit of one axis of a result."""
+    place, length = outcome.places[axis], outcome.array.shape[axis]
+    track = outcome.tracks[axis] or Track(place, picks=False)
+    # Of several axes of frames, each takes the one that is as far from the end.
+    later = outcome.places[axis + 1 :].count(place)
+    own = [known[1:] for known in source.axes if known[0] == track.place][::-1]
+    scale, start, unit = own[later] if later < len(own) else (1, 0, "pixel")
+    last = track.first + track.step * (length - 1)
+    start, scale = start + scale * min(track.first, last), scale * abs(track.step)
+    if not outcome.tracks[axis] and place >= Z and (size := outcome.metadata.spacing[place - Z]):
+        scale, unit = size, outcome.metadata.unit
+    lengths = dict(zip(source.places, source.image.shape, strict=True))
+    if length == 1 and not track.picks:
+        scale *= lengths.get(place, 1)  # A projection shows wherever the slider of its axis stands.
+    return LETTERS[place].lower(), scale, start, unit
 
 
 def _channels_first(outcome: Outcome) -> Outcome:
