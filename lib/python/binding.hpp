@@ -24,8 +24,9 @@ template <class Axes> Axes from_five(const Five& values) {
     return {values[0], values[1], values[2], values[3], values[4]};
 }
 
-template <class Axes> nb::typed<nb::tuple, int, nb::ellipsis> to_tuple(const Axes& axes) {
-    return nb::make_tuple(axes.t, axes.c, axes.z, axes.y, axes.x);
+template <class Axes> auto to_tuple(const Axes& axes) {
+    using Integers = nb::typed<nb::tuple, int, nb::ellipsis>;
+    return Integers(nb::make_tuple(axes.t, axes.c, axes.z, axes.y, axes.x));
 }
 
 /// A message, in which a path need not be UTF-8.
@@ -44,8 +45,10 @@ Spacing to_spacing(nb::handle spacing);
 /// replaces its own. Either may be None.
 ImageInfo to_metadata(nb::handle metadata, nb::handle spacing);
 
+using Columns = nb::typed<nb::dict, nb::str, nb::any>;
+
 /// A dict with a NumPy array for each column.
-nb::typed<nb::dict, nb::str, nb::any> to_columns(const Table& table);
+Columns to_columns(const Table& table);
 /// The other way, for arrays of int64, uint64, float64 or str.
 Table to_table(const nb::dict& columns);
 

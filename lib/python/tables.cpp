@@ -35,9 +35,9 @@ Table to_table(const nb::dict& columns) {
     return Table(std::move(table));
 }
 
-nb::typed<nb::dict, nb::str, nb::any> to_columns(const Table& table) {
+Columns to_columns(const Table& table) {
     const nb::module_ numpy = nb::module_::import_("numpy");
-    nb::dict columns;
+    Columns columns;
     for (const Column& column : table.columns()) {
         columns[nb::cast(column.name)] =
             std::visit([&](const auto& values) { return to_column(numpy, values); }, column.values);
