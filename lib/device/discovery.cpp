@@ -6,6 +6,7 @@
 #include <climg/error.hpp>
 
 #include <algorithm>
+#include <cstdlib>
 #include <mutex>
 
 namespace climg {
@@ -19,6 +20,22 @@ DeviceKind kind_of(cl_device_type type, bool shares_memory) {
     return (type & CL_DEVICE_TYPE_CPU) != 0 ? DeviceKind::cpu : DeviceKind::accelerator;
 }
 
+/// CUDA's loader cuts OCL_ICD_FILENAMES short at its first colon, in the environment itself. Unless
+/// that is undone, child processes such as Dask's workers see only the first driver.
+std::vector<cl::Platform> list_platforms() {
+    const auto drivers = [] {
+        const char* variable = std::getenv("OCL_ICD_FILENAMES");
+        return std::string(variable != nullptr ? variable : "");
+    };
+    const std::string before = drivers();
+    std::vector<cl::Platform> platforms;
+    cl::Platform::get(&platforms);
+    if (drivers() != before) {
+        ::setenv("OCL_ICD_FILENAMES", before.c_str(), 1);
+    }
+    return platforms;
+}
+
 std::vector<Found> find_all() {
     enter_driver();
     // Some loaders and drivers race when two threads are the first to ask.
@@ -27,9 +44,7 @@ std::vector<Found> find_all() {
 
     // A failed query, such as the -30 of a Mac without a GPU, leaves its list empty.
     std::vector<Found> found;
-    std::vector<cl::Platform> platforms;
-    cl::Platform::get(&platforms);
-    for (const cl::Platform& platform : platforms) {
+    for (const cl::Platform& platform : list_platforms()) {
         std::vector<cl::Device> listed;
         platform.getDevices(CL_DEVICE_TYPE_ALL, &listed);
         for (const cl::Device& device : listed) {

@@ -25,6 +25,14 @@ TEST_CASE("devices are listed best first, and a failing platform is skipped") {
     CHECK(Context().device().name == layer::discrete().name);
 }
 
+TEST_CASE("child processes are left the whole list of drivers") {
+    const Simulation simulation(workstation);
+    const std::string drivers = "libprocessor.so:libgraphics.so";
+    const Variable variable("OCL_ICD_FILENAMES", drivers);
+    CHECK(devices().size() == 3);
+    CHECK(std::getenv("OCL_ICD_FILENAMES") == drivers);
+}
+
 TEST_CASE("an M1 is known for what it is") {
     const Simulation simulation(layer::m1());
     const DeviceInfo device = Context().device();

@@ -147,6 +147,10 @@ CLIMG_API cl_int clGetPlatformIDs(cl_uint room, cl_platform_id* list, cl_uint* c
     if (!Locked()->posing) {
         return REAL(clGetPlatformIDs)(room, list, count);
     }
+    // As CUDA's loader does, which splits the variable where it lies.
+    if (char* drivers = std::getenv("OCL_ICD_FILENAMES")) {
+        drivers[std::strcspn(drivers, ":")] = '\0';
+    }
     std::vector<cl_platform_id> platforms;
     if (Locked()->machine.broken_platform) {
         platforms.push_back(broken_platform());
