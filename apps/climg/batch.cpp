@@ -183,9 +183,10 @@ private:
             preview.emplace(job.preview, settings_.overwrite);
             preview->add(sources.front(), activities.progress_of(": previewing"));
             if (task_.gives_labels) {
-                preview->add_backdrop(sources.front(),
-                                      ops::first_channel(task_.channels, sources.front().info()),
-                                      activities.progress_of(": previewing"));
+                preview->add_backdrop(
+                    sources.front(),
+                    ops::chosen_channels(task_.channels, sources.front().info()).front(),
+                    activities.progress_of(": previewing"));
             }
         }
         context_.run(task_.operation, {sources.begin(), sources.end()}, sink,

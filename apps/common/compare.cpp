@@ -166,6 +166,13 @@ Allowance allowance(const Trial& trial, const ConstImageView& expected) {
     if (accuracy == Accuracy::exact) {
         return {.float_rounding = trial.in_float && expected.type() == PixelType::float64};
     }
+    if (accuracy == Accuracy::iterated) {
+        return {.bound = 1e-4 * range_of(expected).magnitude};
+    }
+    if (accuracy == Accuracy::of_drift) {
+        const bool is_table = trial.entry.result == ops::Result::table;
+        return {.bound = is_table ? 0.01 : std::ceil(0.01 * range_of(expected).magnitude)};
+    }
     if (accuracy == Accuracy::of_input || accuracy == Accuracy::of_finite_input) {
         Range range;
         for (const ConstImageView& input : trial.inputs) {

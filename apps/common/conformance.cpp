@@ -41,7 +41,7 @@ public:
           inputs_(make_inputs(entry, checked, in_float)), trial_{entry, arguments_,
                                                                  views_of(inputs_), in_float},
           expected_(run_on(Context("reference"), trial_.inputs, {})),
-          exact_(entry.accuracy(entry.complete(arguments_)) == ops::Accuracy::exact) {}
+          accuracy_(entry.accuracy(entry.complete(arguments_))) {}
 
     void run_once() {
         note("of choice", "against the CPU path",
@@ -54,6 +54,7 @@ public:
                 result_.failures.push_back(text(description_, ": its bound lets any result pass"));
             }
         }
+        const bool exact = accuracy_ == ops::Accuracy::exact;
         std::optional<Result> first;
         bool tiled = false;
         for (const std::string& variant : context_.variants()) {
@@ -67,13 +68,14 @@ public:
                 tiled = true;
                 // The CPU path's prefilter is a recursion, which a tile cuts short.
                 const bool on_cpu = context_.device().kind == DeviceKind::reference;
+                const bool may_differ = accuracy_ == ops::Accuracy::iterated || (on_cpu && !exact);
                 note(variant, "tiled against untiled",
-                     on_cpu && !exact_ ? verify(trial_, *pieces, whole) : compare(*pieces, whole));
+                     may_differ ? verify(trial_, *pieces, whole) : compare(*pieces, whole));
             }
             if (!first) {
                 first = whole;
                 note(variant, "resident against host", compare(run_resident(variant), whole));
-            } else if (exact_) {
+            } else if (exact) {
                 note(variant, "against the first variant", compare(whole, *first));
             }
         }
@@ -191,7 +193,7 @@ private:
     std::vector<Image> inputs_;
     Trial trial_;
     Result expected_;
-    bool exact_;
+    ops::Accuracy accuracy_;
 };
 
 /// Hands `act` the CaseCheck that suits the entry's result.

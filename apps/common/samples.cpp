@@ -59,6 +59,28 @@ double coordinate_at(const Position& at, const Shape& shape, std::uint64_t seed)
     return static_cast<double>(eighths) / 8;
 }
 
+/// From 0 to 1: random numbers on a grid of four pixels, with smooth slopes between them.
+double texture_at(const Position& at, const Shape& shape, std::uint64_t seed) {
+    constexpr Zyx<double> drift{0.23, -0.71, 1.17};
+    double sum = 0;
+    for (unsigned corner = 0; corner < 8; ++corner) {
+        std::uint64_t hash = seed + static_cast<std::uint64_t>(at.c);
+        double weight = 1;
+        for (std::size_t i = 0; i < 3; ++i) {
+            const auto steps = static_cast<double>(shape[spatial_axes[i]] > 4 ? at.t % 4 : 0);
+            const double place =
+                (static_cast<double>(at[spatial_axes[i]]) + 8 - drift[i] * steps) / 4;
+            const double node = std::floor(place) + (corner >> i & 1);
+            const double near = 1 - std::abs(place - node);
+            weight *= near * near * (3 - 2 * near);
+            hash = (hash + static_cast<std::uint64_t>(node)) * 0x9e3779b97f4a7c15;
+            hash ^= hash >> 29;
+        }
+        sum += weight * static_cast<double>(hash >> 11) * 0x1p-53;
+    }
+    return sum;
+}
+
 } // namespace
 
 Image noise(const ImageInfo& info, std::uint64_t seed) {
@@ -94,6 +116,9 @@ Image sample(ops::Sample::Content content, const ImageInfo& info, std::uint64_t 
         const std::uint64_t chance = random();
         const Index object = object_at(pattern, at, info.shape, seed, chance);
         const double fraction = static_cast<double>(chance >> 11) * 0x1p-53;
+        if (content == Content::drifting) {
+            return brightest * (0.95 * texture_at(at, info.shape, seed) + 0.05 * fraction);
+        }
         if (content == Content::spots) {
             const double grain = is_hard ? 0 : fraction;
             return brightest * (object > 0 ? 0.5 + 0.5 * grain : 0.2 * grain);

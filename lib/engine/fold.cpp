@@ -1,6 +1,7 @@
 #include "engine/fold.hpp"
 
 #include "core/grid.hpp"
+#include "engine/recipe.hpp"
 
 namespace climg::engine {
 namespace {
@@ -29,6 +30,17 @@ struct Parts {
         return with_seams(region);
     }
 
+    /// What goes with a window of the first input, in another one.
+    [[nodiscard]] Region beside(Region window, const Shape& other) const {
+        for (const Axis axis : all_axes) {
+            if (other[axis] != image[axis]) {
+                window.origin[axis] = 0;
+                window.shape[axis] = other[axis];
+            }
+        }
+        return window;
+    }
+
     /// Calls `visit(part, window)`. Each lies in one volume, and 32 bits can count its pixels.
     template <class Visit> void for_each(const Region& region, Visit visit) const {
         const Shape& shape = region.shape;
@@ -40,6 +52,13 @@ struct Parts {
 };
 
 } // namespace
+
+void pass_remark_on(const Fold& fold, const Tallies& results,
+                    const std::function<void(const std::string& words)>& notice) {
+    if (const auto words = fold.remark ? fold.remark(results) : std::nullopt) {
+        notice(*words);
+    }
+}
 
 Region with_seams(Region region) {
     for (const Axis axis : spatial_axes) {
@@ -90,14 +109,16 @@ Step fold_step(const Fold& fold, Nodes inputs,
     const Parts parts{domain.origin, image, fold.block};
     Step step{.inputs = {inputs.begin(), inputs.end()}, .output = {.shape = domain.shape}};
     if (fold.block || fold.within) {
-        step.needs = [parts](std::size_t, const Region& region) { return parts.window(region); };
+        step.needs = [parts, infos = infos_of(inputs)](std::size_t input, const Region& region) {
+            return parts.beside(parts.window(region), infos[input].shape);
+        };
     }
     step.on_device = [=, tally = fold.on_device](const device::Launcher& launch, Tiles tiles,
                                                  const device::Tile& output) {
         parts.for_each(output.window, [&](const Region& part, const Region& window) {
             std::vector<device::Tile> cropped;
             for (const device::Tile& tile : tiles) {
-                cropped.push_back(tile.crop(window));
+                cropped.push_back(tile.crop(parts.beside(window, tile.whole)));
             }
             take(part, tally(launch, cropped));
         });
@@ -106,7 +127,7 @@ Step fold_step(const Fold& fold, Nodes inputs,
         parts.for_each(output.region(), [&](const Region& part, const Region& window) {
             std::vector<InputWindow> cropped;
             for (const InputWindow& input : windows) {
-                cropped.push_back(input.crop(window));
+                cropped.push_back(input.crop(parts.beside(window, input.whole)));
             }
             take(part, tally(cropped));
         });

@@ -10,10 +10,13 @@ namespace climg::engine {
 /// What a fold has learnt about some pixels: counts, sums, or the bits of any other numbers. It is
 /// plain words so that it can travel between processes.
 using Tally = std::vector<std::uint64_t>;
+/// By frame and channel. The frame is 0 where frames are pooled.
+using Tallies = std::map<std::pair<Index, Index>, Tally>;
 
 /// One visit to every pixel, which boils each volume (a frame of a channel) down to a small result.
 struct Fold {
-    /// Images of one shape.
+    /// Images of one shape. With blocks, a later one may have another length along an axis, and
+    /// each part then gets all of that.
     std::vector<const Node*> inputs = {};
     /// Whether all frames of a channel make one result.
     bool pools_frames = false;
@@ -36,7 +39,13 @@ struct Fold {
     /// Turns the total of the volume at `at.t` and `at.c` into what later steps need, such as a
     /// histogram into a level. If unset, they get the total. It may throw InvalidArgument.
     std::function<Tally(Tally total, const Position& at)> conclude = {};
+    /// A notice about the concluded results, if they are worth one.
+    std::function<std::optional<std::string>(const Tallies& results)> remark = {};
 };
+
+/// Calls `notice` with the fold's remark on these results, if it has one.
+void pass_remark_on(const Fold& fold, const Tallies& results,
+                    const std::function<void(const std::string& words)>& notice);
 
 /// A region and the last pixels before it along z, y and x. Any two pixels that touch then lie
 /// together in at least one block of a grid.
@@ -46,9 +55,6 @@ Region with_seams(Region region);
 /// is planned.
 class Finding {
 public:
-    /// By frame and channel. The frame is 0 where frames are pooled.
-    using Tallies = std::map<std::pair<Index, Index>, Tally>;
-
     explicit Finding(Fold fold);
 
     /// The concluded result for a frame and a channel.

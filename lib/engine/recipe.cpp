@@ -15,6 +15,13 @@ std::vector<ImageInfo> infos_of(Nodes nodes) {
     return infos;
 }
 
+Copier::Copier(const device::Tuning& tuning, PixelType type)
+    : program("common/copy.cl", tuning.group, tuning.lanes), block{1, 8,
+                                                                   Index{tuning.group} *
+                                                                       tuning.lanes} {
+    program.define("PIXEL", bits_of(type)).define("ROWS", block[1]);
+}
+
 Step copy_step(const Planner& planner, const Node& input) {
     Step step{.inputs = {&input}, .output = input.info};
     const device::Tuning* tuning = planner.tuning();
@@ -24,13 +31,9 @@ Step copy_step(const Planner& planner, const Node& input) {
         };
         return step;
     }
-    constexpr Index rows = 8;
-    device::Program program("common/copy.cl", tuning->group, tuning->lanes);
-    program.define("PIXEL", bits_of(planner.stored(input.info.type))).define("ROWS", rows);
-    const Zyx<Index> block{1, rows, Index{tuning->group} * tuning->lanes};
-    step.on_device = [program, block](const device::Launcher& launch, Tiles inputs,
-                                      const device::Tile& output) {
-        launch(program, "copy", cover(output, block, 4), {inputs.front(), output});
+    step.on_device = [copier = Copier(*tuning, planner.stored(input.info.type))](
+                         const device::Launcher& launch, Tiles inputs, const device::Tile& output) {
+        launch(copier.program, "copy", cover(output, copier.block, 4), {inputs.front(), output});
     };
     return step;
 }

@@ -97,6 +97,14 @@ private:
 
 std::vector<ImageInfo> infos_of(Nodes nodes);
 
+/// cl_kernels/common/copy.cl, and the block that one of its groups copies.
+struct Copier {
+    Copier(const device::Tuning& tuning, PixelType type);
+
+    device::Program program;
+    Zyx<Index> block;
+};
+
 /// The step whose output is its input.
 Step copy_step(const Planner& planner, const Node& input);
 

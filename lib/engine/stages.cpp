@@ -167,6 +167,10 @@ private:
             job.output = images_[node.id].output;
         }
         run_.stage(plan_stage(plan_, stage), std::move(job));
+        if (node.id >= plan_.input_count() && plan_.step_of(node).finding) {
+            const Finding& finding = *plan_.step_of(node).finding;
+            pass_remark_on(finding.fold(), finding.results(), run_.site.notice);
+        }
     }
 
     /// What a loop is taken to need if it does not say.

@@ -37,8 +37,8 @@ const Node& column_of(Planner& planner, const Node& image, Region region, Axis a
 }
 
 /// The same tallies, for volumes that are `t` frames and `c` channels further on.
-Finding::Tallies renumbered(const Finding::Tallies& tallies, const Fold& fold, Index t, Index c) {
-    Finding::Tallies moved;
+Tallies renumbered(const Tallies& tallies, const Fold& fold, Index t, Index c) {
+    Tallies moved;
     for (const auto& [volume, tally] : tallies) {
         moved[{volume.first + (fold.pools_frames ? 0 : t), volume.second + c}] = tally;
     }
@@ -128,15 +128,15 @@ Image Task::finish(const Region& region, Source& state, const RunOptions& option
     return run(build, {state}, options);
 }
 
-Finding::Tallies Task::tally(const Region& region, const Sources& sources,
-                             const RunOptions& options) const {
-    Finding::Tallies totals;
+Tallies Task::tally(const Region& region, const Sources& sources, const RunOptions& options) const {
+    Tallies totals;
     const auto build = [&](Planner& part, Nodes nodes) {
         const Planner whole = plan_beside(part);
         Fold fold = step_in(whole).finding->fold();
         fold.inputs = graft_stage(part, whole, stage_, nodes).inputs;
         fold.within = region;
         fold.conclude = nullptr;
+        fold.remark = nullptr;
         part.tabulate([&, finding = part.fold(std::move(fold))] {
             totals = finding->results();
             return Table();
@@ -148,10 +148,10 @@ Finding::Tallies Task::tally(const Region& region, const Sources& sources,
     return totals;
 }
 
-Finding::Tallies Task::add(std::vector<Finding::Tallies> parts) const {
+Tallies Task::add(std::vector<Tallies> parts) const {
     const Fold& fold = step_in(plan_).finding->fold();
-    Finding::Tallies totals;
-    for (Finding::Tallies& part : parts) {
+    Tallies totals;
+    for (Tallies& part : parts) {
         // This takes the volumes that are new, and leaves the others.
         totals.merge(part);
         for (const auto& [volume, tally] : part) {
@@ -161,12 +161,15 @@ Finding::Tallies Task::add(std::vector<Finding::Tallies> parts) const {
     return totals;
 }
 
-Finding::Tallies Task::conclude(Finding::Tallies totals) const {
-    if (const auto& conclusion = step_in(plan_).finding->fold().conclude) {
+Tallies Task::conclude(Tallies totals) const {
+    const Fold& fold = step_in(plan_).finding->fold();
+    if (fold.conclude) {
         for (auto& [volume, total] : totals) {
-            total = conclusion(std::move(total), {.t = volume.first, .c = volume.second});
+            total = fold.conclude(std::move(total), {.t = volume.first, .c = volume.second});
         }
     }
+    pass_remark_on(fold, totals,
+                   [&](const std::string& words) { Access::runtime(context_).notice(words); });
     return totals;
 }
 

@@ -11,7 +11,7 @@ namespace climg::engine {
 class Task {
 public:
     /// The results of earlier folds, by their stage numbers: see Schedule::findings().
-    using Findings = std::map<std::size_t, Finding::Tallies>;
+    using Findings = std::map<std::size_t, Tallies>;
     /// One for each of sources(). They are read only within Schedule::windows().
     using Sources = std::vector<std::reference_wrapper<Source>>;
 
@@ -43,11 +43,11 @@ public:
     // For a fold.
 
     /// What a region adds to the total of each of its volumes.
-    [[nodiscard]] Finding::Tallies tally(const Region& region, const Sources& sources,
-                                         const RunOptions& options = {}) const;
-    [[nodiscard]] Finding::Tallies add(std::vector<Finding::Tallies> parts) const;
+    [[nodiscard]] Tallies tally(const Region& region, const Sources& sources,
+                                const RunOptions& options = {}) const;
+    [[nodiscard]] Tallies add(std::vector<Tallies> parts) const;
     /// The results of volumes whose totals are complete.
-    [[nodiscard]] Finding::Tallies conclude(Finding::Tallies totals) const;
+    [[nodiscard]] Tallies conclude(Tallies totals) const;
 
     /// The operation's table, given the findings of all its folds.
     [[nodiscard]] Table table() const;

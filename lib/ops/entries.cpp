@@ -22,6 +22,16 @@ Parameter fill_parameter() {
             .is_pixel = true};
 }
 
+Parameter order_parameter() {
+    return {.name = "order",
+            .kind = Parameter::Kind::integer,
+            .help = "Sets the order of interpolation: 0 takes the nearest pixel, "
+                    "1 is linear and 3 is cubic.",
+            .fallback = "1",
+            .range = {0, 5},
+            .samples = {"1", "3", "0", "1", "2", "5", "0", "3", "4"}};
+}
+
 Parameter type_parameter() {
     Parameter type =
         Choices(std::array{PixelType::float32, PixelType::float64})

@@ -15,12 +15,14 @@ std::vector<Entry> expression_entries();
 std::vector<Entry> filter_entries();
 std::vector<Entry> geometry_entries();
 std::vector<Entry> morphology_entries();
+std::vector<Entry> restoration_entries();
 std::vector<Entry> segmentation_entries();
 std::vector<Entry> statistics_entries();
 Entry project_entry();
 
 Parameter border_parameter(Border fallback);
 Parameter fill_parameter();
+Parameter order_parameter();
 /// `type`, for a result that has the input's type unless a float is asked for.
 Parameter type_parameter();
 /// `type`, for a result that may have any.

@@ -2,6 +2,7 @@
 
 #include "engine/recipe.hpp"
 #include "engine/runtime.hpp"
+#include "engine/windows.hpp"
 
 #include <climg/arrangement.hpp>
 
@@ -54,10 +55,13 @@ bool wants_double(const Operation& operation, const std::vector<ImageInfo>& inpu
     return engine::plan(operation, {}, inputs).wants_double();
 }
 
-Index first_channel(const Selection& channels, const ImageInfo& image) {
-    const engine::Planner plan = engine::plan(Crop{.c = channels}, {}, {&image, 1});
-    const engine::Step& crop = plan.steps().back();
-    return crop.needs ? crop.needs(0, {}).origin.c : 0;
+std::vector<Index> chosen_channels(const Selection& selection, const ImageInfo& image) {
+    const engine::Planner plan = engine::plan(Crop{.c = selection}, {}, {&image, 1});
+    std::vector<Index> channels;
+    for (Index c = 0; c < plan.nodes().back().info.shape.c; ++c) {
+        channels.push_back(engine::needed(plan.steps().back(), 0, {{.c = c}}).origin.c);
+    }
+    return channels;
 }
 
 std::size_t memory_budget(const Context& context) {

@@ -21,8 +21,8 @@ bool depends_on_pixel_size(const Operation& operation, std::vector<ImageInfo> in
 /// Whether anything in the operation calls for doubles, where a device has them.
 bool wants_double(const Operation& operation, const std::vector<ImageInfo>& inputs);
 
-/// The first channel of an image that Crop would keep. Throws InvalidArgument if there is none.
-Index first_channel(const Selection& channels, const ImageInfo& image);
+/// The channels of an image that Crop would keep. Throws InvalidArgument if there are none.
+std::vector<Index> chosen_channels(const Selection& selection, const ImageInfo& image);
 
 /// ContextOptions::memory, or what the context has chosen in place of 0.
 std::size_t memory_budget(const Context& context);

@@ -50,6 +50,7 @@ const std::vector<Entry>& registry() {
         add("Morphology", morphology_entries());
         add("Arithmetic", expression_entries());
         add("Filters", filter_entries());
+        add("Restoration", restoration_entries());
         add("Projection", {project_entry()});
         add("Statistics and thresholds", statistics_entries());
         add("Segmentation", segmentation_entries());

@@ -22,6 +22,8 @@ enum class Accuracy {
     /// As of_input, for a recursive filter: how far a NaN or an infinity spreads is left open.
     of_finite_input,
     exact_in_integers, ///< As of_input, but a result of integers agrees to the bit.
+    iterated, ///< Within a larger fraction of the largest result. Tiles agree only that well.
+    of_drift, ///< Shifts agree within a hundredth of a pixel, and images as well as that allows.
 };
 
 /// What an operation gives.
@@ -41,6 +43,7 @@ struct Sample {
         labels,  ///< A number on each of them, and 0 between them.
         markers, ///< That number on a few pixels of each.
         coordinates, ///< A smooth map of the image onto itself, with a channel for each last axis.
+        drifting, ///< A smooth texture that moves a little from frame to frame, under some noise.
     };
     /// What the suite may put among the pixels of floats.
     enum class Specials { none, nan, nan_and_infinity };
@@ -68,6 +71,19 @@ struct InputImage {
     std::string help = {};
     Count count = Count::one;
     Sample sample = {};
+    /// Whether it is laid over the first image, as a PSF is. It then has spatial axes and perhaps
+    /// channels, and what a user says of the first image's axes and voxel size does not apply to
+    /// it.
+    bool is_kernel = false;
+};
+
+/// For an operation that can be given a table which it would otherwise measure itself. Callers that
+/// need the table beforehand run the other operation first, with the same images and with those
+/// arguments that it has too. This one then gets the table, and only the first image.
+struct Prelude {
+    std::string entry;     ///< The operation that gives the table.
+    std::string parameter; ///< The one that takes it.
+    std::string flag;      ///< With this option, the result's shape depends on the table.
 };
 
 /// An operation, described once for both programs, Python and the conformance tests.
@@ -101,6 +117,7 @@ struct Entry {
     bool follows_shapes = false;
     /// Whether the axis that a parameter chooses has length 1 in the result. Python can drop it.
     bool reduces_axis = false;
+    std::optional<Prelude> prelude = {};
     /// The heading that help lists it under, such as "Morphology". registry() sets it.
     std::string family = {};
     /// For an operation whose first parameter is a formula. It is `build`, but with any images and

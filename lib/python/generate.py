@@ -65,8 +65,10 @@ from climg._coordinates import run_at_coordinates
 from climg._device_array import DeviceArray
 from climg._dimensions import as_footprint
 from climg._image_array import ImageArray
+from climg._kernels import run_with_kernel
 from climg._metadata import Spacing
 from climg._pixels import type_name
+from climg._prelude import run_after_prelude
 from climg._progress import Progress
 from climg._run import Lazy, LazyT, measure_named, run_along_axis, run_named
 from climg._stored import Storage
@@ -162,6 +164,11 @@ def docstring(entry: _core.Entry) -> str:
             " As in SciPy, the first axis stands for those channels. The others line up with the "
             "image's last axes, not counting its channels."
         )
+    if entry.inputs[-1].is_kernel:
+        helps[entry.inputs[-1].name] += (
+            " Unless it names its axes, they line up with the image's last spatial ones, and one "
+            "more stands for the channels."
+        )
     for parameter in entry.parameters:
         number = " It may also be the number of an axis of the array." * parameter.is_axis
         helps[parameter.name] = parameter.help + number
@@ -182,7 +189,7 @@ def argument(parameter: _core.Parameter) -> str:
     if parameter.kind in (_core.Kind.MASK, _core.Kind.WEIGHTS):
         return f"None if {name} is None else as_footprint({name})"
     if parameter.kind is _core.Kind.TABLE:
-        return f"as_columns({name})"
+        return f"None if {name} is None else as_columns({name})"
     return f"type_name({name}, dtype, {default(parameter)!r})" if parameter.is_pixel_type else name
 
 
@@ -203,6 +210,10 @@ def function(entry: _core.Entry) -> str:
     body = "measure_named" if gives_table(entry) else "run_named"
     if entry.inputs[-1].is_coordinates:
         body = "run_at_coordinates"
+    elif entry.inputs[-1].is_kernel:
+        body = "run_with_kernel"
+    elif entry.prelude is not None:
+        body = "run_after_prelude"
     for parameter in entry.parameters:
         if parameter.is_axis:
             body = "run_along_axis"

@@ -4,6 +4,7 @@
 #include "python/binding.hpp"
 
 #include <nanobind/stl/map.h> // Converts Entry::examples.
+#include <nanobind/stl/optional.h>
 #include <nanobind/stl/pair.h>
 #include <nanobind/stl/vector.h>
 
@@ -79,6 +80,7 @@ void bind_entries(nb::module_& module) {
         .def_ro("name", &ops::InputImage::name)
         .def_ro("help", &ops::InputImage::help)
         .def_ro("count", &ops::InputImage::count)
+        .def_ro("is_kernel", &ops::InputImage::is_kernel)
         .def_prop_ro("is_coordinates", [](const ops::InputImage& self) {
             return self.sample.content == ops::Sample::Content::coordinates;
         });
@@ -87,6 +89,10 @@ void bind_entries(nb::module_& module) {
         .value("MASK", ops::Result::mask)
         .value("LABELS", ops::Result::labels)
         .value("TABLE", ops::Result::table);
+    nb::class_<ops::Prelude>(module, "Prelude")
+        .def_ro("entry", &ops::Prelude::entry)
+        .def_ro("parameter", &ops::Prelude::parameter)
+        .def_ro("flag", &ops::Prelude::flag);
     nb::class_<ops::Entry>(module, "Entry")
         .def_ro("name", &ops::Entry::name)
         .def_ro("family", &ops::Entry::family)
@@ -95,6 +101,7 @@ void bind_entries(nb::module_& module) {
         .def_ro("examples", &ops::Entry::examples)
         .def_ro("benchmarks", &ops::Entry::benchmarks)
         .def_ro("reduces_axis", &ops::Entry::reduces_axis)
+        .def_ro("prelude", &ops::Entry::prelude)
         .def_ro("inputs", &ops::Entry::inputs)
         .def_ro("result", &ops::Entry::result)
         .def_prop_ro("has_variables",

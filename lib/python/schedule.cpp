@@ -25,7 +25,7 @@ using Box = std::pair<Five, Five>;
 using Parts = std::vector<std::tuple<Five, nb::object, Places>>;
 /// By the numbers of the sources. One that is not read may be left out.
 using PartsByStage = std::map<std::size_t, Parts>;
-/// Finding::Tallies.
+/// Tallies.
 using Packed = std::map<std::pair<Index, Index>, nb::bytes>;
 
 Region to_region(const Box& box) {
@@ -41,7 +41,7 @@ auto to_boxes(const std::map<std::size_t, Region>& regions) {
     return boxes;
 }
 
-Packed pack(const engine::Finding::Tallies& tallies) {
+Packed pack(const engine::Tallies& tallies) {
     Packed packed;
     for (const auto& [volume, tally] : tallies) {
         packed.try_emplace(volume, tally.data(), std::span(tally).size_bytes());
@@ -49,8 +49,8 @@ Packed pack(const engine::Finding::Tallies& tallies) {
     return packed;
 }
 
-engine::Finding::Tallies unpack(const Packed& packed) {
-    engine::Finding::Tallies tallies;
+engine::Tallies unpack(const Packed& packed) {
+    engine::Tallies tallies;
     for (const auto& [volume, bytes] : packed) {
         engine::Tally& tally = tallies[volume];
         tally.resize(bytes.size() / sizeof(std::uint64_t));
@@ -142,7 +142,7 @@ Packed tally(const Task& task, const Box& box, const PartsByStage& parts) {
 }
 
 Packed add_tallies(const Task& task, const std::vector<Packed>& parts) {
-    std::vector<engine::Finding::Tallies> tallies(parts.size());
+    std::vector<engine::Tallies> tallies(parts.size());
     std::transform(parts.begin(), parts.end(), tallies.begin(), unpack);
     return pack(task.add(std::move(tallies)));
 }

@@ -16,11 +16,15 @@ class CuCim(CuPy):
     label = SkImage.label
     expand_labels = SkImage.expand_labels
     measure = SkImage.measure
+    deconvolve = SkImage.deconvolve
+    register = SkImage.register
 
     def __init__(self):
         import cucim.skimage.filters
         import cucim.skimage.measure
         import cucim.skimage.morphology
+        import cucim.skimage.registration
+        import cucim.skimage.restoration
         import cucim.skimage.segmentation
 
         super().__init__()

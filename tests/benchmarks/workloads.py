@@ -5,6 +5,7 @@ from dataclasses import replace
 import masks
 import numpy as np
 
+import climg
 from climg._bench.pictures import noise, spots
 from climg._bench.work import Workload, gaussian, magnification, resampling, tophat
 
@@ -102,6 +103,29 @@ def filters(shape, suffix, median_sizes):
     ]
 
 
+def restoration(shape, suffix):
+    def with_psf(shape):
+        offsets = np.indices((31,) * len(shape)) - 15
+        psf = np.exp(-(offsets**2).sum(0) / 32, dtype=np.float32)
+        return [spots(shape).astype(np.float32), psf / psf.sum()]
+
+    def drifted(shape):
+        image = spots(shape).astype(np.float32)
+        return [
+            climg.shift(image, (1.3, -5.6, 7.2)[-len(shape) :], order=3, border="mirror"),
+            image,
+        ]
+
+    def work(operation, pictures, **options):
+        name, modes = operation + suffix, ("resident",)
+        return Workload(name, operation, shape, "float32", operation, options, {}, modes, pictures)
+
+    return [
+        work("deconvolve", with_psf, iterations=10, border="constant"),
+        work("register", drifted),
+    ]
+
+
 def workloads(small):
     """With `small`, the large images have a sixteenth of their pixels and a suffix."""
 
@@ -153,6 +177,8 @@ def workloads(small):
         *segmentation(stack, "-3d"),
         *filters(slide, "", (3, 5, 15)),
         *filters(stack, "-3d", (3, 5)),
+        *restoration(slide, ""),
+        *restoration(stack, "-3d"),
     ]
     resident_only = [
         tophat("tophat-box-uint8", "box", 10, slide, "uint8"),

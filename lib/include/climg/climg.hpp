@@ -5,6 +5,8 @@
 #include <climg/arrangement.hpp>
 #include <climg/branch.hpp>
 #include <climg/context.hpp>
+#include <climg/deconvolve.hpp>
+#include <climg/drift.hpp>
 #include <climg/error.hpp>
 #include <climg/expression.hpp>
 #include <climg/filters.hpp>

@@ -46,6 +46,9 @@ PixelType signed_type(PixelType input, std::optional<PixelType> asked);
 /// The type in which sums that need not be reproducible are taken.
 PixelType real_for(engine::Planner& planner, PixelType input, PixelType output);
 
+/// The sampled Gaussian, cut off and normalised as SciPy does.
+std::vector<double> gaussian_weights(double sigma, double truncate);
+
 /// A Gaussian to float32 that gives the same bits on every device and on the CPU path. Work that
 /// goes on to compare pixels needs that, or labels would depend on the device.
 Operation reproducible_gaussian(PerAxis<Length> sigma);

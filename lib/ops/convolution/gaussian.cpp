@@ -21,26 +21,8 @@ void require_not_negative(double value, std::string_view name) {
     }
 }
 
-/// The sampled Gaussian, cut off and normalised as SciPy does.
-std::vector<double> weights_of(double sigma, double truncate) {
-    const double reach = std::floor(truncate * sigma + 0.5);
-    if (!(reach <= static_cast<double>(Gaussian::max_radius))) {
-        throw InvalidArgument(text("sigma times truncate is ", reach, " pixels; expected at most ",
-                                   Gaussian::max_radius));
-    }
-    std::vector<double> weights(2 * static_cast<std::size_t>(reach) + 1);
-    for (double offset = -reach; double& weight : weights) {
-        weight = offset == 0 ? 1 : std::exp(-0.5 * (offset / sigma) * (offset / sigma));
-        ++offset;
-    }
-    const double sum = std::accumulate(weights.begin(), weights.end(), 0.0);
-    for (double& weight : weights) {
-        weight /= sum;
-    }
-    return weights;
-}
-
-/// Turns those weights into the ones of a derivative. Each is multiplied by a Hermite polynomial.
+/// Turns a Gaussian's weights into the ones of a derivative. Each is multiplied by a Hermite
+/// polynomial.
 void differentiate(std::vector<double>& weights, double sigma, Index order, Axis axis) {
     if (order < 0 || order > Gaussian::max_derivative) {
         throw InvalidArgument(
@@ -94,7 +76,7 @@ const Node& add_gaussian(Planner& planner, const Gaussian& gaussian, const Node&
                                        letter(spatial_axes[i]),
                                        ", and so no derivative along that axis"));
         }
-        std::vector<double> weights = weights_of(sigma, gaussian.truncate);
+        std::vector<double> weights = ops::gaussian_weights(sigma, gaussian.truncate);
         differentiate(weights, sigma, orders[i], spatial_axes[i]);
         // With nothing to blur, a last pass of one weight still changes the type.
         if (weights.size() > 1 || orders[i] > 0 ||
@@ -106,6 +88,24 @@ const Node& add_gaussian(Planner& planner, const Gaussian& gaussian, const Node&
 }
 
 } // namespace
+
+std::vector<double> ops::gaussian_weights(double sigma, double truncate) {
+    const double reach = std::floor(truncate * sigma + 0.5);
+    if (!(reach <= static_cast<double>(Gaussian::max_radius))) {
+        throw InvalidArgument(text("sigma times truncate is ", reach, " pixels; expected at most ",
+                                   Gaussian::max_radius));
+    }
+    std::vector<double> weights(2 * static_cast<std::size_t>(reach) + 1);
+    for (double offset = -reach; double& weight : weights) {
+        weight = offset == 0 ? 1 : std::exp(-0.5 * (offset / sigma) * (offset / sigma));
+        ++offset;
+    }
+    const double sum = std::accumulate(weights.begin(), weights.end(), 0.0);
+    for (double& weight : weights) {
+        weight /= sum;
+    }
+    return weights;
+}
 
 Gaussian::operator Operation() const {
     return engine::make_operation(1,

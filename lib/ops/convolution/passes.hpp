@@ -26,4 +26,9 @@ std::size_t count_separable(const device::Tuning& tuning, const Convolution& con
 void add_separable(engine::Step& step, const engine::Planner& planner,
                    const Convolution& convolution, Sums sums);
 
+/// Adds the steps that do the work of `direct` through the Fourier transform, on a device. Null
+/// unless that is quicker, and the result is float32.
+const engine::Node* try_spectral(engine::Planner& planner, const Convolution& convolution,
+                                 const Stencil& stencil, const engine::Step& direct);
+
 } // namespace climg::ops

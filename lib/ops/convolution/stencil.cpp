@@ -85,7 +85,8 @@ const engine::Node& add_convolution(engine::Planner& planner, const Convolution&
     };
     if (planner.tuning() != nullptr) {
         add_stencil(step, planner, convolution, stencil);
-        return planner.add(std::move(step));
+        const engine::Node* quicker = try_spectral(planner, convolution, stencil, step);
+        return quicker != nullptr ? *quicker : planner.add(std::move(step));
     }
     step.on_host = [stencil, convolution](engine::InputWindows inputs, const OutputWindow& output) {
         reference::convolve(stencil, convolution.border, convolution.fill, inputs.front(), output,

@@ -77,17 +77,9 @@ Shape shape_of_coordinates(const Arguments& /*arguments*/, Shape image, std::siz
 
 /// Adds the parameters that every transform has.
 template <class T> Entry transform(T (*read)(const Arguments&), Entry entry) {
-    entry.parameters.insert(entry.parameters.end(),
-                            {{.name = "order",
-                              .kind = Kind::integer,
-                              .help = "Sets the order of interpolation: 0 takes the nearest pixel, "
-                                      "1 is linear and 3 is cubic.",
-                              .fallback = "1",
-                              .range = {0, 5},
-                              .samples = {"1", "3", "0", "1", "2", "5", "0", "3", "4"}},
-                             border_parameter(T{}.border),
-                             fill_parameter(),
-                             type_parameter()});
+    entry.parameters.insert(
+        entry.parameters.end(),
+        {order_parameter(), border_parameter(T{}.border), fill_parameter(), type_parameter()});
     entry.build = [read](const Arguments& arguments) -> Operation {
         T parameters = read(arguments);
         parameters.order = static_cast<int>(get<Index>(arguments, "order"));

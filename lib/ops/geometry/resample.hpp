@@ -20,6 +20,14 @@ const engine::Node& add_coefficients(engine::Planner& planner, Resampling& resam
 const engine::Node& add_resampling(engine::Planner& planner, Resampling resampling,
                                    const engine::Node& input, const ImageInfo& output);
 
+/// For each frame, how far its content moves. It is asked when the plan runs, so it may read what
+/// folds have found. Before they have run, it is empty.
+using FrameShifts = std::function<std::vector<Zyx<double>>()>;
+
+/// Adds a resampling that keeps the axes apart, after which each frame is shifted.
+const engine::Node& add_shifts(engine::Planner& planner, Resampling resampling, FrameShifts shifts,
+                               const engine::Node& input, const ImageInfo& output);
+
 /// Sets Step::on_device for a resampling that neither averages nor prefilters. `padding` is what
 /// the prefilter added at each end of y.
 void add_sampler(engine::Step& step, const engine::Planner& planner, const Resampling& resampling,

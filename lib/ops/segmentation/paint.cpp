@@ -1,4 +1,5 @@
 #include "ops/segmentation/look_up.hpp"
+#include "ops/statistics/tables.hpp"
 
 #include <climg/labels.hpp>
 
@@ -11,52 +12,9 @@ namespace climg {
 namespace segmentation {
 namespace {
 
-/// Null if there is none of that name, in any case of letters.
-const Column* find_column(const Table& table, std::string_view name) {
-    const Column* alike = nullptr;
-    for (const Column& column : table.columns()) {
-        if (column.name == name) {
-            return &column;
-        }
-        alike = lowercase(column.name) == lowercase(name) ? &column : alike;
-    }
-    return alike;
-}
-
-std::optional<std::vector<Scalar>> numbers_in(const Table& table, std::string_view name) {
-    const auto convert = [&]<class T>(const std::vector<T>& cells) -> std::vector<Scalar> {
-        if constexpr (std::is_same_v<T, std::string>) {
-            const auto odd = std::find_if_not(cells.begin(), cells.end(), parse_double);
-            throw InvalidArgument(text("the column ", quote(name), " holds text",
-                                       odd != cells.end() ? " such as " + quote(*odd) : "",
-                                       "; expected numbers, with no marks between thousands"));
-        } else {
-            return {cells.begin(), cells.end()};
-        }
-    };
-    const Column* column = find_column(table, name);
-    return column != nullptr ? std::optional(std::visit(convert, column->values)) : std::nullopt;
-}
-
-std::vector<Scalar> required_numbers(const Table& table, std::string_view name) {
-    if (auto numbers = numbers_in(table, name)) {
-        return std::move(*numbers);
-    }
-    std::vector<std::string> names;
-    for (const Column& column : table.columns()) {
-        names.push_back(quote(column.name));
-    }
-    throw InvalidArgument(
-        text("the table has no column ", quote(name), "; it has ", join(names, ", ")));
-}
-
-std::uint32_t whole_number(const Scalar& cell, std::string_view column) {
-    if (!holds(PixelType::uint32, cell)) {
-        throw InvalidArgument(text("the column ", quote(column), " holds ", cell,
-                                   "; expected whole numbers from 0 to ", UINT32_MAX));
-    }
-    return saturate<std::uint32_t>(cell);
-}
+using statistics::numbers_in;
+using statistics::required_numbers;
+using statistics::whole_number;
 
 /// A table's values, by volume and label.
 class Palette {

@@ -14,6 +14,18 @@ template <class T> Column::Values all_as(const std::vector<Scalar>& numbers) {
     return values;
 }
 
+/// Null if there is none of that name, in any case of letters.
+const Column* find_column(const Table& table, std::string_view name) {
+    const Column* alike = nullptr;
+    for (const Column& column : table.columns()) {
+        if (column.name == name) {
+            return &column;
+        }
+        alike = lowercase(column.name) == lowercase(name) ? &column : alike;
+    }
+    return alike;
+}
+
 } // namespace
 
 std::vector<Position> volumes_of(const Shape& shape) {
@@ -41,6 +53,41 @@ Column::Values column_for(PixelType type, const std::vector<Scalar>& numbers) {
     return is_float(type)              ? all_as<double>(numbers)
            : type == PixelType::uint64 ? all_as<std::uint64_t>(numbers)
                                        : all_as<std::int64_t>(numbers);
+}
+
+std::optional<std::vector<Scalar>> numbers_in(const Table& table, std::string_view name) {
+    const auto convert = [&]<class T>(const std::vector<T>& cells) -> std::vector<Scalar> {
+        if constexpr (std::is_same_v<T, std::string>) {
+            const auto odd = std::find_if_not(cells.begin(), cells.end(), parse_double);
+            throw InvalidArgument(text("the column ", quote(name), " holds text",
+                                       odd != cells.end() ? " such as " + quote(*odd) : "",
+                                       "; expected numbers, with no marks between thousands"));
+        } else {
+            return {cells.begin(), cells.end()};
+        }
+    };
+    const Column* column = find_column(table, name);
+    return column != nullptr ? std::optional(std::visit(convert, column->values)) : std::nullopt;
+}
+
+std::vector<Scalar> required_numbers(const Table& table, std::string_view name) {
+    if (auto numbers = numbers_in(table, name)) {
+        return std::move(*numbers);
+    }
+    std::vector<std::string> names;
+    for (const Column& column : table.columns()) {
+        names.push_back(quote(column.name));
+    }
+    throw InvalidArgument(
+        text("the table has no column ", quote(name), "; it has ", join(names, ", ")));
+}
+
+std::uint32_t whole_number(const Scalar& cell, std::string_view column) {
+    if (!holds(PixelType::uint32, cell)) {
+        throw InvalidArgument(text("the column ", quote(column), " holds ", cell,
+                                   "; expected whole numbers from 0 to ", UINT32_MAX));
+    }
+    return saturate<std::uint32_t>(cell);
 }
 
 } // namespace climg::statistics

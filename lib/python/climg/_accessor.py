@@ -35,9 +35,11 @@ def _method(entry: _core.Entry) -> Callable[..., Any]:
             raise TypeError(f"the accessor takes no out; call climg.{entry.name} to fill an array")
         arguments = signature.bind_partial(self._array, *args, **kwargs).arguments
         first, *others = (image.name for image in entry.inputs)
+        kernels = {image.name for image in entry.inputs if image.is_kernel}
         image = arguments[first] = with_coordinates(self._array, arguments.pop("axes", None))
         for name in arguments.keys() & others:
-            require_same_grid(self._array, arguments[name], name)
+            if name not in kernels:
+                require_same_grid(self._array, arguments[name], name)
             arguments[name] = with_coordinates(arguments[name], None)
         for name in arguments.keys() & {p.name for p in entry.parameters if p.is_axis}:
             if isinstance(arguments[name], str) and arguments[name] in self._array.dims:

@@ -55,6 +55,10 @@ def judge(peer: Peer, work: Workload, actual: Any, expected: Any) -> Verdict:
     """Whether an answer agrees with climg's CPU path, and if not, how it differs."""
     if work.kind == "measure":
         return judge_table(actual, expected)
+    if work.kind == "register":
+        shifts = [name for name in actual if name.startswith("shift")]
+        error = max(float(np.abs(actual[name] - expected[name]).max()) for name in shifts)
+        return {"verified": error <= 0.1, "max_error": error}
     if actual.shape != expected.shape:
         note = f"its result is {actual.shape}, not {expected.shape}, so values were not compared"
         return {"verified": False, "max_error": None, "note": note}

@@ -67,13 +67,7 @@ class Climg(Peer):
 
     def ways(self, work: Workload) -> list[Way]:
         function = flat_field if work.operation == "fuse" else getattr(climg, work.operation)
-        further = {"measure": ["intensity"], "watershed": ["markers", "mask"]}.get(work.kind)
-
-        def call(*images: Any, **where: Any) -> Any:
-            named = dict(zip(further, images[1:], strict=True)) if further else {}
-            return function(*images[: len(images) - len(named)], **named, **work.options, **where)
-
-        return [call]
+        return [lambda *images, **where: function(*images, **work.options, **where)]
 
 
 class SciPy(Peer):
@@ -207,6 +201,21 @@ class SkImage(Peer):
     def watershed(self, work: Workload) -> Ways:
         flood = self.skimage.segmentation.watershed
         yield lambda image, markers, mask: flood(image, markers, mask=mask)
+
+    def deconvolve(self, work: Workload) -> Ways:
+        rounds = work.options["iterations"]
+        restore = self.skimage.restoration.richardson_lucy
+        yield lambda image, psf: restore(image, psf, rounds, clip=False)
+
+    def register(self, work: Workload) -> Ways:
+        def find(image: Pixels, reference: Pixels) -> Any:
+            correlate = self.skimage.registration.phase_cross_correlation
+            shift = correlate(reference, image, upsample_factor=10)[0]
+            return {
+                f"shift_{axis}": float(by) for axis, by in zip("xyz", shift[::-1], strict=False)
+            }
+
+        yield find
 
     def voronoi_otsu(self, work: Workload) -> Ways:
         def grow(image: Pixels) -> Any:

@@ -11,9 +11,11 @@ from napari.layers import Image, Labels, Layer
 
 from climg import _core
 from climg._coordinates import run_at_coordinates
+from climg._kernels import run_with_kernel
 from climg._pixels import type_of
+from climg._prelude import run_after_prelude
 from climg._progress import Report
-from climg._run import measure_named, run_named
+from climg._run import measure_named
 from climg._tables import as_columns
 from climg.napari._fields import Changed, NumberField, field_for, grouped, is_image, layer_choice
 from climg.napari._layers import Source
@@ -29,9 +31,11 @@ class Request(NamedTuple):
         step, images = (self.entry.name, self.arguments), [s.image for s in self.sources]
         if self.entry.result is _core.Result.TABLE:
             return measure_named(step, images, None, None, None, progress)
-        body: Callable[..., Any] = (
-            run_at_coordinates if self.entry.inputs[-1].is_coordinates else run_named
-        )
+        body: Callable[..., Any] = run_after_prelude
+        if self.entry.inputs[-1].is_coordinates:
+            body = run_at_coordinates
+        elif self.entry.inputs[-1].is_kernel:
+            body = run_with_kernel
         return body(step, images, None, None, None, None, progress)
 
     def kind_of_layer(self, array: Any) -> type[Layer]:

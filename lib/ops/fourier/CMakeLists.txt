@@ -1,0 +1,1 @@
+target_sources(climg_ops PRIVATE blocks.cpp correlation.cpp transforms.cpp)

@@ -1,0 +1,16 @@
+#pragma once
+
+#include "core/window.hpp"
+
+namespace climg::reference {
+
+/// Lays a kernel over an image that is 0 beyond its edges, with its first corner `first` from each
+/// pixel of the output, and adds up the products. It does so through Fourier transforms of these
+/// lengths, and wraps round if they are shorter than the output and the kernel together.
+///
+/// The windows hold one volume each. `whitens` divides each product of the two spectra by the root
+/// of |real part| + |imaginary part|.
+void correlate(const InputWindow& image, const ConstImageView& kernel, const Zyx<Index>& first,
+               const Zyx<Index>& lengths, bool whitens, const OutputWindow& output);
+
+} // namespace climg::reference
