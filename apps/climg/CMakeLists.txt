@@ -4,7 +4,8 @@ find_package(nlohmann_json REQUIRED)
 # The library has the target name climg.
 add_executable(climg_program
   batch.cpp help.cpp info.cpp interruption.cpp jobs.cpp main.cpp pipeline.cpp
-  preview.cpp table_output.cpp task.cpp thumbnails.cpp variables.cpp)
+  preview.cpp psf.cpp psf_average.cpp psf_channel.cpp psf_search.cpp
+  table_output.cpp task.cpp thumbnails.cpp variables.cpp)
 set_target_properties(climg_program PROPERTIES OUTPUT_NAME climg)
 target_link_libraries(climg_program PRIVATE
   climg_apps climg_objects PNG::PNG nlohmann_json::nlohmann_json)

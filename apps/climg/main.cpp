@@ -9,6 +9,7 @@
 #include "io/reading/axes.hpp"
 #include "ops/choices.hpp"
 #include "pipeline.hpp"
+#include "psf.hpp"
 #include "variables.hpp"
 
 #include <climg/arrangement.hpp>
@@ -26,6 +27,7 @@ struct Request {
     Settings settings;
     bool json = false;
     std::optional<PixelType> type;
+    PerAxis<Length> psf_size;
 };
 
 void finish(int status) {
@@ -65,15 +67,19 @@ void add_reading_options(CLI::App& command, TiffReadOptions& options) {
         ->group(group);
 }
 
-void add_image_options(CLI::App& command, Settings& settings) {
-    const std::string group = "Output";
+void add_compression(CLI::App& command, Settings& settings) {
     add_text_option(
         command, "compression", "NAME",
-        "Compresses the output without loss, by deflate, lzw or zstd. The default is none.", group,
+        "Compresses the output without loss, by deflate, lzw or zstd. The default is none.",
+        "Output",
         [&settings](const std::string& word) { settings.compression = parse_compression(word); });
+}
+
+void add_image_options(CLI::App& command, Settings& settings) {
+    add_compression(command, settings);
     add_text_option(command, "preview", "PNG",
                     "Also saves a picture of before and after. With many inputs, name a folder.",
-                    group, [&settings](const std::string& path) { settings.preview = path; });
+                    "Output", [&settings](const std::string& path) { settings.preview = path; });
 }
 
 void add_settings(CLI::App& command, Settings& settings, bool gives_table = false) {
@@ -193,6 +199,24 @@ void add_convert(CLI::App& app, Request& request) {
     });
 }
 
+void add_psf(CLI::App& app, Request& request) {
+    CLI::App& command = add_command(
+        app, "psf", "Measures a point-spread function from fluorescent beads.", other_commands);
+    add_arguments(command, "FILES", meaning_of_paths("BEADS OUT"), request);
+    add_text_option(command, "size", "Z,Y,X",
+                    "Sets the sides of the result, in pixels or with a unit, such as 4,2,2um. An "
+                    "even side grows by one. The default is four times a bead's width at half "
+                    "maximum, or less if most beads lie too near the edge for that.",
+                    "Output", [&request](const std::string& words) {
+                        request.psf_size = ops::parse_lengths(words, "size");
+                    });
+    add_settings(command, request.settings, true); // There is no before and after to preview.
+    add_compression(command, request.settings);
+    command.footer(examples({"psf beads.tif psf.tif", "psf beads.tif psf.tif --size 3,1.5,1.5um"}));
+    command.callback(
+        [&] { write_psf(split_files(request.words, false), request.psf_size, request.settings); });
+}
+
 void add_info(CLI::App& app, Request& request) {
     CLI::App& command = add_command(
         app, "info", "Prints shape, pixel type, voxel size, channels and series.", other_commands);
@@ -210,6 +234,7 @@ void describe(CLI::App& app, Request& request) {
     }
     add_pipe(app, request);
     add_convert(app, request);
+    add_psf(app, request);
     add_info(app, request);
     app.footer(
         examples({"info stack.tif", "tophat stack.tif flat.tif --radius 0,10,10 --preview flat.png",
