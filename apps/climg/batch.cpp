@@ -98,18 +98,23 @@ public:
     /// before the progress bar.
     [[nodiscard]] std::string run(const Job& job, const std::string& count) {
         std::vector<TiffSource> sources = open(job);
-        const ImageInfo result = task_.operation.output(infos_of(sources));
+        const Operation operation = prepare(sources, job, count);
+        const ImageInfo result = operation.output(infos_of(sources));
         if (!io::ome_can_hold(result) && io::ome_can_hold(sources.front().info())) {
             print_notice(text("the result is ", result.type,
                               ", which tifffile opens but Fiji does ",
                               "not; --type chooses another"));
         }
-        write(sources, job, job.output.filename().string() + count);
+        write(operation, sources, job, job.output.filename().string() + count);
         return text(result.shape, ' ', result.type);
     }
 
-    /// The objects that run() has labelled, with the intensities of the job's input.
-    [[nodiscard]] Table measure_objects(const Job& job, const std::string& count) {
+    /// What run() has measured first, or else the objects that it has labelled, with the
+    /// intensities of the job's input.
+    [[nodiscard]] Table side_table(const Job& job, const std::string& count) {
+        if (task_.prepare) {
+            return measured_first_;
+        }
         TiffReadOptions options = settings_.reading;
         options.memory = cache_bytes_ / 2;
         options.log = [](auto&&...) {}; // The user has been told once.
@@ -125,10 +130,7 @@ public:
 
     [[nodiscard]] Table measure(const Job& job, const std::string& count) {
         std::vector<TiffSource> sources = open(job);
-        Activities activities(job.inputs.front().filename().string() + count);
-        return context_.measure(task_.operation,
-                                std::vector<AnyImage>(sources.begin(), sources.end()),
-                                {.progress = activities.progress_of("")});
+        return tabulate(prepare(sources, job, count), sources, job, count);
     }
 
     /// Of the job that was run or measured last.
@@ -143,6 +145,20 @@ public:
     }
 
 private:
+    [[nodiscard]] Table tabulate(const Operation& operation, std::span<TiffSource> sources,
+                                 const Job& job, const std::string& count) const {
+        Activities activities(job.inputs.front().filename().string() + count);
+        return context_.measure(operation, std::vector<AnyImage>(sources.begin(), sources.end()),
+                                {.progress = activities.progress_of("")});
+    }
+
+    [[nodiscard]] Operation prepare(std::span<TiffSource> sources, const Job& job,
+                                    const std::string& count) {
+        return task_.operation_for([&](const Operation& prelude) {
+            return measured_first_ = tabulate(prelude, sources.first(prelude.arity()), job, count);
+        });
+    }
+
     /// Once for all jobs, if the size is from resolution tags alone and it `matters()`.
     void doubt_pixel_size(const Job& job, const TiffSource& source, const auto& matters) {
         if (!told_of_tags_ && source.spacing_origin(Axis::x) == SpacingOrigin::resolution_tags &&
@@ -158,8 +174,10 @@ private:
         options.memory = cache_bytes_ / job.inputs.size();
         std::vector<TiffSource> sources;
         sources.reserve(job.inputs.size());
-        for (const fs::path& path : job.inputs) {
-            sources.emplace_back(path, options);
+        const TiffReadOptions as_saved{.memory = options.memory, .log = options.log};
+        for (std::size_t i = 0; i < job.inputs.size(); ++i) {
+            const bool is_kernel = i >= task_.inputs && task_.extras[i - task_.inputs].is_kernel;
+            sources.emplace_back(job.inputs[i], is_kernel ? as_saved : options);
         }
         if (!told_of_z_ && sources.front().z_is_assumed() &&
             ops::mixes_slices(task_.operation, infos_of(sources))) {
@@ -172,7 +190,8 @@ private:
         return sources;
     }
 
-    void write(std::vector<TiffSource>& sources, const Job& job, const std::string& label) const {
+    void write(const Operation& operation, std::vector<TiffSource>& sources, const Job& job,
+               const std::string& label) const {
         Activities activities(label);
         TiffSink sink(job.output, {.compression = settings_.compression,
                                    .overwrite = settings_.overwrite,
@@ -189,7 +208,7 @@ private:
                     activities.progress_of(": previewing"));
             }
         }
-        context_.run(task_.operation, {sources.begin(), sources.end()}, sink,
+        context_.run(operation, {sources.begin(), sources.end()}, sink,
                      {.progress = activities.progress_of("")});
         if (preview) {
             sources.clear();
@@ -206,6 +225,7 @@ private:
     Context context_;
     std::size_t cache_bytes_;
     std::chrono::steady_clock::time_point start_;
+    Table measured_first_;
     bool told_of_z_ = false;
     bool told_of_tags_ = false;
 };
@@ -255,15 +275,15 @@ int write_images(Batch& batch, const std::vector<Job>& jobs) {
 
 /// `names_files` holds even for a folder that happens to get one file, so that a script always
 /// finds the same columns.
-int write_objects(Batch& batch, const std::vector<Job>& jobs, const Settings& settings,
-                  bool names_files) {
+int write_images_and_table(Batch& batch, const std::vector<Job>& jobs, const Settings& settings,
+                           bool names_files) {
     make_folders(jobs.front());
     TableOutput output(settings.table, settings.overwrite);
     const int status = for_each_job(jobs, [&](const Job& job, const std::string& count) {
-        const std::string labels = batch.run(job, count);
-        const Table table = batch.measure_objects(job, count);
+        const std::string image = batch.run(job, count);
+        const Table table = batch.side_table(job, count);
         output.add(names_files ? with_file_column(table, job.inputs.front().string()) : table);
-        batch.print_summary(job, text(labels, ", ", rows_of(table)));
+        batch.print_summary(job, text(image, ", ", rows_of(table)));
     });
     output.commit();
     return status;
@@ -293,9 +313,9 @@ int run_batch(const Task& task, const Files& files, const Settings& settings) {
         give_freed_tiles_back();
     }
     if (!settings.table.empty()) {
-        check_object_table(settings.table, jobs);
+        check_side_table(task, settings.table, jobs);
         Batch batch(task, settings);
-        return write_objects(batch, jobs, settings, names_folder(files.output));
+        return write_images_and_table(batch, jobs, settings, names_folder(files.output));
     }
     Batch batch(task, settings);
     return task.operation.gives_table() ? write_table(batch, jobs, settings.overwrite)

@@ -14,7 +14,8 @@ struct Settings {
     TiffCompression compression = TiffCompression::none;
     bool overwrite = false;
     std::string preview = {};
-    std::string table = {}; ///< Where to list the objects that a task has labelled.
+    std::string table =
+        {}; ///< Where to list the objects that a task labels, or what it measures first.
 };
 
 /// Runs the task on the files, with one context, and prints a summary or an error for each job.

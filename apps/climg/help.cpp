@@ -53,6 +53,11 @@ std::string examples_of(const ops::Entry& entry) {
         return examples({text(name, " in.tif labels.tif", first, " --preview outlines.png"),
                          text(name, " *.tif labels/", last, " --table cells.csv")});
     }
+    if (entry.prelude) {
+        return examples(
+            {text(name, " in.tif out.tif --", entry.prelude->flag, " --table table.csv"),
+             text(name, " *.tif results/", last)});
+    }
     if (takes_several(entry)) {
         return examples(
             {text(name, " a.tif b.tif out.tif", first), text(name, " part*.tif whole.tif", last)});

@@ -165,7 +165,9 @@ std::vector<Job> plan_jobs(const Task& task, const Files& files, const fs::path&
     const auto count = static_cast<std::ptrdiff_t>(task.inputs);
     for (auto first = files.inputs.begin(); first != files.inputs.end(); first += count) {
         Job job{.inputs = {first, first + count}, .output = files.output};
-        job.inputs.insert(job.inputs.end(), task.extras.begin(), task.extras.end());
+        for (const Extra& extra : task.extras) {
+            job.inputs.push_back(extra.path);
+        }
         jobs.push_back(std::move(job));
     }
     if (!task.operation.gives_table()) {
@@ -176,13 +178,13 @@ std::vector<Job> plan_jobs(const Task& task, const Files& files, const fs::path&
     return jobs;
 }
 
-void check_object_table(const fs::path& table, const std::vector<Job>& jobs) {
+void check_side_table(const Task& task, const fs::path& table, const std::vector<Job>& jobs) {
     if (!names_table(table)) {
         throw InvalidArgument(text("--table is ", quote(table.string()),
                                    "; expected a name ending in .csv or .json"));
     }
     for (const Job& job : jobs) {
-        if (same_file(job.inputs.front(), job.output)) {
+        if (task.gives_labels && same_file(job.inputs.front(), job.output)) {
             throw InvalidArgument(text("the labels would replace ", quote(job.output.string()),
                                        ", which --table has to measure; expected another output"));
         }

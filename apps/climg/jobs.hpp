@@ -42,7 +42,8 @@ std::size_t count_joined(const Files& files);
 std::vector<Job> plan_jobs(const Task& task, const Files& files,
                            const std::filesystem::path& preview);
 
-/// Throws InvalidArgument unless the jobs' objects can be measured into a table of this name.
-void check_object_table(const std::filesystem::path& table, const std::vector<Job>& jobs);
+/// Throws InvalidArgument unless the jobs can save a table of this name beside their images.
+void check_side_table(const Task& task, const std::filesystem::path& table,
+                      const std::vector<Job>& jobs);
 
 } // namespace climg::apps

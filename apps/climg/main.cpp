@@ -118,11 +118,16 @@ void add_operation(CLI::App& app, const ops::Entry& entry, Request& request) {
     add_parameters(command, entry, request.call.parameters);
     add_images(command, entry, request.call.images);
     add_settings(command, request.settings, gives_table);
-    if (entry.finds_objects) {
-        add_text_option(
-            command, "table", "CSV",
-            "Also measures the objects in every channel, and saves a .csv or .json table.",
-            "Output", [&request](const std::string& path) { request.settings.table = path; });
+    if (entry.finds_objects || entry.prelude) {
+        const std::string help =
+            entry.prelude
+                ? text("Also saves the table of ", entry.prelude->entry, ", as .csv or .json.")
+                : "Also measures the objects in every channel, and saves a .csv or .json table.";
+        add_text_option(command, "table", "CSV", help, "Output",
+                        [&request](const std::string& path) {
+                            request.settings.table = path;
+                            request.call.saves_prelude = true;
+                        });
     }
     command.footer(examples_of(entry))->callback([&entry, &request, gives_table] {
         const Files files = split_files(request.words, gives_table);
@@ -152,9 +157,11 @@ void add_formula(CLI::App& app, const ops::Entry& entry, Request& request) {
         const auto [variables, inputs] = parse_bindings(words.subspan(2));
         const ops::Arguments arguments =
             entry.complete(read_arguments(entry, request.call.parameters));
-        const Task task{.name = with_dashes(entry.name),
-                        .operation = entry.with_variables(arguments, variables),
-                        .extras = {inputs.begin() + 1, inputs.end()}};
+        Task task{.name = with_dashes(entry.name),
+                  .operation = entry.with_variables(arguments, variables)};
+        for (const auto& path : std::span(inputs).subspan(1)) {
+            task.extras.push_back({path});
+        }
         finish(run_batch(task, {{inputs.front()}, words[1]}, request.settings));
     });
 }

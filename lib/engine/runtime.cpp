@@ -94,7 +94,8 @@ std::shared_ptr<const Planner> Runtime::run_variants(const Operation& operation,
                                                      const MakeOutput& make_output,
                                                      const RunOptions& options) {
     const Running running(turns_);
-    const Site site{*backend_, *counters_, [this](const std::string& words) { notice(words); }};
+    const Site site{*backend_, *counters_, [this](const std::string& words) { notice(words); },
+                    [this](const std::string& words) { remark(words); }};
     Job job{.waits = operation.gives_table()};
     double furthest = 0;
     if (options.progress) {
@@ -284,6 +285,12 @@ void Runtime::with_room(const std::function<void()>& action) {
 std::size_t Runtime::budget(const RunOptions& options) const {
     const std::size_t asked = options.memory > 0 ? options.memory : options_.memory;
     return asked > 0 ? std::min(asked, backend_->info().memory) : backend_->available_memory();
+}
+
+void Runtime::remark(const std::string& words) const {
+    if (options_.log) {
+        options_.log(words);
+    }
 }
 
 void Runtime::notice(const std::string& words) {

@@ -75,6 +75,8 @@ public:
 
     /// Passes a notice on, the first time that it comes up.
     void notice(const std::string& words);
+    /// Passes on a notice about the pixels of a run, which is news every time.
+    void remark(const std::string& words) const;
 
 private:
     /// Returns the plan that worked.

@@ -169,7 +169,7 @@ private:
         run_.stage(plan_stage(plan_, stage), std::move(job));
         if (node.id >= plan_.input_count() && plan_.step_of(node).finding) {
             const Finding& finding = *plan_.step_of(node).finding;
-            pass_remark_on(finding.fold(), finding.results(), run_.site.notice);
+            pass_remark_on(finding.fold(), finding.results(), run_.site.remark);
         }
     }
 

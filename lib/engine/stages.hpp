@@ -13,6 +13,7 @@ struct Site {
     Backend& backend;
     device::Counters& counters;
     std::function<void(const std::string& words)> notice;
+    std::function<void(const std::string& words)> remark; ///< See Fold::remark.
 };
 
 /// Runs a whole plan. If memory is short with images kept in it, it starts again with all of them

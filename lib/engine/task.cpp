@@ -169,7 +169,7 @@ Tallies Task::conclude(Tallies totals) const {
         }
     }
     pass_remark_on(fold, totals,
-                   [&](const std::string& words) { Access::runtime(context_).notice(words); });
+                   [&](const std::string& words) { Access::runtime(context_).remark(words); });
     return totals;
 }
 

@@ -1,6 +1,7 @@
 #include "ops/registry.hpp"
 
 #include "core/text.hpp"
+#include "engine/recipe.hpp"
 #include "ops/entries.hpp"
 
 #include <algorithm>
@@ -122,6 +123,27 @@ std::vector<const InputImage*> Entry::images(const Arguments& arguments) const {
 
 Operation Entry::make(Arguments arguments) const {
     return build(complete(std::move(arguments)));
+}
+
+Operation Entry::make_prelude(const Arguments& arguments) const {
+    const Entry& first = find_entry(prelude.value().entry);
+    Arguments shared = arguments;
+    std::erase_if(shared, [&](const auto& argument) {
+        return named(first.parameters, argument.first) == nullptr &&
+               first.input(argument.first) == nullptr;
+    });
+    return first.make(std::move(shared));
+}
+
+Operation Entry::make_after_prelude(Arguments arguments, const Table& table) const {
+    const std::size_t count = images(arguments).size();
+    std::erase_if(arguments,
+                  [&](const auto& argument) { return input(argument.first) != nullptr; });
+    arguments.emplace(prelude.value().parameter, table);
+    return engine::make_operation(
+        count,
+        [operation = make(std::move(arguments))](engine::Planner& planner, engine::Nodes given)
+            -> const engine::Node& { return apply(planner, operation, {given.front()}); });
 }
 
 } // namespace climg::ops

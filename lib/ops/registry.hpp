@@ -79,7 +79,7 @@ struct InputImage {
 
 /// For an operation that can be given a table which it would otherwise measure itself. Callers that
 /// need the table beforehand run the other operation first, with the same images and with those
-/// arguments that it has too. This one then gets the table, and only the first image.
+/// arguments that it has too. This one then gets the table, and reads only the first image.
 struct Prelude {
     std::string entry;     ///< The operation that gives the table.
     std::string parameter; ///< The one that takes it.
@@ -140,6 +140,11 @@ struct Entry {
 
     /// Completes the arguments, and builds.
     [[nodiscard]] Operation make(Arguments arguments) const;
+
+    /// For an entry with a prelude: the operation that gives the table, and the one that follows.
+    /// Both take the images that make() would. The arguments must be complete.
+    [[nodiscard]] Operation make_prelude(const Arguments& arguments) const;
+    [[nodiscard]] Operation make_after_prelude(Arguments arguments, const Table& table) const;
 };
 
 /// Every operation, in the order that help lists them.

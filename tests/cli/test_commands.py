@@ -266,6 +266,10 @@ def test_every_example_in_the_help_runs(climg, stack):
     Path("cells.csv").write_text("label,area\n1,5\n")
     places = np.indices(stack.shape[1:], np.float32)
     tifffile.imwrite("coordinates.tif", places, imagej=True, metadata={"axes": "CYX"})
+    bead = 1000 * np.exp(-((np.indices((21, 21, 21)) - 10) ** 2).sum(0) / 8, dtype="float32")
+    metadata = {"axes": "ZYX", "spacing": 0.3, "unit": "um"}
+    for name in ("beads.tif", "psf.tif"):
+        tifffile.imwrite(name, bead, imagej=True, resolution=(10, 10), metadata=metadata)
     overview = climg("--help").stdout
     commands = re.findall(r"^  (?!climg )([a-z][a-z-]+)  ", overview, re.MULTILINE)
     assert {"tophat", "affine", "pipe", "convert", "info"} <= set(commands)
@@ -275,7 +279,7 @@ def test_every_example_in_the_help_runs(climg, stack):
         for line in lines:
             words = shlex.split(
                 re.sub(
-                    r"(part\*|\*|\b[ab]|stack|dark|flat|markers|mask|intensity)\.tif|slices/",
+                    r"(part\*|\*|\b[ab]|stack|dark|flat|markers|mask|intensity|reference)\.tif|slices/",
                     "in.tif",
                     line,
                 )

@@ -45,6 +45,10 @@ FAULTS = [
     Fault("convolution/taps.cl", "edge.z) - edge.y;", "edge.z) - edge.y + 1;", "zoom"),
     Fault("expression/evaluate.cl", "column < columns; ++", "column < columns - 1; ++", "calc"),
     Fault("expression/operators.cl", "(To)(value + push)", "(To)value", "calc"),
+    Fault("fourier/columns.cl", "volume % blocks.z * kernel_strides.z", "0", "deconvolve"),
+    Fault("fourier/lines.cl", "0.951056516f", "0.95f", "deconvolve"),
+    Fault("fourier/rows.cl", "k == 0 && !inverse ? low", "k == 0 ? low", "deconvolve"),
+    Fault("restoration/likeness.cl", "tap < 2 ? fraction : 1", "tap < 2 ? 0 : 1", "register"),
     Fault("geometry/average.cl", "min(share, left) * scale", "share * scale", "zoom"),
     Fault(
         "geometry/coordinates.cl", "(period - 1) * ONE - *place", "period * ONE - *place", "affine"

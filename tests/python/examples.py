@@ -19,6 +19,8 @@ def as_input(name, image):
         return mask if name == "mask" else climg.label(mask, 1, axes="CZYX")
     if name == "coordinates":
         return np.indices(image.shape[-3:], np.float32) * 1.125 - 0.75
+    if name == "psf":
+        return np.arange(1, 19, dtype=np.float32).reshape(2, 3, 3)
     return image
 
 

@@ -171,7 +171,8 @@ Entry convolve_entry() {
         .examples = {{{"weights", "0.1,0,-0.2;0.3,0.1,0/0,0.1,0;-0.1,0,0.1"}, {"origin", "-1,0,1"}},
                      {{"weights", "0.1;0.2;0.3;0.4"}, {"correlate", "true"}},
                      {{"weights", sample_weights({1, 19, 35})}},
-                     {{"weights", sample_weights({1, 35, 2})}, {"type", "float32"}}}};
+                     {{"weights", sample_weights({1, 35, 2})}, {"type", "float32"}},
+                     {{"weights", sample_weights({5, 18, 21})}, {"type", "float32"}}}};
 }
 
 std::vector<Entry> footprint_entries() {

@@ -28,12 +28,11 @@ namespace {
 /// How often each axis is halved.
 Zyx<int> halvings_for(const Shape& image) {
     const Index most_pixels = std::clamp<Index>(volume_of(image).pixels() / 4, 1 << 18, 1 << 20);
-    constexpr Index longest_side = 1024;
     Zyx<Index> sides = extents(image);
     Zyx<int> halvings{};
     while (true) {
         auto* const longest = std::max_element(sides.begin(), sides.end());
-        if (*longest <= longest_side && sides[0] * sides[1] * sides[2] <= most_pixels) {
+        if (*longest <= fourier::longest_line && sides[0] * sides[1] * sides[2] <= most_pixels) {
             return halvings;
         }
         *longest = divide_up(*longest, 2);

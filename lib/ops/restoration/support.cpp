@@ -14,7 +14,7 @@ const Node& within_float(Planner& planner, const Node& image) {
 
 const Node& add_mean(Planner& planner, const Node& image) {
     const Node* mean = &image;
-    for (const Axis axis : {Axis::x, Axis::y, Axis::z}) {
+    for (const Axis axis : spatial_axes) {
         if (image.info.shape[axis] > 1) {
             mean = &apply(planner, Project{axis, Reduction::mean}, {mean});
         }

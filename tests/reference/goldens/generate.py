@@ -145,7 +145,14 @@ def project():
         yield line("project", image, rounded, **options)
 
 
+def fourier():
+    """For fourier.cpp, a line is a shape and then the real and imaginary parts of NumPy's spectrum."""
+    for shape in (1, 1, 1), (1, 1, 210), (1, 8, 9), (1, 11, 13), (7, 5, 6), (4, 9, 1):
+        spectrum = np.fft.rfftn(pattern(shape)).ravel()
+        yield " ".join(map(spell, [*shape, *spectrum.view(float).round(9)]))
+
+
 if __name__ == "__main__":
-    for family in (geometry, morphology, gaussian, project):
+    for family in (geometry, morphology, gaussian, project, fourier):
         lines = [f"# Written by generate.py with SciPy {scipy.__version__}", *family()]
         Path(__file__).with_name(f"{family.__name__}.txt").write_text("\n".join(lines) + "\n")
