@@ -60,8 +60,10 @@ bool is_crowded(const Position& peak, const Beads& beads, const Zyx<Index>& radi
 /// a sound bead can be equal by symmetry.
 bool is_saturated(std::span<const float> core, double brightest_pixel) {
     constexpr std::array limits{255.0, 1023.0, 4095.0, 16383.0, 32767.0, 65535.0};
-    const bool is_limit = std::find(limits.begin(), limits.end(), brightest_pixel) != limits.end();
-    return std::count(core.begin(), core.end(), brightest_pixel) > (is_limit ? 0 : 8);
+    const float top = *std::max_element(core.begin(), core.end());
+    const bool is_limit = std::find(limits.begin(), limits.end(), top) != limits.end();
+    const int most_equal = !is_limit ? 8 : top == brightest_pixel ? 0 : 1;
+    return std::count(core.begin(), core.end(), top) > most_equal;
 }
 
 /// The median of the rim of every slice. Above and below a bead, its own light is still strong.

@@ -32,6 +32,9 @@ Table read_table_file(const std::string& path) {
     if (!file || std::filesystem::is_directory(path, ignored)) {
         throw FileError(text("cannot read the table file ", quote(path)));
     }
+    if (lowercase(std::filesystem::path(path).extension().string()) == ".json") {
+        throw InvalidArgument(text(quote(path), " is JSON; expected a table saved as .csv"));
+    }
     std::ostringstream bytes;
     bytes << file.rdbuf();
     try {

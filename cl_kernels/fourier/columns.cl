@@ -25,16 +25,18 @@ INLINE int number_offset(int place, Lines lines, long4 strides) {
 // What a spectrum is multiplied by.
 typedef struct {
     float scale;
-    bool whitens; // whether each product is divided by the root of its magnitude
+    int whitening; // each product is divided by this many successive roots of its magnitude
 } Weighting;
 
 INLINE Complex product(Complex number, Complex of_kernel, Weighting weighting) {
     const Complex factor =
         complex_of(of_kernel.x * weighting.scale, of_kernel.y * -weighting.scale);
     number = times(number, factor);
-    if (weighting.whitens) {
-        const Floats weight = rsqrt(fabs(number.x) + fabs(number.y) + FLT_MIN);
+    Floats root = fabs(number.x) + fabs(number.y) + FLT_MIN;
+    for (int i = 0; i < weighting.whitening; ++i) {
+        const Floats weight = rsqrt(root);
         number = complex_of(number.x * weight, number.y * weight);
+        root *= weight;
     }
     return number;
 }
@@ -69,7 +71,7 @@ INLINE void store(local const Complex* numbers, global Complex* bundle, Lines li
 
 INLINE void one_way(local Complex* numbers, int3 group, global Complex* spectra, long4 strides,
                     Lines lines, global const float2* roots, bool inverse) {
-    const Weighting none = {1, false};
+    const Weighting none = {1, 0};
     spectra += strides.w + group.z * strides.z + bundle_offset(group, lines, strides);
     load(numbers, spectra, lines, strides, false, none);
     transform(numbers, lines, roots, 1, inverse);
@@ -95,11 +97,11 @@ KERNEL inverse(int4 first_group, global Complex* spectra, long4 strides, long4 p
 // channels.
 KERNEL correlate(int4 first_group, global Complex* spectra, long4 strides, long4 packed_lines,
                  global const float2* roots, int4 blocks, global const Complex* kernels,
-                 long4 kernel_strides, float scale, int whitens) {
+                 long4 kernel_strides, float scale, int whitening) {
     local Complex numbers[CAPACITY];
     const int3 group = this_group(first_group);
     const Lines lines = lines_of(packed_lines);
-    const Weighting weighting = {scale, whitens};
+    const Weighting weighting = {scale, whitening};
     const int volume = (blocks.x + group.z) / blocks.y;
     spectra += strides.w + group.z * strides.z + bundle_offset(group, lines, strides);
     kernels += kernel_strides.x + volume / blocks.z * kernel_strides.y +

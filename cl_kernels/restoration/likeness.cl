@@ -8,6 +8,9 @@
 
 #include "common/tile.cl"
 
+// These sums need not have the same bits on every device.
+#pragma OPENCL FP_CONTRACT ON
+
 typedef VECTOR(float) Floats;
 
 // A group's stretch, if the groups share `count` things.
@@ -46,7 +49,7 @@ KERNEL highest(int4 first_group, int groups, global const float* input, Tile til
     }
 }
 
-#define QUANTITIES 9
+#define QUANTITIES 12
 #define SUMS (QUANTITIES * (QUANTITIES + 1) / 2)
 
 // The weight of a tap of the cubic B-spline, and that of its slope.
@@ -95,7 +98,7 @@ INLINE void sample(Floats* sums, global const float* pixel, Window window, float
 KERNEL products(int4 first_group, int groups, global const float* reference, Tile reference_tile,
                 global const float* frame, Tile frame_tile, float4 fraction,
                 global float* results) {
-    local float partial[GROUP * LANES][SUMS];
+    local float partial[SUMS / 2][GROUP * LANES + 1];
     const Window still = window_of(reference_tile, 0);
     const Window moved = window_of(frame_tile, 0);
     const int across = divide_up(still.size.x, LANES);
@@ -114,10 +117,15 @@ KERNEL products(int4 first_group, int groups, global const float* reference, Til
         sample(values, reference + still.start + offset_of(still, still.origin + at), still, 0);
         sample(values + 4, frame + moved.start + offset_of(moved, moved.origin + at), moved,
                fraction.xyz);
+        const float3 place = convert_float3(2 * at + 1 - still.size) * 0.5f;
         values[8] = 1;
+        values[9] = place.z;
+        values[10] = place.y;
+        values[11] = place.x;
 #if LANES > 1
-        // A row's last vector overlaps the one before it.
         const int16 lane = (int16)(0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15);
+        values[11] += convert_float16(lane);
+        // A row's last vector overlaps the one before it.
         UNROLL for (int a = 0; a < QUANTITIES; ++a) {
             values[a] = at.x + lane < x ? 0 : values[a];
         }
@@ -132,19 +140,19 @@ KERNEL products(int4 first_group, int groups, global const float* reference, Til
         }
     }
 
-    UNROLL for (int i = 0; i < SUMS; ++i) {
-        float lanes[LANES];
-        store_lanes(private, float, sums[i], lanes);
-        for (int lane = 0; lane < LANES; ++lane) {
-            partial[this_item() * LANES + lane][i] = lanes[lane];
+    // Local memory holds half of the sums at a time.
+    UNROLL for (int first = 0; first < SUMS; first += SUMS / 2) {
+        UNROLL for (int i = 0; i < SUMS / 2; ++i) {
+            store_lanes(local, float, sums[first + i], &partial[i][this_item() * LANES]);
         }
-    }
-    synchronize();
-    for (int i = this_item(); i < SUMS; i += GROUP) {
-        float sum = 0;
-        for (int item = 0; item < GROUP * LANES; ++item) {
-            sum += partial[item][i];
+        synchronize();
+        for (int i = this_item(); i < SUMS / 2; i += GROUP) {
+            float sum = 0;
+            for (int item = 0; item < GROUP * LANES; ++item) {
+                sum += partial[i][item];
+            }
+            results[this_group(first_group).x * SUMS + first + i] = sum;
         }
-        results[this_group(first_group).x * SUMS + i] = sum;
+        synchronize();
     }
 }

@@ -4,6 +4,7 @@
 #include "reference/fourier.hpp"
 
 #include <algorithm>
+#include <cmath>
 
 namespace climg::reference {
 namespace {
@@ -25,7 +26,7 @@ Spectrum spectrum_of(const ConstImageView& pixels, const Position& corner,
 } // namespace
 
 void correlate(const InputWindow& image, const ConstImageView& kernel, const Zyx<Index>& first,
-               const Zyx<Index>& lengths, bool whitens, const OutputWindow& output) {
+               const Zyx<Index>& lengths, int whitening, const OutputWindow& output) {
     const Position corner =
         output.origin - image.origin + Position{.z = first[0], .y = first[1], .x = first[2]};
     Spectrum spectrum = spectrum_of(image.pixels, corner, lengths);
@@ -33,8 +34,8 @@ void correlate(const InputWindow& image, const ConstImageView& kernel, const Zyx
     for (auto factor = of_kernel.values.begin(); std::complex<double> & value : spectrum.values) {
         value *= std::conj(*factor++);
         if (const double size = std::abs(value.real()) + std::abs(value.imag());
-            whitens && size > 0) {
-            value /= std::sqrt(size);
+            whitening > 0 && size > 0) {
+            value /= std::pow(size, 1 - std::ldexp(1.0, -whitening));
         }
     }
     const Shape& shape = output.pixels.shape();

@@ -8,9 +8,9 @@ namespace climg::reference {
 /// pixel of the output, and adds up the products. It does so through Fourier transforms of these
 /// lengths, and wraps round if they are shorter than the output and the kernel together.
 ///
-/// The windows hold one volume each. `whitens` divides each product of the two spectra by the root
-/// of |real part| + |imaginary part|.
+/// The windows hold one volume each. Each product of the two spectra is divided by |real part| +
+/// |imaginary part|, to the power of 1 - 2^-whitening.
 void correlate(const InputWindow& image, const ConstImageView& kernel, const Zyx<Index>& first,
-               const Zyx<Index>& lengths, bool whitens, const OutputWindow& output);
+               const Zyx<Index>& lengths, int whitening, const OutputWindow& output);
 
 } // namespace climg::reference

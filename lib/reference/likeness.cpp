@@ -75,11 +75,26 @@ Products products(const ConstImageView& reference, const ConstImageView& frame,
     const Index rows = region.shape.z * region.shape.y;
     // The rows are dealt into a fixed number of parts, so that no bit depends on the threads.
     std::vector<Products> parts(64);
+    const auto from_middle = [&](const Position& at, Axis axis) {
+        return static_cast<double>(2 * (at[axis] - region.origin[axis]) + 1 - region.shape[axis]) /
+               2;
+    };
     const auto add_row = [&](Products& part, Position at) {
         for (const Index end = at.x + region.shape.x; at.x < end; ++at.x) {
             const auto [a, az, ay, ax] = still.at(at);
             const auto [b, bz, by, bx] = moved.at(at);
-            const std::array values{a, az, ay, ax, b, bz, by, bx, 1.0};
+            const std::array values{a,
+                                    az,
+                                    ay,
+                                    ax,
+                                    b,
+                                    bz,
+                                    by,
+                                    bx,
+                                    1.0,
+                                    from_middle(at, Axis::z),
+                                    from_middle(at, Axis::y),
+                                    from_middle(at, Axis::x)};
             for (std::size_t i = 0, place = 0; i < values.size(); ++i) {
                 for (std::size_t j = 0; j <= i; ++j) {
                     part.sums[place++] += values[i] * values[j];

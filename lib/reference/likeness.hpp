@@ -26,7 +26,8 @@ struct Products {
         frame = 4,
         frame_slope = 5,
         one = 8,
-        quantities = 9,
+        place = 9, ///< Along z, y and x, from the middle of the region.
+        quantities = 12,
     };
     static constexpr std::size_t count = quantities * (quantities + 1) / 2;
 

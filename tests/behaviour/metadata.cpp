@@ -34,9 +34,9 @@ ImageInfo time_lapse_after(const Operation& operation) {
 TEST_CASE(
     "every operation keeps the interval and the colours, and the range if it keeps the scale") {
     const std::set<std::string> on_the_same_scale{
-        "affine",  "closing", "deskew", "flip",          "gaussian", "isotropic",
-        "maximum", "mean",    "median", "minimum",       "opening",  "percentile",
-        "project", "rotate",  "shift",  "spline_filter", "warp",     "zoom"};
+        "affine", "closing",   "deskew",        "flip",    "gaussian",   "isotropic", "maximum",
+        "mean",   "median",    "minimum",       "opening", "percentile", "project",   "rotate",
+        "shift",  "stabilize", "spline_filter", "warp",    "zoom"};
     // These have tests of their own below.
     const std::set<std::string> rearranging{"cast", "concatenate", "crop", "transpose"};
     for (const ops::Entry& entry : ops::registry()) {

@@ -95,6 +95,7 @@ TEST_CASE("stabilizing crops only with shifts that are known beforehand") {
     CHECK(std::abs(drift.column<double>("shift_x").back() + 2 * 1.17) < 0.1);
     const Operation cropped = Stabilize{.shifts = drift, .crop = true};
     CHECK(cropped.output(movie.info()).shape == Shape{.t = 3, .y = 48, .x = 57});
-    const Operation by_hand = Stabilize{} | Crop{.y = Slice{2}, .x = Slice{0, 57}};
+    const Operation by_hand =
+        Stabilize{.border = Border::nearest} | Crop{.y = Slice{2}, .x = Slice{0, 57}};
     CHECK(difference(device().run(cropped, movie), device().run(by_hand, movie)) == same);
 }

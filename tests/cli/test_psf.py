@@ -97,6 +97,13 @@ def test_a_saturated_bead_is_left_out(climg, gain, excess, limit):
     assert_gaussian(psf)
 
 
+def test_a_hot_pixel_does_not_hide_that_beads_are_saturated(climg):
+    pixels = np.minimum(record(10 * beads()), 4095)
+    pixels[0, 0, 0] = 5000
+    save(pixels)
+    assert "4 saturated" in refusal(climg)
+
+
 def test_hot_pixels_and_dim_specks_are_not_beads(climg):
     specks = [(17, y, x) for y in (40, 80) for x in range(10, 120, 20)]
     pixels = record(beads(PLACES[:3]) + 0.05 * beads(specks))

@@ -88,6 +88,9 @@ def test_register_lists_the_shifts(climg, movie):
     climg("register", "movie.tif", "drift.json", "--channel=1", "--reference=last.tif")
     table = json.loads(Path("drift.json").read_text())
     assert_allclose(table["shift_x"], 4 - DRIFT[:, 1], atol=0.002)
+    assert "is JSON" in climg.error(
+        "stabilize", "movie.tif", "o.tif", "--shifts=drift.json", status=2
+    )
 
 
 def test_stabilize_crops_and_saves_a_table_that_it_can_apply_again(climg, movie):

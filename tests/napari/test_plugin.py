@@ -91,7 +91,12 @@ def test_every_operation_of_the_registry_runs_from_its_form(viewer, user, layer)
     assert list(user.panel.operation.choices) == [entry.name for entry in _core.registry()]
     for entry in _core.registry():
         inputs = [named.get(image.name, layer) for image in entry.inputs]
-        values = {"paint": {"table": labels}, "convolve": {"weights": "1,2,1"}}.get(entry.name, {})
+        values = {
+            "paint": {"table": labels},
+            "convolve": {"weights": "1,2,1"},
+            "deconvolve": {"psf_sigma": ""},
+            "stabilize": {"crop": True},
+        }.get(entry.name, {})
         count = len(viewer.layers)
         user.run(
             entry.name, *(inputs * 2 if entry.name != "reconstruct" else [layer] * 2), **values

@@ -223,6 +223,11 @@ def test_bad_pixels_are_named_with_their_place():
         climg.deconvolve(image, psf[[0, 1, 1]], axes="TCYX")
     with pytest.raises(ValueError, match="channel 1 of the PSF is all zero"):
         climg.deconvolve(image, psf * np.float32([[[1]], [[0]]]), axes="TCYX")
+    with pytest.raises(ValueError, match="expected them in the image's order"):
+        climg.deconvolve(
+            climg.ImageArray(image, axes="TCYX", channels=("DAPI", "GFP")),
+            climg.ImageArray(psf, axes="CYX", channels=("GFP", "DAPI")),
+        )
     image[2, 1, 4, 4] = np.nan
     with pytest.raises(ValueError, match="frame 2 of channel 1 of the image holds NaN"):
         climg.deconvolve(image, psf, axes="TCYX")

@@ -3,6 +3,7 @@
 import dask.array as da
 import numpy as np
 import pytest
+import xarray
 from numpy.testing import assert_allclose, assert_array_equal
 from scipy import fft, ndimage
 
@@ -60,10 +61,27 @@ def test_large_frames_are_as_precise_and_any_budget_gives_the_same(shape):
 def test_bleaching_uneven_light_and_hot_pixels_do_not_hold_the_shift_back():
     frames = movie((200, 220), WALK, 3, 0.2)
     y, x = np.indices(frames.shape[1:])
+    frames += 5000
     frames *= np.exp(-((y - 80) ** 2 + (x - 120) ** 2) / 60000)
     frames *= np.linspace(1, 0.3, len(WALK))[:, None, None]
-    frames[:, 30::70, 20::90] += 300
+    frames[:, 30::70, 20::90] = 65535
     assert_allclose(shifts_in(climg.register(frames, axes="TYX")), -WALK, atol=0.1)
+
+
+def test_a_few_bright_objects_do_not_mislead_it_over_a_long_way():
+    random = np.random.default_rng(0)
+    for _ in range(20):
+        dots = (random.random((330, 330)) < 2e-4) * random.lognormal(0, 1, (330, 330))
+        cells = ndimage.gaussian_filter(ndimage.grey_dilation(dots, 15), 1.5)
+        scene = (100 + 1000 * cells * random.normal(1, 0.1, cells.shape)).astype(np.float32)
+        table = climg.register(scene[60:316, 60:316], scene[:256, :256])
+        assert_allclose(shifts_in(table), [(60, 60)], atol=0.1)
+
+
+def test_a_shift_beyond_reach_is_not_cut_short_in_silence():
+    frames = movie((5, 60, 70), np.array([(0, 0, 0), (2.3, 1, 1)]), 3)
+    with pytest.warns(climg.Notice, match=r"frame 1 \(along z\)"):
+        assert climg.register(frames, axes="TZYX")["shift_z"][1] == 0
 
 
 def test_steps_from_the_previous_frame_add_up():
@@ -101,8 +119,14 @@ def test_a_featureless_frame_gets_no_shift_and_a_notice(blank, device):
     assert_allclose(found[[0, 1, 3, 4]], -WALK[[0, 1, 3, 4]], atol=0.1)
 
 
-def test_no_frame_of_pure_noise_gets_a_shift():
-    frames = np.random.default_rng(0).poisson(20, (300, 40, 48)).astype(np.uint16)
+@pytest.mark.parametrize("fault", ["none", "noisy rows", "cosmic rays"])
+def test_no_frame_of_pure_noise_gets_a_shift(fault):
+    random = np.random.default_rng(0)
+    frames = random.poisson(20, (300, 90, 100)).astype(np.float32)
+    if fault == "noisy rows":
+        frames += random.normal(0, 3, (300, 90, 1))
+    if fault == "cosmic rays":
+        frames[np.arange(300), random.integers(90, size=300), random.integers(100, size=300)] = 4095
     with pytest.warns(climg.Notice, match="and 294 more"):
         assert not shifts_in(climg.register(frames, axes="TYX")).any()
 
@@ -125,10 +149,21 @@ def test_stabilize_shifts_every_channel_as_register_says(options):
     table = climg.register(image, channel=1, axes="TCYX")
     steady = climg.stabilize(image, channel=1, axes="TCYX", **options)
     for frame, by, actual in zip(image, shifts_in(table), steady, strict=True):
-        assert_allclose(actual, climg.shift(frame, by, axes="CYX", **options), atol=0.02)
+        assert_allclose(
+            actual,
+            climg.shift(frame, by, axes="CYX", **{"border": "grid-constant"} | options),
+            atol=0.02,
+        )
     for shifts in table, climg.register(image, axes="TCYX"):
         given = climg.stabilize(image, shifts=shifts, channel=1, axes="TCYX", **options)
         assert_array_equal(given, steady)
+
+
+def test_a_tiny_shift_costs_no_slice():
+    frames = movie((8, 40, 50), np.zeros((6, 3)), noise=0.2)
+    assert climg.register(frames, axes="TZYX")["shift_z"].any()
+    assert climg.stabilize(frames, axes="TZYX").min() > 0.85 * frames.min()
+    assert_allclose(climg.stabilize(frames, axes="TZYX", crop=True), frames, rtol=0.01)
 
 
 def test_frames_that_have_not_moved_stay_as_they_are():
@@ -141,9 +176,9 @@ def test_frames_that_have_not_moved_stay_as_they_are():
 )
 @pytest.mark.parametrize("given", [{}, {"to": "previous"}, {"reference": 0}], ids=str)
 def test_cropping_keeps_all_of_the_common_area_and_no_more(send, given):
-    frames = movie((60, 70), WALK * 1.01, 4)
+    frames = movie((60, 70), WALK * 1.04, 4)
     options = {"axes": "TYX", **given} | ({"reference": frames[0]} if "reference" in given else {})
-    whole = np.asarray(climg.stabilize(send(frames), **options))
+    whole = np.asarray(climg.stabilize(send(frames), border="constant", **options))
     common = (whole > 0).all(0)
     cropped = np.asarray(climg.stabilize(send(frames), crop=True, **options))
     assert_allclose(cropped, whole[:, common.any(1)][:, :, common.any(0)], atol=1e-3)
@@ -163,6 +198,16 @@ def test_dask_gives_the_same_table():
     for to in "first", "previous":
         lazy = climg.register(da.from_array(frames, (1, 60, 70)), to=to, axes="TYX")
         assert_allclose(shifts_in(lazy.compute()), -WALK, atol=0.01)
+    steady = climg.stabilize(frames, axes="TYX")
+    assert_allclose(climg.stabilize(frames, shifts=lazy, axes="TYX"), steady, atol=10)
+
+
+def test_an_xarray_keeps_only_coordinates_that_are_still_right():
+    places = {"y": np.arange(10.0), "x": np.arange(20.0)}
+    frames = xarray.DataArray(np.ones((2, 10, 20), np.float32), places, ("t", "y", "x"))
+    shifts = {"t": [0, 1], "shift_y": [0, 0], "shift_x": [0, 6]}
+    assert list(frames.climg.stabilize(shifts=shifts).coords) == ["y", "x"]
+    assert list(frames.climg.stabilize(shifts=shifts, crop=True).coords) == ["y"]
 
 
 def test_one_frame_has_no_drift_but_a_notice():
@@ -178,7 +223,8 @@ def test_one_frame_has_no_drift_but_a_notice():
         ({"reference": np.ones((20, 30), "f4"), "to": "previous"}, "one of the two"),
         ({"channel": slice(None)}, "2 channels to judge the drift by"),
         ({"channel": "DAPI"}, "DAPI"),
-        ({"shifts": "t,shift_y,shift_x\n0,0,0\n"}, "one for each t from 0 to 1"),
+        ({"shifts": "t,shift_y,shift_x\n0,0,0\n"}, "no shift for frame 1"),
+        ({"shifts": "t,shift_y,shift_x\n0,0,0\n1,0,0\n2,0,0\n"}, "goes on to frame 2"),
         ({"shifts": "t,shift_y,shift_x\n0,0,0\n0,1,1\n"}, "several shifts for frame 0"),
         ({"shifts": "t,shift_y\n0,0\n1,1\n"}, "no column 'shift_x'"),
         ({"shifts": "t,shift_y,shift_x\n0,0,0\n1,nan,0\n"}, "shift_y is nan for frame 1"),

@@ -45,7 +45,8 @@ struct CLIMG_API Stabilize {
     std::optional<Table> shifts = {};
     bool crop = false; ///< Keep only the area that all frames have in common.
     int order = 1;     ///< This and the rest are as for Shift.
-    Border border = Border::constant;
+    /// Unlike `constant`, this does not blank a whole slice for a shift of a hundredth of one.
+    Border border = Border::grid_constant;
     Scalar fill = 0;
     std::optional<PixelType> type = {};
 

@@ -34,7 +34,7 @@ struct Blocked {
     Zyx<Index> block;
     Zyx<Index> step;
     bool is_anchored = false;
-    bool is_match = false;
+    int whitening = 0; ///< Only a match has any.
 
     /// The blocks that give a region's results.
     [[nodiscard]] Batch cover(const Region& region) const {
@@ -103,7 +103,7 @@ struct Blocked {
     /// The CPU path takes a tile as one block.
     [[nodiscard]] Zyx<Index> lengths_on_host(const Shape& tile) const {
         Zyx<Index> lengths = block;
-        for (std::size_t i = 0; i < 3 && !is_match; ++i) {
+        for (std::size_t i = 0; i < 3 && whitening == 0; ++i) {
             lengths[i] = reference::smooth_length(extents(tile)[i] + correlation.kernel[i] - 1);
         }
         return lengths;
@@ -116,7 +116,7 @@ void correlate_on_host(engine::Step& step, const Blocked& work) {
             const InputWindow image = inputs[0].crop(work.needs(volume, inputs[0].whole));
             const InputWindow kernel = inputs[1].crop(volumes_under(volume, inputs[1].whole));
             reference::correlate(image, kernel.pixels, work.correlation.first,
-                                 work.lengths_on_host(volume.shape), work.is_match,
+                                 work.lengths_on_host(volume.shape), work.whitening,
                                  output.crop(volume));
         }
     };
@@ -143,7 +143,7 @@ void correlate_on_device(engine::Step& step, const device::Tuning& tuning, const
         for (; batch.first < blocks; batch.first += at_once) {
             batch.size = std::min(at_once, blocks - batch.first);
             transforms->read(launch, inputs[0], work.correlation, batch);
-            transforms->correlate(launch, batch, inputs[1], output.shape().c, work.is_match);
+            transforms->correlate(launch, batch, inputs[1], output.shape().c, work.whitening);
             transforms->write(launch, batch, output, flags);
         }
         if (!mend) {
@@ -212,13 +212,13 @@ engine::Step correlation_step(const Planner& planner, const Correlation& correla
     return blocked_step(planner, work, image, kernel, manner.mend);
 }
 
-const Node& add_match(Planner& planner, const Node& image, const Kernel& kernel) {
+const Node& add_match(Planner& planner, const Node& image, const Kernel& kernel, int whitening) {
     const Zyx<Index> size = extents(image.info.shape);
     const Blocked work{.correlation = {.input = size, .kernel = size, .output = kernel.block},
                        .block = kernel.block,
                        .step = kernel.block,
                        .is_anchored = true,
-                       .is_match = true};
+                       .whitening = whitening};
     return planner.add(blocked_step(planner, work, image, kernel, {}));
 }
 

@@ -31,8 +31,10 @@ engine::Step correlation_step(const engine::Planner& planner, const Correlation&
                               const Manner& manner = {});
 
 /// How well the kernel matches the image at each offset, modulo the one block that holds them both.
-/// Each frequency counts by about the root of its power, which makes the peak sharp.
+/// Each frequency counts by the square root of its power if `whitening` is 1, by the fourth root if
+/// it is 2, and so on. The more alike they count, the sharper is the peak, but the more noise there
+/// is.
 const engine::Node& add_match(engine::Planner& planner, const engine::Node& image,
-                              const Kernel& kernel);
+                              const Kernel& kernel, int whitening);
 
 } // namespace climg::fourier

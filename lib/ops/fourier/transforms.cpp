@@ -63,7 +63,7 @@ void Transforms::finish(const device::Launcher& launch, const Batch& batch) cons
 }
 
 void Transforms::correlate(const device::Launcher& launch, const Batch& batch,
-                           const device::Tile& spectra, Index channels, bool whitens) const {
+                           const device::Tile& spectra, Index channels, int whitening) const {
     const auto stride = [&](Axis axis) {
         return spectra.shape()[axis] > 1 ? spectra.strides[axis] / 2 / lanes_ : 0;
     };
@@ -75,7 +75,7 @@ void Transforms::correlate(const device::Launcher& launch, const Batch& batch,
         launch, "correlate", is_volume ? 0 : 1, 1, batch,
         {device::as_xyz({channels, batch.per_volume(), batch.first}), *spectra.buffer,
          std::array<std::int64_t, 4>{spectra.offset / 2 / lanes_, stride(Axis::t), stride(Axis::c)},
-         0.25F / static_cast<float>(block_[0] * block_[1] * block_[2]), std::int32_t{whitens}});
+         0.25F / static_cast<float>(block_[0] * block_[1] * block_[2]), std::int32_t{whitening}});
     if (is_volume) {
         columns(launch, "inverse", 1, batch.step[0], batch);
     }

@@ -37,7 +37,7 @@ public:
     /// Instead of that: completes the spectra, multiplies them by the conjugate of the spectrum of
     /// their frame and channel, and goes back along z and y. `channels` is how many the tile has.
     void correlate(const device::Launcher& launch, const Batch& batch, const device::Tile& spectra,
-                   Index channels, bool whitens) const;
+                   Index channels, int whitening) const;
 
     /// Back along x, to float32. From `spoilt` floats into the buffer on, each block of the tile
     /// has an int32 that says whether its results are not finite.

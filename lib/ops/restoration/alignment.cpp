@@ -44,10 +44,26 @@ reference::Comparison comparison_at(const Shape& volume, const Zyx<double>& offs
 /// What the sums of one comparison say.
 class Likeness {
 public:
-    explicit Likeness(const Products& products) : products_(products) {}
+    /// Whatever is constant over the region, or rises evenly across it, is taken out of every
+    /// quantity. Uneven light stays where it is, and that is how it shows in the difference.
+    explicit Likeness(const Products& products) : products_(products) {
+        for (std::size_t a = 0; a < Products::quantities; ++a) {
+            for (std::size_t b = 0; b < Products::quantities; ++b) {
+                covariances_[a][b] = products.of(a, b);
+            }
+        }
+        for (std::size_t trend = Products::one; trend < Products::quantities; ++trend) {
+            const auto with_trend = covariances_[trend];
+            for (std::size_t a = 0; a < Products::quantities && with_trend[trend] > 0; ++a) {
+                for (std::size_t b = 0; b < Products::quantities; ++b) {
+                    covariances_[a][b] -= with_trend[a] * with_trend[b] / with_trend[trend];
+                }
+            }
+        }
+    }
 
     /// How many standard deviations the slopes along some axes agree by, beyond what noise would.
-    [[nodiscard]] double significance(const Zyx<bool>& axes, double pixels_per_sample) const {
+    [[nodiscard]] double significance(const Zyx<bool>& axes, double samples) const {
         double both = 0;
         double of_reference = 0;
         double of_frame = 0;
@@ -64,7 +80,7 @@ public:
         // Fisher's transformation.
         const double correlation = std::clamp(both / std::sqrt(of_reference * of_frame), 0.0, 1.0);
         const auto slopes = static_cast<double>(std::count(axes.begin(), axes.end(), true));
-        return std::atanh(correlation) * std::sqrt(slopes * pixels() / pixels_per_sample);
+        return std::atanh(correlation) * std::sqrt(slopes * samples);
     }
 
     /// Newton's step along some axes. The frame may be brighter or darker than the reference.
@@ -89,15 +105,20 @@ public:
                 }
             }
         }
-        return {rows[0][3] / rows[0][0], rows[1][3] / rows[1][1], rows[2][3] / rows[2][2]};
+        Zyx<double> step{};
+        for (std::size_t i = 0; i < 3; ++i) {
+            // The slopes say nothing of what lies further off than the features are wide.
+            const double width =
+                std::sqrt(variance(Products::reference) / variance(Products::reference_slope + i));
+            const double longest = std::clamp(width / 2, 1.0, 8.0);
+            step[i] = std::clamp(rows[i][3] / rows[i][i], -longest, longest);
+        }
+        return step;
     }
 
 private:
-    [[nodiscard]] double pixels() const { return products_.of(Products::one, Products::one); }
-
     [[nodiscard]] double covariance(std::size_t a, std::size_t b) const {
-        return products_.of(a, b) -
-               products_.of(a, Products::one) * products_.of(b, Products::one) / pixels();
+        return covariances_[a][b];
     }
 
     /// 0 if it is only the rounding of the sums.
@@ -106,27 +127,83 @@ private:
     }
 
     Products products_;
+    std::array<std::array<double, Products::quantities>, Products::quantities> covariances_{};
 };
 
-/// The axes along which the offset can be told.
-Zyx<bool> telling_axes(const Likeness& likeness, const Shape& volume, const Zyx<bool>& moves) {
-    // Neighbours are alike after a blur, and so count as one sample.
-    double pixels_per_sample = 1;
-    for (const Index length : extents(volume)) {
-        pixels_per_sample *= !can_move(length) ? 1 : smoothing_for(length) > 0 ? 2.5 : 1.4;
-    }
-    // The best of a million offsets in pure noise reaches 5.
-    if (!(likeness.significance(moves, pixels_per_sample) > 6.5)) {
-        return {};
-    }
-    Zyx<bool> axes{};
+/// The independent samples that a comparison has along some axes. Neighbours are alike after a
+/// blur.
+double samples_along(const Zyx<bool>& axes, const Shape& region, const Shape& volume) {
+    double samples = 1;
     for (std::size_t i = 0; i < 3; ++i) {
-        Zyx<bool> alone{};
-        alone[i] = moves[i];
-        axes[i] = likeness.significance(alone, pixels_per_sample) > 4.5;
+        const double pixels_each = smoothing_for(extents(volume)[i]) > 0 ? 2.5 : 1.4;
+        samples *= axes[i] ? static_cast<double>(extents(region)[i]) / pixels_each : 1;
     }
-    return axes;
+    return samples;
 }
+
+/// The search from one rough offset.
+struct Search {
+    Zyx<double> offset = {};
+    Zyx<bool> is_known = {};
+    double significance = 0;
+
+    Search(const Shape& volume, const Zyx<Index>& start, const Compare& compare) {
+        constexpr int most_steps = 30;
+        // The step after one this small would be far smaller still.
+        constexpr double settled = 0.01;
+        constexpr double lost = 0.25;
+        for (std::size_t i = 0; i < 3; ++i) {
+            offset[i] = within_reach(static_cast<double>(start[i]), extents(volume)[i]);
+        }
+        Zyx<double> step{};
+        double moved = HUGE_VAL;
+        for (int steps = 0; steps < most_steps && moved > settled; ++steps) {
+            const reference::Comparison comparison = comparison_at(volume, offset);
+            const Likeness likeness(compare(comparison));
+            judge(likeness, comparison, volume);
+            step = likeness.step(is_known);
+            moved = 0;
+            for (std::size_t i = 0; i < 3; ++i) {
+                is_known[i] = is_known[i] && std::isfinite(step[i]);
+                const double next =
+                    is_known[i] ? within_reach(offset[i] + step[i], extents(volume)[i]) : 0;
+                moved = std::max(moved, std::abs(next - std::exchange(offset[i], next)));
+            }
+        }
+        // It has run out of steps, or up against the farthest offset.
+        for (std::size_t i = 0; i < 3; ++i) {
+            if (is_known[i] && std::abs(step[i]) > lost) {
+                is_known[i] = false;
+                offset[i] = significance = 0;
+            }
+        }
+    }
+
+private:
+    static double within_reach(double offset, Index length) {
+        const auto limit = static_cast<double>(farthest(length));
+        return std::clamp(offset, -limit, limit);
+    }
+
+    /// Decides along which axes the offset can be told.
+    void judge(const Likeness& likeness, const reference::Comparison& comparison,
+               const Shape& volume) {
+        const Shape& region = comparison.region.shape;
+        const double samples = samples_along(comparison.moves, region, volume);
+        for (std::size_t i = 0; i < 3; ++i) {
+            Zyx<bool> alone{};
+            alone[i] = comparison.moves[i];
+            is_known[i] = likeness.significance(alone, samples) > 4.5;
+        }
+        // A stripe is one sample however long it is, as the noise of a camera's rows shows.
+        significance = likeness.significance(is_known, samples_along(is_known, region, volume));
+        // The best of a million offsets in pure noise reaches 5.
+        if (!(significance > 6.5)) {
+            is_known = {};
+            significance = 0;
+        }
+    }
+};
 
 } // namespace
 
@@ -134,34 +211,21 @@ Index least_overlap(Index length) {
     return can_move(length) ? usable(length) - farthest(length) : length;
 }
 
-Alignment align(const Shape& volume, const Zyx<Index>& rough_offset, const Compare& compare) {
-    constexpr int most_steps = 20;
-    constexpr double longest_step = 1;
-    // The step after one this small would be far smaller still.
-    constexpr double settled = 0.01;
-
-    Alignment found;
-    const auto move_to = [&](std::size_t i, double offset) {
-        const auto limit = static_cast<double>(farthest(extents(volume)[i]));
-        return std::abs(std::exchange(found.offset[i], std::clamp(offset, -limit, limit)) -
-                        std::clamp(offset, -limit, limit));
-    };
-    for (std::size_t i = 0; i < 3; ++i) {
-        move_to(i, static_cast<double>(rough_offset[i]));
-    }
-    double moved = HUGE_VAL;
-    for (int steps = 0; steps < most_steps && moved > settled; ++steps) {
-        const reference::Comparison comparison = comparison_at(volume, found.offset);
-        const Likeness likeness(compare(comparison));
-        Zyx<bool> axes = telling_axes(likeness, volume, comparison.moves);
-        const Zyx<double> step = likeness.step(axes);
-        moved = 0;
-        for (std::size_t i = 0; i < 3; ++i) {
-            axes[i] = axes[i] && std::isfinite(step[i]);
-            found.is_unknown[i] = comparison.moves[i] && !axes[i] ? 1 : 0;
-            const double next = found.offset[i] + std::clamp(step[i], -longest_step, longest_step);
-            moved = std::max(moved, move_to(i, axes[i] ? next : 0));
+Alignment align(const Shape& volume, std::span<const Zyx<Index>> rough_offsets,
+                const Compare& compare) {
+    Search best(volume, rough_offsets.front(), compare);
+    for (const Zyx<Index>& start : rough_offsets.subspan(1)) {
+        const auto is_near = [](Index rough, double found) {
+            return std::abs(static_cast<double>(rough) - found) <= 1;
+        };
+        if (!std::equal(start.begin(), start.end(), best.offset.begin(), is_near)) {
+            const Search other(volume, start, compare);
+            best = other.significance > best.significance ? other : best;
         }
+    }
+    Alignment found{.offset = best.offset};
+    for (std::size_t i = 0; i < 3; ++i) {
+        found.is_unknown[i] = can_move(extents(volume)[i]) && !best.is_known[i] ? 1 : 0;
     }
     return found;
 }

@@ -3,6 +3,7 @@
 #include "reference/likeness.hpp"
 
 #include <functional>
+#include <span>
 
 // From a rough offset between two volumes to a precise one. The volumes may be on a device: this
 // sees only sums over their pixels.
@@ -31,6 +32,8 @@ struct Alignment {
 
 using Compare = std::function<reference::Products(const reference::Comparison&)>;
 
-Alignment align(const Shape& volume, const Zyx<Index>& rough_offset, const Compare& compare);
+/// Refines each of the rough offsets, and gives the one that fits best in the end.
+Alignment align(const Shape& volume, std::span<const Zyx<Index>> rough_offsets,
+                const Compare& compare);
 
 } // namespace climg::restoration

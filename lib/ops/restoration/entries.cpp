@@ -71,7 +71,8 @@ Entry deconvolve_entry() {
                  Deconvolve{}.border)},
         .build = deconvolve_from,
         .accuracy = always(Accuracy::iterated),
-        .benchmarks = {{{"psf_sigma", "2"}, {"iterations", "10"}}, {{"psf", "1"}}},
+        .benchmarks = {{{"psf_sigma", "2"}, {"iterations", "10"}},
+                       {{"psf", "1"}, {"iterations", "10"}}},
         .examples =
             {{{"psf", "1"}, {"iterations", "2"}},
              {{"psf_sigma", "1"}, {"iterations", "1"}, {"border", "constant"}},

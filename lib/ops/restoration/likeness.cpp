@@ -17,12 +17,13 @@ using reference::Products;
 
 constexpr Index most_groups = 512;
 
-engine::Tally aligned(const Shape& volume, const Shape& match, Index peak, const Compare& compare) {
-    Zyx<Index> offset{peak / match.x / match.y, peak / match.x % match.y, peak % match.x};
+/// The offset that a pixel of a match stands for.
+Zyx<Index> offset_at(Index pixel, const Shape& match) {
+    Zyx<Index> offset{pixel / match.x / match.y, pixel / match.x % match.y, pixel % match.x};
     for (std::size_t i = 0; i < 3; ++i) {
         offset[i] -= 2 * offset[i] > extents(match)[i] ? extents(match)[i] : 0;
     }
-    return statistics::pack(std::vector{align(volume, offset, compare)});
+    return offset;
 }
 
 Index groups_for(Index pixels) {
@@ -86,18 +87,22 @@ Products products(const device::Launcher& launch, const device::Program& program
 } // namespace
 
 engine::Fold aligning_fold(const Planner& planner, const Node& frames, const Node& references,
-                           const Node& match) {
+                           engine::Nodes matches) {
     const Shape volume = volume_of(frames.info.shape);
-    const Shape offsets = volume_of(match.info.shape);
-    engine::Fold fold{.inputs = {&frames, &references, &match}, .block = volume};
+    const Shape offsets = volume_of(matches.front()->info.shape);
+    engine::Fold fold{.inputs = {&frames, &references}, .block = volume};
+    fold.inputs.insert(fold.inputs.end(), matches.begin(), matches.end());
     const device::Tuning* tuning = planner.tuning();
     if (tuning == nullptr) {
         fold.on_host = [=](engine::InputWindows windows) {
-            return aligned(volume, offsets, reference::highest_pixel(windows[2].pixels),
-                           [&](const reference::Comparison& comparison) {
-                               return reference::products(windows[1].pixels, windows[0].pixels,
-                                                          comparison);
-                           });
+            std::vector<Zyx<Index>> peaks;
+            for (const InputWindow& match : windows.subspan(2)) {
+                peaks.push_back(offset_at(reference::highest_pixel(match.pixels), offsets));
+            }
+            const auto compare = [&](const reference::Comparison& comparison) {
+                return reference::products(windows[1].pixels, windows[0].pixels, comparison);
+            };
+            return statistics::pack(std::vector{align(volume, peaks, compare)});
         };
         return fold;
     }
@@ -108,10 +113,14 @@ engine::Fold aligning_fold(const Planner& planner, const Node& frames, const Nod
         .define("TAPS_Y", can_move(volume.y) ? 4 : 1)
         .define("TAPS_X", can_move(volume.x) ? 4 : 1);
     fold.on_device = [=](const device::Launcher& launch, engine::Tiles tiles) {
-        return aligned(volume, offsets, highest_pixel(launch, program, tiles[2]),
-                       [&](const reference::Comparison& comparison) {
-                           return products(launch, program, tiles[1], tiles[0], comparison);
-                       });
+        std::vector<Zyx<Index>> peaks;
+        for (const device::Tile& match : tiles.subspan(2)) {
+            peaks.push_back(offset_at(highest_pixel(launch, program, match), offsets));
+        }
+        const auto compare = [&](const reference::Comparison& comparison) {
+            return products(launch, program, tiles[1], tiles[0], comparison);
+        };
+        return statistics::pack(std::vector{align(volume, peaks, compare)});
     };
     fold.scratch = [offsets](const Shape&) {
         return static_cast<std::size_t>(groups_for(offsets.pixels())) * Products::count *

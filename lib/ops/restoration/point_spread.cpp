@@ -11,6 +11,7 @@
 #include <climg/gaussian.hpp>
 #include <climg/geometry.hpp>
 
+#include <algorithm>
 #include <cmath>
 
 namespace climg::restoration {
@@ -55,6 +56,12 @@ Zyx<double> steps_of(const ImageInfo& psf, const Spacing& image) {
     return steps;
 }
 
+/// To four digits, for a message.
+double rounded(double size) {
+    const double unit = std::pow(10.0, std::floor(std::log10(size)) - 3);
+    return tidy(std::round(size / unit) * unit);
+}
+
 const Node& on_grid_of(Planner& planner, const Node& psf, const ImageInfo& image) {
     const Zyx<double> steps = steps_of(psf.info, image.spacing);
     std::vector<std::vector<double>> matrix(3, std::vector<double>(4));
@@ -72,7 +79,7 @@ const Node& on_grid_of(Planner& planner, const Node& psf, const ImageInfo& image
             continue;
         }
         const double size = per_axis(image.spacing)[i].value_or(0);
-        changes.push_back(text("from ", tidy(size / steps[i]), " to ", size, ' ',
+        changes.push_back(text("from ", rounded(size / steps[i]), " to ", rounded(size), ' ',
                                image.spacing.unit, " along ", letter(axis)));
         shape.push_back(checked_side(
             2 * reach + 1, axis,
@@ -92,6 +99,14 @@ const Node& on_grid_of(Planner& planner, const Node& psf, const ImageInfo& image
 
 const Node& add_measured_psf(Planner& planner, const Node& psf, const ImageInfo& image) {
     check_axes(psf.info.shape, image.shape);
+    const auto& names = psf.info.channel_names;
+    if (const auto& wanted = image.channel_names;
+        names != wanted &&
+        std::is_permutation(names.begin(), names.end(), wanted.begin(), wanted.end())) {
+        throw InvalidArgument(text("the PSF has the channels ", quote(join(names, ", ")),
+                                   "; expected them in the image's order, ",
+                                   quote(join(wanted, ", "))));
+    }
     const Node& floats = within_float(planner, psf);
     add_intensity_check(planner, floats, {.name = "the PSF", .needs_light = true});
     const Node& light = apply(planner, Calc{max(input(), 0), PixelType::float32},

@@ -11,6 +11,7 @@
 #include <climg/arrangement.hpp>
 #include <climg/expression.hpp>
 #include <climg/gaussian.hpp>
+#include <climg/morphology.hpp>
 
 #include <algorithm>
 #include <cmath>
@@ -40,6 +41,18 @@ Zyx<int> halvings_for(const Shape& image) {
     }
 }
 
+/// A hot pixel stays where it is, and can outweigh a dim sample. So no pixel may be brighter than
+/// all four of its neighbours.
+const Node& without_hot_pixels(Planner& planner, const Node& image) {
+    if (!can_move(image.info.shape.y) || !can_move(image.info.shape.x)) {
+        return image;
+    }
+    constexpr std::array<std::uint8_t, 9> neighbours{0, 1, 0, 1, 0, 1, 0, 1, 0};
+    const Maximum brightest{.footprint = mask({neighbours.data(), Shape{.y = 3, .x = 3}}),
+                            .border = Border::mirror};
+    return apply(planner, min(input(0), input(1)), {&image, &apply(planner, brightest, {&image})});
+}
+
 /// The small, smooth float32 image that stands for each volume.
 const Node& add_miniature(Planner& planner, const Node& image, const Zyx<int>& halvings) {
     const auto blurred = [&](const Node& input, const Zyx<double>& sigma) -> const Node& {
@@ -48,32 +61,33 @@ const Node& add_miniature(Planner& planner, const Node& image, const Zyx<int>& h
                      {&input});
     };
     const Shape volume = volume_of(image.info.shape);
-    const int levels = *std::max_element(halvings.begin(), halvings.end());
-    // A frame, two blurs of it, and the next frame.
+    // A frame, two copies of it, and the next frame.
     const bool is_whole =
-        levels == 0 ||
+        halvings == Zyx<int>{} ||
         planner.room().grants(volume, static_cast<std::size_t>(volume.pixels()) * 16);
-    const Node* small = &within_float(planner, image);
-    for (int level = 0; level < levels; ++level) {
+    const Node* small = &without_hot_pixels(planner, within_float(planner, image));
+    for (std::size_t i = 0; i < 3; ++i) {
         Zyx<double> sigma{};
         Zyx<Slice> kept{};
-        for (std::size_t i = 0; i < 3; ++i) {
-            sigma[i] = level < halvings[i] ? 1.1 : 0;
-            kept[i].step = level < halvings[i] ? 2 : 1;
+        sigma[i] = 1.1;
+        kept[i].step = 2;
+        for (int done = 0; done < halvings[i]; ++done) {
+            small = &apply(planner, Crop{.z = kept[0], .y = kept[1], .x = kept[2]},
+                           {&blurred(*small, sigma)});
         }
-        small = &apply(planner, Crop{.z = kept[0], .y = kept[1], .x = kept[2]},
-                       {&blurred(*small, sigma)});
     }
     const auto [depth, height, width] = extents(small->info.shape);
     return blurred(is_whole ? *small : planner.keep(*small),
                    {smoothing_for(depth), smoothing_for(height), smoothing_for(width)});
 }
 
+/// Subtracts the mean, which a few rows tell well enough.
 const Node& add_centred(Planner& planner, const Node& image) {
-    return apply(planner, input(0) - input(1), {&image, &add_mean(planner, image)});
+    const Node& rows = apply(planner, Crop{.y = Slice{.step = 5}}, {&image});
+    return apply(planner, input(0) - input(1), {&image, &add_mean(planner, rows)});
 }
 
-/// Fades the outer quarters of each axis, whose edges would else match best with no shift at all.
+/// Fades the outer sixths of each axis, whose edges would else match best with no shift at all.
 const Node& add_faded(Planner& planner, const Node& image) {
     Zyx<const Node*> windows{};
     for (std::size_t i = 0; i < 3; ++i) {
@@ -83,7 +97,7 @@ const Node& add_faded(Planner& planner, const Node& image) {
         windows[i] =
             &ops::add_given(planner, line, [axis, length = line.shape[axis]](const Position& at) {
                 const auto inside = static_cast<double>(std::min(at[axis] + 1, length - at[axis]));
-                const double rise = std::min(4 * inside / static_cast<double>(length), 1.0);
+                const double rise = std::min(6 * inside / static_cast<double>(length), 1.0);
                 return std::pow(std::sin(rise * std::numbers::pi / 2), 2);
             });
     }
@@ -158,7 +172,8 @@ std::optional<std::string> about_unknowns(const engine::Tallies& results, Index 
     cases.resize(named);
     return text("no shift was found for ", join(cases, ", "),
                 others > 0 ? text(" and ", others, " more") : "",
-                ", so none is made: the frame or its reference is featureless there, or holds NaN");
+                ", so none is made: the frame or its reference is featureless, holds NaN, or has "
+                "moved too far");
 }
 
 void plan_table(Planner& planner, const Register& options, engine::Nodes images) {
@@ -210,8 +225,12 @@ Drift add_registration(Planner& planner, const Register& options, engine::Nodes 
     const fourier::Kernel kernel =
         fourier::add_kernel(planner, add_faded(planner, *references),
                             fourier::block_around(extents(frames->info.shape)));
-    engine::Fold fold = aligning_fold(planner, *frames, *references,
-                                      add_match(planner, add_faded(planner, *frames), kernel));
+    // The soft match suits smooth and noisy frames. The sharp one is not misled by a few bright
+    // objects.
+    const Node& faded = add_faded(planner, *frames);
+    const std::array matches{&add_match(planner, faded, kernel, 1),
+                             &add_match(planner, faded, kernel, 5)};
+    engine::Fold fold = aligning_fold(planner, *frames, *references, matches);
     const Index first = has_reference ? 0 : 1;
     fold.remark = [=](const engine::Tallies& results) {
         return about_unknowns(results, first, channels);
@@ -228,7 +247,7 @@ Drift add_registration(Planner& planner, const Register& options, engine::Nodes 
             Zyx<double>& rounded = shifts.emplace_back();
             for (std::size_t i = 0; i < 3; ++i) {
                 shift[i] = (adds_up ? shift[i] : 0) - std::ldexp(offset[i], halvings[i]);
-                // A frame that has not moved must not lose a row to the border. Adding 0 mends -0.
+                // A frame that has not moved is then left as it is. Adding 0 mends -0.
                 rounded[i] = std::round(shift[i] * 1000) / 1000 + 0.0;
             }
         }

@@ -1,3 +1,4 @@
+#include "core/border.hpp"
 #include "core/pixel.hpp"
 #include "ops/geometry/matrix.hpp"
 #include "ops/geometry/resample.hpp"
@@ -50,27 +51,30 @@ Shifts shifts_in(const Table& table, Index channel, const Shape& image) {
             }
         }
     }
-    if (std::ssize(by_frame) != image.t || by_frame.rbegin()->first != image.t - 1) {
-        throw InvalidArgument(text("the table has shifts for ", by_frame.size(),
-                                   " frames; expected one for each t from 0 to ", image.t - 1));
-    }
     Shifts shifts;
-    for (const auto& [t, shift] : by_frame) {
-        shifts.push_back(shift);
+    for (Index t = 0; t < image.t && by_frame.contains(t); ++t) {
+        shifts.push_back(by_frame[t]);
+    }
+    if (const bool lacks = std::ssize(shifts) < image.t; lacks || std::ssize(by_frame) > image.t) {
+        throw InvalidArgument(
+            text(lacks ? "the table has no shift for frame " : "the table goes on to frame ",
+                 lacks ? std::ssize(shifts) : by_frame.rbegin()->first,
+                 "; expected one for each t from 0 to ", image.t - 1));
     }
     return shifts;
 }
 
-/// The pixels that come from within every frame.
+/// The pixels that come from within every frame, as far as shifts can be measured.
 Region common_area(const Shifts& shifts, const Shape& image) {
+    constexpr double accuracy = 0.1;
     Region area{.shape = image};
     for (std::size_t i = 0; i < 3; ++i) {
         const Axis axis = spatial_axes[i];
         Index end = image[axis];
         for (const Zyx<double>& shift : shifts) {
             area.origin[axis] =
-                std::max(area.origin[axis], static_cast<Index>(std::ceil(shift[i])));
-            end = std::min(end, image[axis] + static_cast<Index>(std::floor(shift[i])));
+                std::max(area.origin[axis], static_cast<Index>(std::ceil(shift[i] - accuracy)));
+            end = std::min(end, image[axis] + static_cast<Index>(std::floor(shift[i] + accuracy)));
         }
         if (end <= area.origin[axis]) {
             throw InvalidArgument(text("the frames drift so far along ", letter(axis),
@@ -107,7 +111,9 @@ const Node& plan_stabilization(Planner& planner, const Stabilize& options, engin
             return drift(0);
         };
     }
-    Resampling resampling{.map = ops::identity_map, .border = options.border, .fill = options.fill};
+    const Border border =
+        options.crop && uses_fill(options.border) ? Border::nearest : options.border;
+    Resampling resampling{.map = ops::identity_map, .border = border, .fill = options.fill};
     for (std::size_t i = 0; i < 3; ++i) {
         const bool moves = extents(image.info.shape)[i] > 1;
         resampling.order[i] = moves ? options.order : 0;

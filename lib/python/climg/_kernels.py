@@ -39,7 +39,8 @@ def run_with_kernel(
     if isinstance(image, DeviceArray) and spacing is not None:
         pixels = image._image_as(placement, image.shape, spacing)
         image = DeviceArray(image._context, pixels, placement, image.shape, image._boolean)
-    metadata = (*known, UNKNOWN)[0].with_spacing(spacing), metadata_for(images[1], None)
+    own = (known[0] if known else None) or UNKNOWN
+    metadata = own.with_spacing(spacing), metadata_for(images[1], None)
     kernel = _laid_over(images[1], placement, image.shape)
     operands = Operands([image, kernel], placement, metadata, given)
     job = job_for(step, operands, None, progress, False)

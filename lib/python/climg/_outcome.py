@@ -31,7 +31,11 @@ class Outcome(NamedTuple):
     def of(cls, array: Any, job: Job, inputs: Sequence[Any]) -> Outcome:
         infos = job.infos(inputs)
         result = job.output(inputs)
-        if _core.find_entry(job.steps[0][0]).family != "Arrangement":
+        entry = _core.find_entry(job.steps[0][0])
+        if entry.prelude is not None:
+            # Where it crops depends on a table.
+            tracks = [Track(p) if infos[0].shape[p] == result.shape[p] else None for p in range(5)]
+        elif entry.family != "Arrangement":
             tracks = [_centred(place, infos[0], result) for place in range(5)]
         elif len(inputs) == 1:
             tracks = _picked(job, infos[0], result.shape)

@@ -30,6 +30,8 @@ def as_columns(table: Columns | str) -> dict[str, NDArray[Any]] | str:
     """With the types that the library's columns have. Text is left to it to read as CSV."""
     if isinstance(table, str):
         return table
+    if hasattr(table, "__dask_graph__"):
+        table = table.compute()  # type: ignore[attr-defined]
     if not hasattr(table, "items"):
         raise TypeError(
             f"the table is a {type(table).__name__}; expected a dict of columns or a DataFrame"

@@ -146,7 +146,7 @@ def project():
 
 
 def fourier():
-    """For fourier.cpp, a line is a shape and then the real and imaginary parts of NumPy's spectrum."""
+    """For fourier.cpp: a line is a shape, and the real and imaginary parts of its spectrum."""
     for shape in (1, 1, 1), (1, 1, 210), (1, 8, 9), (1, 11, 13), (7, 5, 6), (4, 9, 1):
         spectrum = np.fft.rfftn(pattern(shape)).ravel()
         yield " ".join(map(spell, [*shape, *spectrum.view(float).round(9)]))
