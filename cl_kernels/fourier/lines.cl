@@ -47,7 +47,7 @@ typedef struct {
     int length;
     int shift; // there are 1 << shift lines
     int pitch;
-    ulong radices; // four bits each, starting with the first stage of the forward transform
+    ulong radices; // a byte each, in forward order; Oclgrind gets a switch on fewer bits wrong
 } Lines;
 
 // Packed by fourier::Lines.
@@ -187,11 +187,11 @@ INLINE void stage_of(local Complex* numbers, Lines lines, int radix, int gap,
 // waits for the work-items that wrote the numbers, and afterwards all of them can be read.
 INLINE void transform(local Complex* numbers, Lines lines, global const float2* roots,
                       int root_step, bool inverse) {
-    const int stages = (67 - (int)clz(lines.radices)) / 4;
+    const int stages = (71 - (int)clz(lines.radices)) / 8;
     int done = 1; // the product of the radices so far
     synchronize();
     for (int stage = 0; stage < stages; ++stage) {
-        const int radix = (int)(lines.radices >> 4 * (inverse ? stages - 1 - stage : stage)) & 15;
+        const int radix = (uchar)(lines.radices >> 8 * (inverse ? stages - 1 - stage : stage));
         const int rest = lines.length / (done * radix);
         const int gap = inverse ? done : rest;
         const int step = (inverse ? rest : done) * root_step;

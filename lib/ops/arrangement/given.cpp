@@ -19,7 +19,7 @@ std::vector<float> pixels_in(const Region& region, const PixelAt& pixel_at) {
 
 } // namespace
 
-const engine::Node& add_given(engine::Planner& planner, ImageInfo info, PixelAt pixel_at) {
+const engine::Node& add_given(engine::Planner& planner, ImageInfo info, const PixelAt& pixel_at) {
     info.type = PixelType::float32;
     // Every step has an input, but this one needs nothing of it.
     engine::Step step{.inputs = {&planner.nodes().front()}, .output = std::move(info)};

@@ -8,6 +8,6 @@ namespace climg::ops {
 using PixelAt = std::function<double(const Position& at)>;
 
 /// A small float32 image that the host works out, such as a kernel or a number for each frame.
-const engine::Node& add_given(engine::Planner& planner, ImageInfo info, PixelAt pixel_at);
+const engine::Node& add_given(engine::Planner& planner, ImageInfo info, const PixelAt& pixel_at);
 
 } // namespace climg::ops

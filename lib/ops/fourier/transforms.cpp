@@ -114,7 +114,7 @@ Transforms::Lines Transforms::lines_along(std::size_t axis) const {
     }
     std::int64_t radices = 0;
     for (int digit = 0; const int radix : radices_of(length)) {
-        radices |= std::int64_t{radix} << 4 * digit++;
+        radices |= std::int64_t{radix} << 8 * digit++;
     }
     Lines lines{.packed = {length, shift, pitch_of(Index{1} << shift), radices},
                 .work = 100 * static_cast<double>(length * lanes_ << shift)};

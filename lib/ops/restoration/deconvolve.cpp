@@ -193,7 +193,7 @@ const Node& plan_deconvolution(Planner& planner, const Deconvolve& options, engi
     const ImageInfo& info = inputs.front()->info;
     const Node& psf = inputs.size() > 1 ? add_measured_psf(planner, *inputs.back(), info)
                                         : add_gaussian_psf(planner, options.psf_sigma, info);
-    const Node& image = within_float(planner, *inputs.front());
+    const Node& image = without_doubles(planner, *inputs.front());
     const Extremes extremes = add_intensity_check(planner, image, {.name = "the image"});
     return RichardsonLucy(planner, options, image, extremes, psf).plan();
 }

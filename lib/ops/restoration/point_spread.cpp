@@ -107,7 +107,7 @@ const Node& add_measured_psf(Planner& planner, const Node& psf, const ImageInfo&
                                    "; expected them in the image's order, ",
                                    quote(join(wanted, ", "))));
     }
-    const Node& floats = within_float(planner, psf);
+    const Node& floats = without_doubles(planner, psf);
     add_intensity_check(planner, floats, {.name = "the PSF", .needs_light = true});
     const Node& light = apply(planner, Calc{max(input(), 0), PixelType::float32},
                               {&on_grid_of(planner, floats, image)});

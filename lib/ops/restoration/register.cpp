@@ -1,91 +1,26 @@
 #include "ops/restoration/register.hpp"
 
-#include "core/grid.hpp"
 #include "ops/arrangement/given.hpp"
 #include "ops/fourier/correlation.hpp"
 #include "ops/inquiries.hpp"
 #include "ops/restoration/alignment.hpp"
 #include "ops/restoration/likeness.hpp"
+#include "ops/restoration/miniature.hpp"
 #include "ops/statistics/words.hpp"
 
 #include <climg/arrangement.hpp>
 #include <climg/expression.hpp>
-#include <climg/gaussian.hpp>
-#include <climg/morphology.hpp>
 
 #include <algorithm>
 #include <cmath>
 #include <numbers>
 
-// A large frame is first halved until at most a million pixels are left, which bounds the memory of
-// all that follows. The peak of a correlation then gives the offset in whole pixels, and
-// alignment.cpp the rest. With that many pixels its error is far below a tenth of one of the
-// original's.
+// The peak of a correlation gives the offset between two miniatures in whole pixels, and
+// alignment.cpp the rest.
 
 namespace climg {
 namespace restoration {
 namespace {
-
-/// How often each axis is halved.
-Zyx<int> halvings_for(const Shape& image) {
-    const Index most_pixels = std::clamp<Index>(volume_of(image).pixels() / 4, 1 << 18, 1 << 20);
-    Zyx<Index> sides = extents(image);
-    Zyx<int> halvings{};
-    while (true) {
-        auto* const longest = std::max_element(sides.begin(), sides.end());
-        if (*longest <= fourier::longest_line && sides[0] * sides[1] * sides[2] <= most_pixels) {
-            return halvings;
-        }
-        *longest = divide_up(*longest, 2);
-        ++halvings[static_cast<std::size_t>(longest - sides.begin())];
-    }
-}
-
-/// A hot pixel stays where it is, and can outweigh a dim sample. So no pixel may be brighter than
-/// all four of its neighbours.
-const Node& without_hot_pixels(Planner& planner, const Node& image) {
-    if (!can_move(image.info.shape.y) || !can_move(image.info.shape.x)) {
-        return image;
-    }
-    constexpr std::array<std::uint8_t, 9> neighbours{0, 1, 0, 1, 0, 1, 0, 1, 0};
-    const Maximum brightest{.footprint = mask({neighbours.data(), Shape{.y = 3, .x = 3}}),
-                            .border = Border::mirror};
-    return apply(planner, min(input(0), input(1)), {&image, &apply(planner, brightest, {&image})});
-}
-
-/// The small, smooth float32 image that stands for each volume.
-const Node& add_miniature(Planner& planner, const Node& image, const Zyx<int>& halvings) {
-    const auto blurred = [&](const Node& input, const Zyx<double>& sigma) -> const Node& {
-        return apply(planner,
-                     Gaussian{.sigma = {sigma[0], sigma[1], sigma[2]}, .type = PixelType::float32},
-                     {&input});
-    };
-    const Shape volume = volume_of(image.info.shape);
-    // A frame, two copies of it, and the next frame.
-    const bool is_whole =
-        halvings == Zyx<int>{} ||
-        planner.room().grants(volume, static_cast<std::size_t>(volume.pixels()) * 16);
-    const Node* small = &without_hot_pixels(planner, within_float(planner, image));
-    for (std::size_t i = 0; i < 3; ++i) {
-        Zyx<double> sigma{};
-        Zyx<Slice> kept{};
-        sigma[i] = 1.1;
-        kept[i].step = 2;
-        for (int done = 0; done < halvings[i]; ++done) {
-            small = &apply(planner, Crop{.z = kept[0], .y = kept[1], .x = kept[2]},
-                           {&blurred(*small, sigma)});
-        }
-    }
-    const auto [depth, height, width] = extents(small->info.shape);
-    return blurred(is_whole ? *small : planner.keep(*small),
-                   {smoothing_for(depth), smoothing_for(height), smoothing_for(width)});
-}
-
-/// Subtracts the mean, which a few rows tell well enough.
-const Node& add_centred(Planner& planner, const Node& image) {
-    const Node& rows = apply(planner, Crop{.y = Slice{.step = 5}}, {&image});
-    return apply(planner, input(0) - input(1), {&image, &add_mean(planner, rows)});
-}
 
 /// Fades the outer sixths of each axis, whose edges would else match best with no shift at all.
 const Node& add_faded(Planner& planner, const Node& image) {
@@ -119,10 +54,10 @@ void check_reference(const Register& options, const Shape& reference, const Shap
 
 /// The miniatures of the frames that have a reference, and those of their references.
 std::array<const Node*, 2> add_pairs(Planner& planner, const Register& options,
-                                     engine::Nodes images, const Zyx<int>& halvings) {
+                                     engine::Nodes images) {
     const auto prepared = [&](const Node& image, const Selection& channel) {
         const Node& chosen = apply(planner, Crop{.c = channel}, {&image});
-        return &add_centred(planner, add_miniature(planner, chosen, halvings));
+        return &add_miniature(planner, chosen);
     };
     const auto some = [&](const Node* image, const Slice& frames) {
         return &apply(planner, Crop{.t = frames}, {image});
@@ -221,7 +156,7 @@ Drift add_registration(Planner& planner, const Register& options, engine::Nodes 
         return [](Index) { return std::vector<Zyx<double>>(1); };
     }
     const Zyx<int> halvings = halvings_for(image.shape);
-    const auto [frames, references] = add_pairs(planner, options, images, halvings);
+    const auto [frames, references] = add_pairs(planner, options, images);
     const fourier::Kernel kernel =
         fourier::add_kernel(planner, add_faded(planner, *references),
                             fourier::block_around(extents(frames->info.shape)));

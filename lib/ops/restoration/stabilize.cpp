@@ -101,9 +101,9 @@ const Node& plan_stabilization(Planner& planner, const Stabilize& options, engin
             "got a table of shifts, and also a reference; expected one of the two");
     }
     if (options.shifts) {
-        const Shifts given = shifts_in(*options.shifts, channels.front(), area.shape);
+        Shifts given = shifts_in(*options.shifts, channels.front(), area.shape);
         area = options.crop ? common_area(given, area.shape) : area;
-        shifts = [given] { return given; };
+        shifts = [given = std::move(given)] { return given; };
     } else if (options.crop) {
         throw InvalidArgument("cropping needs the shifts beforehand; measure them with Register");
     } else {

@@ -7,7 +7,7 @@
 
 namespace climg::restoration {
 
-const Node& within_float(Planner& planner, const Node& image) {
+const Node& without_doubles(Planner& planner, const Node& image) {
     return needs_double(image.info.type) ? apply(planner, Cast{PixelType::float32}, {&image})
                                          : image;
 }

@@ -10,7 +10,7 @@ using engine::Node;
 using engine::Planner;
 
 /// The image itself, or float32 in place of a type that would call for doubles.
-const Node& within_float(Planner& planner, const Node& image);
+const Node& without_doubles(Planner& planner, const Node& image);
 
 /// The mean of each volume of a float32 image, as one pixel.
 const Node& add_mean(Planner& planner, const Node& image);
