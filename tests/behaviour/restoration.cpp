@@ -81,8 +81,10 @@ TEST_CASE("deconvolution holds at most eight padded images, its input and result
         .accelerate = GENERATE(false, true),
         .border = GENERATE(DeconvolutionBorder::extended, DeconvolutionBorder::constant)};
     const Context context = new_device();
-    static_cast<void>(
-        context.run(deconvolve, context.upload(spots({.z = 48, .y = 184, .x = 184}))));
+    const DeviceImage stack = context.upload(spots({.z = 48, .y = 184, .x = 184}));
+    context.trim(); // The upload's pinned memory is the host's.
+    context.reset_statistics();
+    static_cast<void>(context.run(deconvolve, stack));
     CHECK(context.statistics().peak_bytes_held <= 8 * sizeof(float) * 64 * 200 * 200);
 }
 

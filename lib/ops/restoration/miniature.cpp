@@ -61,15 +61,15 @@ const Node& add_miniature(Planner& planner, const Node& image) {
         halvings == Zyx<int>{} ||
         planner.room().grants(volume, static_cast<std::size_t>(volume.pixels()) * 16);
     const Node* small = &without_hot_pixels(planner, without_doubles(planner, image));
-    for (std::size_t i = 0; i < 3; ++i) {
+    for (int done = 0; done < *std::max_element(halvings.begin(), halvings.end()); ++done) {
         Zyx<double> sigma{};
         Zyx<Slice> kept{};
-        sigma[i] = 1.1;
-        kept[i].step = 2;
-        for (int done = 0; done < halvings[i]; ++done) {
-            small = &apply(planner, Crop{.z = kept[0], .y = kept[1], .x = kept[2]},
-                           {&blurred(*small, sigma)});
+        for (std::size_t i = 0; i < 3; ++i) {
+            sigma[i] = done < halvings[i] ? 1.1 : 0;
+            kept[i].step = done < halvings[i] ? 2 : 1;
         }
+        small = &apply(planner, Crop{.z = kept[0], .y = kept[1], .x = kept[2]},
+                       {&blurred(*small, sigma)});
     }
     const auto [depth, height, width] = extents(small->info.shape);
     return add_centred(

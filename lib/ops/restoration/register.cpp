@@ -13,7 +13,6 @@
 
 #include <algorithm>
 #include <cmath>
-#include <numbers>
 
 // The peak of a correlation gives the offset between two miniatures in whole pixels, and
 // alignment.cpp the rest.
@@ -22,20 +21,25 @@ namespace climg {
 namespace restoration {
 namespace {
 
-/// Fades the outer sixths of each axis, whose edges would else match best with no shift at all.
-const Node& add_faded(Planner& planner, const Node& image) {
+/// For each axis, a line that fades its outer sixths. The edges would else match best with no
+/// shift.
+Zyx<const Node*> add_windows(Planner& planner, const Shape& image) {
     Zyx<const Node*> windows{};
     for (std::size_t i = 0; i < 3; ++i) {
         const Axis axis = spatial_axes[i];
         ImageInfo line;
-        line.shape[axis] = image.info.shape[axis];
+        line.shape[axis] = image[axis];
         windows[i] =
             &ops::add_given(planner, line, [axis, length = line.shape[axis]](const Position& at) {
                 const auto inside = static_cast<double>(std::min(at[axis] + 1, length - at[axis]));
                 const double rise = std::min(6 * inside / static_cast<double>(length), 1.0);
-                return std::pow(std::sin(rise * std::numbers::pi / 2), 2);
+                return rise * rise * (3 - 2 * rise);
             });
     }
+    return windows;
+}
+
+const Node& add_faded(Planner& planner, const Node& image, const Zyx<const Node*>& windows) {
     return apply(planner, input(0) * input(1) * input(2) * input(3),
                  {&image, windows[0], windows[1], windows[2]});
 }
@@ -157,12 +161,13 @@ Drift add_registration(Planner& planner, const Register& options, engine::Nodes 
     }
     const Zyx<int> halvings = halvings_for(image.shape);
     const auto [frames, references] = add_pairs(planner, options, images);
+    const Zyx<const Node*> windows = add_windows(planner, frames->info.shape);
     const fourier::Kernel kernel =
-        fourier::add_kernel(planner, add_faded(planner, *references),
+        fourier::add_kernel(planner, add_faded(planner, *references, windows),
                             fourier::block_around(extents(frames->info.shape)));
     // The soft match suits smooth and noisy frames. The sharp one is not misled by a few bright
     // objects.
-    const Node& faded = add_faded(planner, *frames);
+    const Node& faded = add_faded(planner, *frames, windows);
     const std::array matches{&add_match(planner, faded, kernel, 1),
                              &add_match(planner, faded, kernel, 5)};
     engine::Fold fold = aligning_fold(planner, *frames, *references, matches);
