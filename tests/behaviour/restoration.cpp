@@ -88,6 +88,29 @@ TEST_CASE("deconvolution holds at most eight padded images, its input and result
     CHECK(context.statistics().peak_bytes_held <= 8 * sizeof(float) * 64 * 200 * 200);
 }
 
+TEST_CASE("frames that must be halved get the CPU path's shifts, in any tiles") {
+    const ImageInfo info =
+        GENERATE(ImageInfo{.shape = {.t = 2, .y = 1001, .x = 1090}, .type = uint16},
+                 ImageInfo{.shape = {.t = 2, .y = 2301, .x = 2203}, .type = float32},
+                 ImageInfo{.shape = {.t = 2, .z = 90, .y = 99, .x = 101}, .type = uint8});
+    const Image movie = apps::sample(ops::Sample::Content::drifting, info, 1);
+    const Table expected = cpu_path().measure(Register{}, movie);
+    const Image mirrored = device().run(Flip{}, movie);
+    for (const std::string& variant : device().variants()) {
+        CAPTURE(info.shape, variant);
+        const Table found = device().measure(Register{}, movie, {.variant = variant});
+        for (const char* name : {"shift_z", "shift_y", "shift_x"}) {
+            // Only the rounding to thousandths may differ.
+            const double error =
+                found.column<double>(name).back() - expected.column<double>(name).back();
+            CHECK(std::abs(error) < 0.0015);
+        }
+        const RunOptions tight{.memory = movie.bytes().size() / 2 + (8 << 20), .variant = variant};
+        CHECK(device().measure(Register{}, apps::reversed(mirrored.view(), Axis::x), tight) ==
+              found);
+    }
+}
+
 TEST_CASE("stabilizing crops only with shifts that are known beforehand") {
     const Image movie = apps::sample(ops::Sample::Content::drifting,
                                      {.shape = {.t = 3, .y = 50, .x = 60}, .type = uint16}, 1);

@@ -132,6 +132,7 @@ FAULTS = [
 PROBE_FAULT = Fault("probe/increment.cl", "GROUP] + 1;", "GROUP] + 2;", "")
 
 # Nor is the end of a loop's round, which the engine's own tests check.
+HALVE_FAULT = Fault("restoration/halve.cl", "(low.odd, high.odd)", "(low.even, high.odd)", "")
 WATCH_FAULT = Fault("common/watch.cl", "differs |= pixel", "differs = pixel", "")
 
 # These matter only for some pixel types and widths, which a test of their own goes through.
@@ -164,7 +165,9 @@ def run_with(fault, folder, *command):
 
 def test_every_kernel_file_has_a_fault_to_plant():
     files = {path.relative_to(KERNELS).as_posix() for path in KERNELS.rglob("*.cl")}
-    assert {fault.file for fault in [*FAULTS, *WORD_FAULTS, PROBE_FAULT, WATCH_FAULT]} == files
+    assert {
+        fault.file for fault in [*FAULTS, *WORD_FAULTS, PROBE_FAULT, WATCH_FAULT, HALVE_FAULT]
+    } == files
 
 
 @pytest.mark.parametrize("fault", FAULTS, ids=lambda fault: fault.file)
@@ -177,6 +180,11 @@ def test_the_conformance_suite_finds_wrong_pixels(fault, tmp_path):
 def test_the_engines_tests_find_a_loop_that_ends_early(tmp_path):
     tests = [BUILD / "tests" / "test_engine", "a loop*", "--abort"]
     assert "pixels are wrong" in run_with(WATCH_FAULT, tmp_path, *tests)
+
+
+def test_the_tests_of_registration_find_a_wrong_miniature(tmp_path):
+    tests = [BUILD / "tests" / "test_behaviour", "frames that must be halved*", "--abort"]
+    assert "std::abs(error)" in run_with(HALVE_FAULT, tmp_path, *tests)
 
 
 @pytest.mark.parametrize("fault", WORD_FAULTS, ids=lambda fault: fault.file)

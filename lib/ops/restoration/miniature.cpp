@@ -3,28 +3,16 @@
 #include "core/grid.hpp"
 #include "ops/fourier/blocks.hpp"
 #include "ops/restoration/alignment.hpp"
+#include "ops/restoration/halving.hpp"
 
 #include <climg/arrangement.hpp>
 #include <climg/expression.hpp>
 #include <climg/gaussian.hpp>
-#include <climg/morphology.hpp>
 
 #include <algorithm>
 
 namespace climg::restoration {
 namespace {
-
-/// A hot pixel stays where it is, and can outweigh a dim sample. So no pixel may be brighter than
-/// all four of its neighbours.
-const Node& without_hot_pixels(Planner& planner, const Node& image) {
-    if (!can_move(image.info.shape.y) || !can_move(image.info.shape.x)) {
-        return image;
-    }
-    constexpr std::array<std::uint8_t, 9> neighbours{0, 1, 0, 1, 0, 1, 0, 1, 0};
-    const Maximum brightest{.footprint = mask({neighbours.data(), Shape{.y = 3, .x = 3}}),
-                            .border = Border::mirror};
-    return apply(planner, min(input(0), input(1)), {&image, &apply(planner, brightest, {&image})});
-}
 
 /// Subtracts the mean, which a few rows tell well enough.
 const Node& add_centred(Planner& planner, const Node& image) {
@@ -49,32 +37,25 @@ Zyx<int> halvings_for(const Shape& image) {
 }
 
 const Node& add_miniature(Planner& planner, const Node& image) {
-    const auto blurred = [&](const Node& input, const Zyx<double>& sigma) -> const Node& {
-        return apply(planner,
-                     Gaussian{.sigma = {sigma[0], sigma[1], sigma[2]}, .type = PixelType::float32},
-                     {&input});
-    };
     const Shape volume = volume_of(image.info.shape);
     const Zyx<int> halvings = halvings_for(volume);
-    // A frame, two copies of it, and the next frame.
-    const bool is_whole =
-        halvings == Zyx<int>{} ||
-        planner.room().grants(volume, static_cast<std::size_t>(volume.pixels()) * 16);
-    const Node* small = &without_hot_pixels(planner, without_doubles(planner, image));
-    for (int done = 0; done < *std::max_element(halvings.begin(), halvings.end()); ++done) {
-        Zyx<double> sigma{};
-        Zyx<Slice> kept{};
-        for (std::size_t i = 0; i < 3; ++i) {
-            sigma[i] = done < halvings[i] ? 1.1 : 0;
-            kept[i].step = done < halvings[i] ? 2 : 1;
-        }
-        small = &apply(planner, Crop{.z = kept[0], .y = kept[1], .x = kept[2]},
-                       {&blurred(*small, sigma)});
+    const int levels = *std::max_element(halvings.begin(), halvings.end());
+    const Node* small = &without_doubles(planner, image);
+    for (int done = 0; done < levels; ++done) {
+        const Zyx<bool> axes{done < halvings[0], done < halvings[1], done < halvings[2]};
+        small = &add_halving(planner, *small, axes, done == 0);
+    }
+    if (levels == 0) {
+        small = &add_despeckling(planner, *small);
+    } else if (!planner.room().grants(volume, static_cast<std::size_t>(volume.pixels()) * 16)) {
+        // Else one tile would need a frame, two copies of it, and the next frame.
+        planner.keep(*small);
     }
     const auto [depth, height, width] = extents(small->info.shape);
-    return add_centred(
-        planner, blurred(is_whole ? *small : planner.keep(*small),
-                         {smoothing_for(depth), smoothing_for(height), smoothing_for(width)}));
+    const Gaussian blur{
+        .sigma = {smoothing_for(depth), smoothing_for(height), smoothing_for(width)},
+        .type = PixelType::float32};
+    return add_centred(planner, apply(planner, blur, {small}));
 }
 
 } // namespace climg::restoration
