@@ -16,9 +16,8 @@ std::vector<ImageInfo> infos_of(Nodes nodes) {
 }
 
 Copier::Copier(const device::Tuning& tuning, PixelType type)
-    : program("common/copy.cl", tuning.group, tuning.lanes), block{1, 8,
-                                                                   Index{tuning.group} *
-                                                                       tuning.lanes} {
+    : program("common/copy.cl", tuning.group, tuning.lanes) {
+    block = {1, 8, Index{tuning.group} * tuning.lanes};
     program.define("PIXEL", bits_of(type)).define("ROWS", block[1]);
 }
 

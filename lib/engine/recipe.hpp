@@ -102,7 +102,7 @@ struct Copier {
     Copier(const device::Tuning& tuning, PixelType type);
 
     device::Program program;
-    Zyx<Index> block;
+    Zyx<Index> block{};
 };
 
 /// The step whose output is its input.
