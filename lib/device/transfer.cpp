@@ -106,9 +106,10 @@ template <class View, class Work>
 void stage(Device& device, Lane lane, const HostPixels<View>& pixels, std::size_t budget,
            Work work) {
     Chunks<View> chunks(pixels, budget);
+    const int threads = device.quirks.thread_safe ? chunks.threads : 1;
     const SharedBuffer pinned =
-        allocate_mapped(device, 2 * chunks.size * static_cast<std::size_t>(chunks.threads));
-    in_parallel(chunks.threads, [&](int thread) {
+        allocate_mapped(device, 2 * chunks.size * static_cast<std::size_t>(threads));
+    in_parallel(threads, [&](int thread) {
         std::byte* memory = pinned->host + 2 * chunks.size * static_cast<std::size_t>(thread);
         Slot first(device.queue(lane), memory);
         Slot second(device.queue(lane), memory + chunks.size);
