@@ -16,7 +16,8 @@ typedef VECTOR(float) Floats;
 // A group's stretch, if the groups share `count` things.
 INLINE int2 stretch_of(int4 first_group, int groups, int count) {
     const int each = divide_up(count, groups);
-    return min((this_group(first_group).x + (int2)(0, 1)) * each, count);
+    const int first = this_group(first_group).x * each;
+    return (int2)(first, min(first + each, count));
 }
 
 // Writes a value, and the number of the first pixel that has it. The volume must be dense.

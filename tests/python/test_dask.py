@@ -48,14 +48,16 @@ def most_inputs(collection):
 @pytest.mark.parametrize("entry", ENTRIES, ids=lambda entry: entry.name)
 def test_every_operation_equals_its_result_in_memory(cpu_path, entry):
     image = np.random.default_rng(1).random((3, 7, 70, 61), np.float32)
-    has_border = any(parameter.name == "border" for parameter in entry.parameters)
+    has_border = any(set(BORDERS) <= set(parameter.choices) for parameter in entry.parameters)
     for turn, call in enumerate(calls_of(entry)):
         options = {"border": BORDERS[(turn + len(entry.name)) % 7]} if has_border else {}
         function = partial(call, **options | call.keywords, spacing="0.25,0.125,0.1um")
         # The CPU path's prefilter is a recursion, which a chunk cuts short.
         is_spline = entry.name == "spline_filter" or call.keywords.get("order") in set("2345")
         actual = lazily(function, image, (2, 4, (1, 40, 29), 32))
-        assert_same(actual, function(image), 1e-5 if is_spline else 0)
+        # The blocks of a deconvolution follow the chunks, and so are rounded differently.
+        is_close = is_spline or entry.name == "deconvolve"
+        assert_same(actual, function(image), 1e-5 if is_close else 0)
 
 
 @pytest.mark.parametrize(
