@@ -274,7 +274,7 @@ KERNEL inverse(int4 first_group, global Complex* spectra, long spoilt, global fl
 
     untangle(numbers, lines, roots, places, true);
     transform(numbers, lines, roots, 2, true);
-    if (group.x == 0 && this_item() == 0) {
+    if (this_item() == 0 && group.x == 0) {
         ((global int*)spectra)[spoilt + blocks.first + group.z] = !isfinite(*(local float*)numbers);
     }
 

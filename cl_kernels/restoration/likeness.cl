@@ -134,7 +134,7 @@ KERNEL products(int4 first_group, int groups, global const float* reference, Til
         UNROLL for (int a = 0; a < QUANTITIES; ++a) {
             UNROLL for (int b = 0; b < QUANTITIES; ++b) {
                 const bool is_zero = TAPS_Z == 1 && (a % 4 == 1 || b % 4 == 1);
-                if (b <= a && !is_zero) {
+                if (!is_zero && b <= a) {
                     sums[a * (a + 1) / 2 + b] += values[a] * values[b];
                 }
             }
