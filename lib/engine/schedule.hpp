@@ -24,7 +24,7 @@ std::vector<std::size_t> sources_of(const Planner& plan, std::size_t stage);
 /// step. Returns that step on those inputs, without what makes it a stage.
 Step graft_stage(Planner& into, const Planner& plan, std::size_t stage, Nodes sources);
 
-/// What a loop reads of an input for these frames and channels of its result.
+/// The whole volumes of an input that go with these frames and channels of a result.
 Region volumes_for(const Region& region, const Shape& result, const Shape& input);
 
 /// The stages of an operation, on any device and on the CPU path. It opens no device.

@@ -1,7 +1,7 @@
 #include "ops/fourier/correlation.hpp"
 
 #include "engine/reach.hpp"
-#include "engine/windows.hpp"
+#include "engine/schedule.hpp"
 #include "ops/fourier/transforms.hpp"
 #include "reference/correlate.hpp"
 #include "reference/fourier.hpp"
@@ -19,13 +19,6 @@ Shape with_extents(Shape shape, const Zyx<Index>& lengths) {
         shape[spatial_axes[i]] = lengths[i];
     }
     return shape;
-}
-
-/// All of the volumes of `whole` that go with a region's frames and channels.
-Region volumes_under(const Region& region, const Shape& whole) {
-    return engine::broadcast(
-        {{.t = region.origin.t, .c = region.origin.c}, with_extents(region.shape, extents(whole))},
-        whole);
 }
 
 /// A correlation, cut into blocks.
@@ -114,7 +107,8 @@ void correlate_on_host(engine::Step& step, const Blocked& work) {
     step.on_host = [work](engine::InputWindows inputs, const OutputWindow& output) {
         for (const Region& volume : volumes_in(output.region())) {
             const InputWindow image = inputs[0].crop(work.needs(volume, inputs[0].whole));
-            const InputWindow kernel = inputs[1].crop(volumes_under(volume, inputs[1].whole));
+            const InputWindow kernel =
+                inputs[1].crop(engine::volumes_for(volume, output.whole, inputs[1].whole));
             reference::correlate(image, kernel.pixels, work.correlation.first,
                                  work.lengths_on_host(volume.shape), work.whitening,
                                  output.crop(volume));
@@ -169,7 +163,8 @@ engine::Step blocked_step(const Planner& planner, const Blocked& work, const Nod
     step.output.type = PixelType::float32;
     step.needs = [work, whole = image.info.shape,
                   of_kernel = kernel.node->info.shape](std::size_t input, const Region& region) {
-        return input == 0 ? work.needs(region, whole) : volumes_under(region, of_kernel);
+        return input == 0 ? work.needs(region, whole)
+                          : engine::volumes_for(region, whole, of_kernel);
     };
     if (const device::Tuning* tuning = planner.tuning()) {
         correlate_on_device(step, *tuning, work, mend);
@@ -190,7 +185,7 @@ Kernel add_kernel(Planner& planner, const Node& weights, const Zyx<Index>& block
     step.output = {.shape = with_extents(shape, {block[0], block[1], 2 * spectrum_width(block)}),
                    .type = PixelType::float32};
     step.needs = [shape](std::size_t, const Region& region) {
-        return volumes_under(region, shape);
+        return engine::volumes_for(region, shape, shape);
     };
     // Whoever reads a spectrum asks for whole volumes of it, which then lie densely in their
     // buffer.

@@ -10,6 +10,7 @@ from climg._job import Step
 from climg._metadata import Spacing
 from climg._progress import Progress, as_report, between
 from climg._run import measure_named, run_named
+from climg._tables import as_columns
 
 
 def run_after_prelude(
@@ -38,6 +39,5 @@ def run_after_prelude(
     table = measure_named(
         (first.name, shared), images, axes, spacing, device, between(report, 0, 0.5)
     )
-    table = table if isinstance(table, dict) else table.compute()
-    rest = arguments | dict.fromkeys(further, 0) | {prelude.parameter: table}
+    rest = arguments | dict.fromkeys(further, 0) | {prelude.parameter: as_columns(table)}
     return run_named((name, rest), images[:1], out, axes, spacing, device, between(report, 0.5, 1))
